@@ -23,6 +23,11 @@ Doorbell* doorbell_in_use = &private_doorbell;
 
 bool helper_on_duty = false;
 
+/// The source that last had work is the likeliest to have the next. Guarded by the progress lock.
+ProgressSource* favourite = nullptr;
+unsigned polls_of_favourite = 0;
+constexpr unsigned polls_for_each_round = 4;
+
 /// Calls `visit` on every source, and says whether it returned true for any.
 template <class Visit>
 bool visit_sources(Visit visit) {
@@ -43,20 +48,32 @@ void have_sources_send_held() {
   });
 }
 
-bool count_and_poll() {
+void count_poll() noexcept {
   doorbell_in_use->polls.store(program_polls() + 1, std::memory_order_relaxed);
-  return poll_sources();
 }
 
-bool poll_for_program() {
-  if (!progress_lock.is_shared()) {
-    const ProgressGuard guard;
-    return count_and_poll();
-  }
+bool after_polling(bool found_work) {
+  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) have_sources_send_held();
+  return found_work;
+}
+
+[[gnu::noinline]] bool poll_among_threads() {
   if (!visit_sources([](ProgressSource& source) { return source.may_have_work(); })) return false;
   // Waiting threads do not queue up to poll: one does it for all, and each comes again.
   const BiasedLock::HelperGuard unless_in_use(progress_lock);
-  return unless_in_use && count_and_poll();
+  if (!unless_in_use) return false;
+  count_poll();
+  return poll_sources();
+}
+
+[[gnu::always_inline]] inline bool poll_for_program(bool is_spinning) {
+  if (progress_lock.is_shared()) return poll_among_threads();
+  const ProgressGuard guard;
+  count_poll();
+  if (is_spinning && favourite != nullptr && ++polls_of_favourite % polls_for_each_round != 0) {
+    return favourite->poll() && after_polling(true);
+  }
+  return poll_sources();
 }
 
 }  // namespace
@@ -70,15 +87,18 @@ void add_progress_source(ProgressSource& source) {
 
 void remove_progress_source(ProgressSource& source) {
   const ProgressGuard guard;
+  favourite = nullptr;
   for (auto* slot = std::find(slots.begin(), slots.end(), &source); slot != slots.end(); ++slot) {
     *slot = slot + 1 == slots.end() ? nullptr : slot[1].load();
   }
 }
 
 bool poll_sources() {
-  const bool any = visit_sources([](ProgressSource& source) { return source.poll(); });
-  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) have_sources_send_held();
-  return any;
+  return after_polling(visit_sources([](ProgressSource& source) {
+    if (!source.poll()) return false;
+    favourite = source.polls_quickly() ? &source : nullptr;
+    return true;
+  }));
 }
 
 void send_held_messages_now() {
@@ -86,8 +106,8 @@ void send_held_messages_now() {
   have_sources_send_held();
 }
 
-bool progress() {
-  const bool polled = poll_for_program();
+bool progress(bool is_spinning) {
+  const bool polled = poll_for_program(is_spinning);
   // Relaxed: the work takes the progress lock before it looks at anything.
   const auto work = program_work.load(std::memory_order_relaxed);
   return (work != nullptr && work()) || polled;

@@ -27,6 +27,9 @@ class ProgressSource {
   /// Does what can be done now, and says whether that was anything.
   virtual bool poll() = 0;
 
+  /// Whether an idle poll takes only a few loads.
+  virtual bool polls_quickly() const noexcept { return false; }
+
   /// False spares threads the shared lock. Reads only, since it runs without that lock.
   virtual bool may_have_work() const noexcept { return true; }
 
@@ -44,8 +47,9 @@ class ProgressSource {
 void add_progress_source(ProgressSource& source);
 void remove_progress_source(ProgressSource& source);
 
-/// Polls every source once for the program, and says whether anything happened.
-bool progress();
+/// Polls every source once for the program, and says whether anything happened. For a caller that
+/// `is_spinning`, most calls poll only the source that last had work, which it then sees sooner.
+bool progress(bool is_spinning = false);
 
 /// How many sources hold messages back. They send them by a deadline, but no wait or test should
 /// return, or spin, before they have.

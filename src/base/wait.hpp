@@ -25,7 +25,7 @@ class Waiter {
 
   /// Makes progress, and gives up the core if there has been none for a while.
   void step() {
-    if (progress()) {
+    if (progress(spins_left_ != 0)) {
       note_progress();
     } else if (spins_left_ != 0) {
       --spins_left_;

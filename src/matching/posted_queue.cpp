@@ -23,10 +23,4 @@ Posted* PostedQueue::find_among_wildcards(const Key& envelope) noexcept {
   return earliest;
 }
 
-Posted* PostedQueue::take_among_wildcards(const Key& envelope) noexcept {
-  Posted* const entry = find_among_wildcards(envelope);
-  if (entry != nullptr) remove(*entry);
-  return entry;
-}
-
 }  // namespace isomer::matching

@@ -38,22 +38,31 @@ class PostedQueue {
     return static_cast<Posted*>(*table_.find(envelope));
   }
 
-  /// Finds and removes.
-  [[gnu::always_inline]] Posted* take(const Key& envelope) noexcept {
+  /// Finds, and removes the entry if `is_used_up(entry)`.
+  template <class IsUsedUp>
+  [[gnu::always_inline]] Posted* take_if(const Key& envelope, IsUsedUp is_used_up) noexcept {
     if (wild_ != 0) [[unlikely]] {
-      return take_among_wildcards(envelope);
+      Posted* const entry = find_among_wildcards(envelope);
+      if (entry != nullptr && is_used_up(*entry)) remove(*entry);
+      return entry;
     }
     const QueueTable::Place place = table_.find(envelope);
-    if (*place == nullptr) return nullptr;
-    --size_;
-    return static_cast<Posted*>(&table_.take_oldest(place));
+    auto* const entry = static_cast<Posted*>(*place);
+    if (entry != nullptr && is_used_up(*entry)) {
+      --size_;
+      table_.take_oldest(place);
+    }
+    return entry;
+  }
+
+  [[gnu::always_inline]] Posted* take(const Key& envelope) noexcept {
+    return take_if(envelope, [](const Posted& /*entry*/) { return true; });
   }
 
   void remove(Posted& entry) noexcept;
 
  private:
   Posted* find_among_wildcards(const Key& envelope) noexcept;
-  Posted* take_among_wildcards(const Key& envelope) noexcept;
 
   QueueTable table_;
   std::uint64_t next_sequence_ = 0;

@@ -19,6 +19,8 @@ class DeviceProgress final : public ProgressSource {
     return (has_queued_sends() && push_queued_sends()) || received;
   }
 
+  bool polls_quickly() const noexcept override { return true; }
+
   bool may_have_work() const noexcept override {
     return has_queued_sends() || any_lane_has_packet();
   }

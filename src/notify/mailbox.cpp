@@ -2,17 +2,11 @@
 
 #include <vector>
 
-#include "rma/carrier.hpp"
 #include "rma/exposure.hpp"
 #include "rma/message.hpp"
 
 namespace isomer::notify {
 namespace {
-
-struct NotificationHeader {
-  Notification notification;
-  symmetric::Place place;  // of the bytes that follow, if any do
-};
 
 /// By number. Never destroyed by `exit`, during which peers are still served.
 std::vector<Mailbox*>& mailboxes() {
@@ -21,12 +15,6 @@ std::vector<Mailbox*>& mailboxes() {
 }
 
 }  // namespace
-
-void send(rma::Context& context, int rank, const Notification& notification, symmetric::Place place,
-          ConstBytes rider) {
-  const NotificationHeader header{notification, place};
-  context.carrier_to(rank).post({rank, rma::Topic::notification, bytes_of(header), rider});
-}
 
 void send_back(int sender, const Notification& notification) {
   rma::send(sender, rma::Topic::notification, bytes_of(NotificationHeader{notification, {}}));
@@ -78,12 +66,11 @@ void Mailbox::handle(int sender, ConstBytes message) {
 }
 
 void Mailbox::arrive(const matching::Key& key) {
-  auto* const expectation = static_cast<Expectation*>(expected_.find(key));
+  auto* const expectation = static_cast<Expectation*>(expected_.take_if(
+      key, [](matching::Posted& entry) { return --static_cast<Expectation&>(entry).missing == 0; }));
   if (expectation == nullptr) return unexpected_.add(*new matching::Unexpected, key);
   expectation->last = key;
-  if (--expectation->missing != 0) return;
-  expected_.remove(*expectation);
-  expectation->done->on_transferred();
+  if (expectation->missing == 0) expectation->done->on_transferred();
 }
 
 }  // namespace isomer::notify

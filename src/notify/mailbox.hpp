@@ -7,7 +7,7 @@
 
 #include "matching/posted_queue.hpp"
 #include "matching/unexpected_queue.hpp"
-#include "rma/context.hpp"
+#include "rma/message_carrier.hpp"
 #include "rma/pull.hpp"
 #include "symmetric_heap/address.hpp"
 
@@ -19,13 +19,22 @@ struct Notification {
   matching::Key key;
 };
 
+struct NotificationHeader {
+  Notification notification;
+  symmetric::Place place;  // of the bytes that follow, if any do
+};
+
 /// A put of up to this many bytes costs less inside its notification than beside it.
 constexpr std::size_t longest_rider = 24;
 
 /// Whoever matches the notification sees the context's earlier operations on `rank` complete, and
 /// `rider` put at `place`. It is itself completed as a put is. The caller holds no lock.
-void send(rma::Context& context, int rank, const Notification& notification,
-          symmetric::Place place = {}, ConstBytes rider = {});
+[[gnu::always_inline]] inline void send(rma::Context& context, int rank,
+                                        const Notification& notification,
+                                        symmetric::Place place = {}, ConstBytes rider = {}) {
+  const NotificationHeader header{notification, place};
+  rma::post(context, {rank, rma::Topic::notification, bytes_of(header), rider});
+}
 
 /// From a handler of the request channel, to the sender of its message.
 void send_back(int sender, const Notification& notification);

@@ -38,13 +38,14 @@ void AccessOrigin::poll() {
   }
 }
 
-Ticket AccessOrigin::try_post(const Letter& letter) {
+bool AccessOrigin::try_send_letter(const Letter& letter) {
   const auto& [rank, topic, header, payload] = letter;
-  const auto data = layout::Buffer::of(payload);
-  return ticket_if(transport_ != nullptr
-                       ? transport_->try_send(rank, topic, header, data, 0, data.size)
-                       : try_send(rank, topic, header, data, 0, data.size),
-                   rank);
+  if (transport_ == nullptr) return try_send(rank, topic, header, payload);
+  return transport_->try_send(rank, topic, header, layout::Buffer::of(payload), 0, payload.size());
+}
+
+Ticket AccessOrigin::try_post(const Letter& letter) {
+  return ticket_if(try_send_letter(letter), letter.rank);
 }
 
 Ticket AccessOrigin::try_post(const Letter& letter, int& loans) {
@@ -56,24 +57,22 @@ Ticket AccessOrigin::try_post(const Letter& letter, int& loans) {
 
 Ticket AccessOrigin::ticket_if(bool sent, int rank) {
   if (!sent) return {};
+  if (const Ticket by_inbox = last_ticket_on_node(rank)) return by_inbox;
   Target& target = targets_[rank];
   return {target.served, ++target.sent};
 }
 
 Ticket AccessOrigin::try_ask(const Letter& letter, const Destination& destination) {
   Target& target = targets_[letter.rank];
-  if (target.awaited_bytes >= most_awaited_bytes) return {};
-  const Ticket ticket = try_post(letter);
-  if (ticket) {
-    target.last_asked = ticket.number();
-    target.awaited.push_back({ticket.number(), destination});
-    target.awaited_bytes += weight_of(destination);
-  }
-  return ticket;
+  if (target.awaited_bytes >= most_awaited_bytes || !try_send_letter(letter)) return {};
+  target.last_asked = ++target.sent;
+  target.awaited.push_back({target.sent, destination});
+  target.awaited_bytes += weight_of(destination);
+  return {target.served, target.sent};
 }
 
 bool AccessOrigin::try_confirm(int rank, const Ticket& ticket) {
-  return targets_[rank].last_asked >= ticket.number() ||
+  return is_local(rank) || targets_[rank].last_asked >= ticket.number() ||
          try_ask({rank, Topic::access, bytes_of(AccessKind::confirm)}, {});
 }
 

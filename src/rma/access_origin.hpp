@@ -20,24 +20,6 @@ struct Destination {
   Completion* done = nullptr;
 };
 
-/// Stands for one request, and for all that went to the same rank before it.
-class Ticket {
- public:
-  Ticket() = default;
-  Ticket(const std::atomic<std::uint64_t>& served, std::uint64_t number) noexcept
-      : served_(&served), number_(number) {}
-
-  explicit operator bool() const noexcept { return served_ != nullptr; }
-  std::uint64_t number() const noexcept { return number_; }
-
-  /// Needs no lock. Acquire: the answer's data is in its destination.
-  bool is_served() const noexcept { return served_->load(std::memory_order_acquire) >= number_; }
-
- private:
-  const std::atomic<std::uint64_t>* served_ = nullptr;
-  std::uint64_t number_ = 0;
-};
-
 /// Calls are made under `lock()` unless they say otherwise. An empty ticket means that there is no
 /// room yet.
 class AccessOrigin {
@@ -71,7 +53,8 @@ class AccessOrigin {
 
   Ticket try_ask(const Letter& letter, const Destination& destination);
 
-  /// Sees to it that an answer is on its way which serves `ticket`. False if there is no room.
+  /// Sees to it that `ticket` will be served, which between nodes takes an answer. False if there
+  /// is no room.
   bool try_confirm(int rank, const Ticket& ticket);
 
   void take_answer(int rank, ConstBytes message);
@@ -90,6 +73,7 @@ class AccessOrigin {
     std::size_t awaited_bytes = 0;
   };
 
+  bool try_send_letter(const Letter& letter);
   Ticket ticket_if(bool sent, int rank);
 
   BiasedLock& lock_;

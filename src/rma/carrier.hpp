@@ -12,7 +12,7 @@
 namespace isomer::rma {
 
 /// Arguments have been checked, and sources may be reused on return. Calls take the locks they
-/// need, and may wait. A carrier adds 1 to its context's count while it has anything outstanding.
+/// need, and may wait. A carrier keeps its share of its context's count: see `owes_operations`.
 class Carrier {
  public:
   using Place = symmetric::Place;

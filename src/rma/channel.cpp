@@ -6,9 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "rma/transport.hpp"
+#include "rma/node/transport.hpp"
 
 namespace isomer::rma {
+
+NodeTransport* clear_node_transport = nullptr;
+
 namespace {
 
 struct KeptMessage {
@@ -20,7 +23,12 @@ struct KeptMessage {
 /// Adds to a transport what it lacks: a backlog for when it is full, and a handler for each topic.
 class Channel final : public ProgressSource {
  public:
-  Channel(Transport& node, Transport* network) noexcept : node_(node), network_(network) {}
+  Channel(NodeTransport& node, Transport* network) noexcept : node_(node), network_(network) {
+    note_backlog();
+  }
+  ~Channel() override { clear_node_transport = nullptr; }
+
+  NodeTransport& node() const noexcept { return node_; }
 
   /// Null while earlier messages to `rank` wait in the backlog.
   Transport* clear_way_to(int rank) const noexcept {
@@ -29,7 +37,7 @@ class Channel final : public ProgressSource {
 
   void send_later(int rank, Topic topic, std::vector<std::byte> message) {
     backlog_[rank].push_back({rank, topic, std::move(message)});
-    has_backlog_.store(true, std::memory_order_relaxed);
+    note_backlog();
     call_helper();
   }
 
@@ -37,7 +45,7 @@ class Channel final : public ProgressSource {
     if (const Handler handler = handlers_[static_cast<std::size_t>(topic)]) [[likely]] {
       return handler(sender, message);
     }
-    unhandled_.push_back({sender, topic, {message.begin(), message.end()}});
+    keep(sender, topic, message);
   }
 
   void set_handler(Topic topic, Handler handler) {
@@ -57,7 +65,11 @@ class Channel final : public ProgressSource {
 
  private:
   Transport& way_to(int rank) const noexcept {
-    return network_ == nullptr || is_local(rank) ? node_ : *network_;
+    return network_ == nullptr || node_.reaches(rank) ? node_ : *network_;
+  }
+
+  [[gnu::cold, gnu::noinline]] void keep(int sender, Topic topic, ConstBytes message) {
+    unhandled_.push_back({sender, topic, {message.begin(), message.end()}});
   }
 
   [[gnu::noinline]] bool work_off_backlog() {
@@ -70,11 +82,16 @@ class Channel final : public ProgressSource {
       }
     }
     std::erase_if(backlog_, [](const auto& entry) { return entry.second.empty(); });
-    has_backlog_.store(!backlog_.empty(), std::memory_order_relaxed);
+    note_backlog();
     return sent_any;
   }
 
-  Transport& node_;
+  void note_backlog() noexcept {
+    has_backlog_.store(!backlog_.empty(), std::memory_order_relaxed);
+    clear_node_transport = backlog_.empty() ? &node_ : nullptr;
+  }
+
+  NodeTransport& node_;
   Transport* network_;
   std::array<Handler, static_cast<std::size_t>(Topic::count)> handlers_{};
   std::map<int, std::deque<KeptMessage>> backlog_;  // by receiver; no queue is empty
@@ -86,7 +103,7 @@ Channel* channel = nullptr;
 
 }  // namespace
 
-void open_channel(Transport& node, Transport* network) {
+void open_channel(NodeTransport& node, Transport* network) {
   channel = new Channel(node, network);
   add_progress_source(*channel);
 }
@@ -100,6 +117,11 @@ void deliver(int sender, Topic topic, ConstBytes message) {
   channel->deliver(sender, topic, message);
 }
 
+Ticket last_ticket_on_node(int rank) noexcept {
+  NodeTransport& node = channel->node();
+  return node.reaches(rank) ? node.last_ticket(rank) : Ticket();
+}
+
 void set_handler(Topic topic, Handler handler) { channel->set_handler(topic, handler); }
 
 bool try_send(int rank, Topic topic, ConstBytes header, const layout::Buffer& buffer,
@@ -109,7 +131,9 @@ bool try_send(int rank, Topic topic, ConstBytes header, const layout::Buffer& bu
 }
 
 bool try_send(int rank, Topic topic, ConstBytes header, ConstBytes payload) {
-  return try_send(rank, topic, header, layout::Buffer::of(payload), 0, payload.size());
+  return (clear_node_transport != nullptr &&
+          clear_node_transport->try_send_short({rank, topic, header, payload})) ||
+         try_send(rank, topic, header, layout::Buffer::of(payload), 0, payload.size());
 }
 
 bool try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans) {

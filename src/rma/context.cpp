@@ -48,21 +48,27 @@ Reach reach_blocks(const void* first, const Blocks& blocks, int rank, Access acc
   return range;
 }
 
+/// Acquire and release: threads that share a context may race to make its carrier.
+template <class Kind, class Make>
+Carrier& made_once(std::atomic<Kind*>& slot, Make make) {
+  Kind* existing = slot.load(std::memory_order_acquire);
+  if (existing != nullptr) return *existing;
+  std::unique_ptr<Kind> made = make();
+  const bool won = slot.compare_exchange_strong(existing, made.get(), std::memory_order_acq_rel);
+  return won ? *made.release() : *existing;
+}
+
 }  // namespace
 
 Carrier& Context::carrier_to(int rank) {
-  const bool is_near = is_local(rank);
-  std::atomic<Carrier*>& slot = is_near ? on_node_ : beyond_node_;
-  // Acquire and release: threads that share the context may race to make it.
-  Carrier* existing = slot.load(std::memory_order_acquire);
-  if (existing != nullptr) return *existing;
-  auto made = is_near
-                  ? std::make_unique<MessageCarrier>(shared_origin(), outstanding_)
-                  : network()->make_carrier(outstanding_, separate_ && progress_lock.is_shared());
-  if (!slot.compare_exchange_strong(existing, made.get(), std::memory_order_acq_rel)) {
-    return *existing;
+  if (is_local(rank)) {
+    return made_once(on_node_, [&] {
+      return std::make_unique<MessageCarrier>(shared_origin(), outstanding_);
+    });
   }
-  return *made.release();
+  return made_once(beyond_node_, [&] {
+    return network()->make_carrier(outstanding_, separate_ && progress_lock.is_shared());
+  });
 }
 
 void Context::reset() noexcept {

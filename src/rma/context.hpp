@@ -13,6 +13,7 @@
 namespace isomer::rma {
 
 class Carrier;
+class MessageCarrier;
 
 /// When a fetched value may be read.
 enum class Ready { on_return, after_quiet };
@@ -21,6 +22,11 @@ enum class Ready { on_return, after_quiet };
 enum class Depth { fetched_values, everything };
 
 using RankFilter = std::function<bool(int rank)>;
+
+/// What a carrier adds to its context's count while it has operations outstanding, and what it adds
+/// besides while some of those fetch.
+constexpr int owes_operations = 1;
+constexpr int owes_values = 1 << 8;
 
 inline bool every_rank(int /*rank*/) noexcept { return true; }
 
@@ -40,8 +46,9 @@ class alignas(false_sharing_range) Context {
 
   // Raising the count needs no order: a thread must see only its own operations, and those that it
   // has synchronised with. Acquire: another thread may have just completed ours.
-  bool has_outstanding() const noexcept {
-    return outstanding_.load(std::memory_order_acquire) != 0;
+  bool has_outstanding(Depth depth = Depth::everything) const noexcept {
+    const int count = outstanding_.load(std::memory_order_acquire);
+    return depth == Depth::everything ? count != 0 : count >= owes_values;
   }
 
   void put(void* target, const void* source, std::size_t size, int rank);
@@ -57,13 +64,18 @@ class alignas(false_sharing_range) Context {
 
   /// For layers that check and place their operations themselves.
   Carrier& carrier_to(int rank);
+
+  /// Null until `carrier_to` has made it. Acquire: as there.
+  MessageCarrier* carrier_on_node() const noexcept {
+    return on_node_.load(std::memory_order_acquire);
+  }
   void complete(const RankFilter& selects, Depth depth = Depth::everything);
 
  private:
   std::atomic<int> outstanding_{0};
 
   // Each is made for the first operation that needs it.
-  std::atomic<Carrier*> on_node_{nullptr};
+  std::atomic<MessageCarrier*> on_node_{nullptr};
   std::atomic<Carrier*> beyond_node_{nullptr};
   bool separate_;
 };

@@ -1,15 +1,13 @@
 #include "rma/message_carrier.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/small_array.hpp"
 
 namespace isomer::rma {
 namespace {
-
-/// A rank that only ever sends still serves its peers this often.
-constexpr unsigned operations_between_polls = 1024;
 
 /// Calls `visit(before, count)` for runs of blocks that each fit a message, or for each block
 /// alone where even one does not. `before` counts the blocks ahead of the run.
@@ -31,15 +29,11 @@ Ticket MessageCarrier::issue(int rank, Ready ready, bool fetches, Attempt attemp
     const BiasedLock::Guard guard(origin_.lock());
     ticket = attempt();
     if (!ticket) return false;
-    should_poll = ++issued_ % operations_between_polls == 0;
+    should_poll = until_poll_-- == 0;
+    if (should_poll) until_poll_ = operations_between_polls;
     if (ready == Ready::on_return) return true;
-    Debt& debt = debts_[rank];
-    if (!debt.last) {
-      // Relaxed: see `Context::has_outstanding`.
-      if (unpaid_.empty()) outstanding_.fetch_add(1, std::memory_order_relaxed);
-      unpaid_.push_back(&debt);
-      debt.rank = rank;
-    }
+    if (fetches) set_share(owes_operations + owes_values);
+    Debt& debt = owe(rank);
     debt.last = ticket;
     if (fetches) debt.last_fetch = ticket;
     return true;
@@ -47,6 +41,18 @@ Ticket MessageCarrier::issue(int rank, Ready ready, bool fetches, Attempt attemp
   if (!try_issue()) origin_.wait_until(try_issue);
   if (should_poll) origin_.poll();
   return ticket;
+}
+
+void MessageCarrier::open(Debt& debt, int rank) {
+  if (share_ == 0) set_share(owes_operations);
+  unpaid_.push_back(&debt);
+  debt.rank = rank;
+}
+
+void MessageCarrier::set_share(int share) noexcept {
+  if (share == share_) return;
+  // Release: a thread that finds nothing outstanding may read what the answers brought.
+  outstanding_.fetch_add(share - std::exchange(share_, share), std::memory_order_release);
 }
 
 void MessageCarrier::wait_for(const Ticket& ticket) {
@@ -139,43 +145,43 @@ void MessageCarrier::get_strided(std::byte* into, Place first, Strides strides, 
 }
 
 void MessageCarrier::complete(const RankFilter& selects, Depth depth) {
-  struct Due {
-    int rank;
-    Ticket ticket;
-  };
-  std::optional<SmallArray<Due, 16>> room;
-  std::span<Due> due;
+  std::optional<SmallArray<Debt, 16>> room;
+  std::span<Debt> due;
   {
     const BiasedLock::Guard guard(origin_.lock());
-    Due* const first = room.emplace(unpaid_.size()).data();
-    Due* next = first;
+    Debt* const first = room.emplace(unpaid_.size()).data();
+    Debt* next = first;
     for (const Debt* const debt : unpaid_) {
-      const Ticket& ticket = depth == Depth::everything ? debt->last : debt->last_fetch;
-      if (ticket && !ticket.is_served() && selects(debt->rank)) *next++ = {debt->rank, ticket};
+      *next = *debt;
+      if (depth == Depth::fetched_values) next->last = {};
+      if (!next->is_paid() && selects(debt->rank)) ++next;
     }
     due = {first, next};
     if (due.empty()) return forget_served();
   }
-  for (const Due& debt : due) {
+  for (const Debt& debt : due) {
     const auto try_confirm = [&] {
       const BiasedLock::Guard guard(origin_.lock());
-      return origin_.try_confirm(debt.rank, debt.ticket);
+      return origin_.try_confirm(debt.rank, debt.last);
     };
-    if (!try_confirm()) origin_.wait_until(try_confirm);
+    if (debt.last && !try_confirm()) origin_.wait_until(try_confirm);
   }
-  for (const Due& debt : due) wait_for(debt.ticket);
+  for (const Debt& debt : due) origin_.wait_until([&] { return debt.is_paid(); });
   const BiasedLock::Guard guard(origin_.lock());
   forget_served();
 }
 
 void MessageCarrier::forget_served() {
-  const auto paid = std::erase_if(unpaid_, [](Debt* debt) {
-    if (!debt->last.is_served()) return false;
-    *debt = {};
-    return true;
+  bool awaits_values = false;
+  std::erase_if(unpaid_, [&](Debt* debt) {
+    if (debt->is_paid()) {
+      *debt = {};
+      return true;
+    }
+    awaits_values |= debt->last_fetch.is_pending();
+    return false;
   });
-  // Release: a thread that finds nothing outstanding may read what the answers brought.
-  if (paid != 0 && unpaid_.empty()) outstanding_.fetch_sub(1, std::memory_order_release);
+  set_share(unpaid_.empty() ? 0 : owes_operations + (awaits_values ? owes_values : 0));
 }
 
 }  // namespace isomer::rma

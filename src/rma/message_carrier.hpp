@@ -5,6 +5,7 @@
 
 #include "rma/access_origin.hpp"
 #include "rma/carrier.hpp"
+#include "rma/node/transport.hpp"
 #include "rma/rank_map.hpp"
 
 namespace isomer::rma {
@@ -25,12 +26,36 @@ class MessageCarrier final : public Carrier {
   void order() override {}  // a rank handles our messages in order
   void complete(const RankFilter& selects, Depth depth) override;
 
+  /// The fast path of `post` on this node.
+  [[gnu::always_inline]] bool try_post_short(const Letter& letter) {
+    const ProgressGuard guard;
+    NodeTransport* const node = clear_node_transport;
+    if (until_poll_ == 0 || node == nullptr || !node->try_send_short(letter)) return false;
+    --until_poll_;
+    owe(letter.rank).last = node->last_ticket(letter.rank);
+    return true;
+  }
+
  private:
+  /// A rank that only ever sends still serves its peers this often.
+  static constexpr unsigned operations_between_polls = 1024;
+
+  /// On this node a later operation may be served while an answer is on its way, so both count.
   struct Debt {
+    bool is_paid() const noexcept { return !last.is_pending() && !last_fetch.is_pending(); }
+
     int rank = 0;
     Ticket last;        // empty unless it is among `unpaid_`
     Ticket last_fetch;  // empty if there has been none
   };
+
+  [[gnu::always_inline]] Debt& owe(int rank) {
+    Debt& debt = debts_[rank];
+    if (!debt.last) open(debt, rank);
+    return debt;
+  }
+  void open(Debt& debt, int rank);
+  void set_share(int share) noexcept;
 
   template <class Attempt>
   Ticket issue(int rank, Ready ready, bool fetches, Attempt attempt);
@@ -44,7 +69,18 @@ class MessageCarrier final : public Carrier {
   // Guarded by the origin's lock.
   RankMap<Debt> debts_;
   std::vector<Debt*> unpaid_;
-  unsigned issued_ = 0;
+  int share_ = 0;  // of `outstanding_`
+  unsigned until_poll_ = operations_between_polls;
 };
+
+/// `Carrier::post`, with no call on the way for a short message on this node.
+[[gnu::always_inline]] inline void post(Context& context, const Letter& letter) {
+  MessageCarrier* const near = context.carrier_on_node();
+  if (near != nullptr && near->try_post_short(letter)) [[likely]] {
+    return;
+  }
+  const Letter in_memory = letter;
+  context.carrier_to(letter.rank).post(in_memory);
+}
 
 }  // namespace isomer::rma

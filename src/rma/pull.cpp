@@ -42,18 +42,6 @@ struct Transfer {
   int loans = 0;
 };
 
-/// Whether a rank on this node is polling right now, and so would answer a request at once.
-bool is_polling(int rank) noexcept {
-  const std::atomic<unsigned>& polls = front_door(rank).doorbell.polls;
-  // Relaxed: only the choice between two correct ways depends on it.
-  const unsigned before = polls.load(std::memory_order_relaxed);
-  for (int look = 0; look < 16; ++look) {
-    relax_cpu();
-    if (polls.load(std::memory_order_relaxed) != before) return true;
-  }
-  return false;
-}
-
 const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
   if (offer.memory != Offer::Memory::shared) return nullptr;
   return map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
@@ -150,7 +138,7 @@ class Pulls final : public ProgressSource {
     }
     // Two overlapped copies beat the kernel's one, but only if the owner is there to make its own.
     const bool owner_helps =
-        !is_crowded() && (offer.owner_waits || incoming_.contains(owner) || is_polling(owner));
+        (!is_crowded() && (offer.owner_waits || incoming_.contains(owner))) || would_help(owner);
     return !owner_helps && read_by_kernel(owner, offer.address, {into.origin, into.size});
   }
 

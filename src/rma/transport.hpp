@@ -5,8 +5,11 @@
 
 #include "base/progress.hpp"
 #include "rma/channel.hpp"
+#include "rma/ticket.hpp"
 
 namespace isomer::rma {
+
+class NodeTransport;
 
 /// Its `poll` hands each message that arrives to `deliver`, in the order of each sender.
 class Transport : public ProgressSource {
@@ -51,12 +54,15 @@ constexpr std::size_t longest_loan = 512 * kibibyte;
 /// for as long as it needs the payload. On this node the limit is still `max_payload`.
 bool try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans);
 
+/// For the message that has just been sent to `rank`. Empty if that rank is on another node.
+Ticket last_ticket_on_node(int rank) noexcept;
+
 /// Runs a message's handler, or keeps the message until there is one.
 void deliver(int sender, Topic topic, ConstBytes message);
 
 /// For the runtime, which polls the transports. These take the progress lock. `network` is null in
 /// a job of one node.
-void open_channel(Transport& node, Transport* network);
+void open_channel(NodeTransport& node, Transport* network);
 void close_channel();
 
 }  // namespace isomer::rma

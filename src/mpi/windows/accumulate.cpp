@@ -71,10 +71,27 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
   }
 }
 
+bool try_accumulate_by_one_message(Window& window, OriginData origin, const OriginData* result,
+                                   TargetData target, MPI_Op op) {
+  const bool fetches = result != nullptr;
+  std::size_t size = 0;
+  symmetric::Place place{};
+  if ((fetches && op != MPI_NO_OP && !is_same_plain_buffer(origin, target, size)) ||
+      !is_one_message(window, fetches ? *result : origin, target, size, place)) {
+    return false;
+  }
+  const Update update = accumulation_of(op, *find_predefined_type(target.type), fetches).update;
+  device::update_by_message(
+      window.memory, update, bytes_at(origin.address, update.operand_size(size)),
+      fetches ? Bytes(Datatype::displaced(result->address, 0), size) : Bytes(), target.rank, place);
+  return true;
+}
+
 [[gnu::noinline]] bool accumulate_in_general(Window& window, OriginData origin,
                                              const OriginData* result, TargetData target,
                                              MPI_Op op) {
   const bool reads_only = op == MPI_NO_OP;
+  if (try_accumulate_by_one_message(window, origin, result, target, op)) return result != nullptr;
   const auto operands =
       reads_only ? layout::Buffer{} : buffer_of(origin.address, origin.count, origin.type);
   auto previous = result != nullptr ? buffer_of(result->address, result->count, result->type)

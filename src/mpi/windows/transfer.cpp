@@ -39,7 +39,10 @@ std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver) {
   return sent;
 }
 
-void put(Window& window, OriginData origin, TargetData target, std::optional<int> tag) {
+namespace {
+
+[[gnu::noinline]] void put_in_general(Window& window, OriginData origin, TargetData target,
+                                      std::optional<int> tag) {
   const layout::Buffer data = buffer_of(origin.address, origin.count, origin.type);
   auto to = checked_target(window, target);
   if (!to) return;
@@ -48,7 +51,8 @@ void put(Window& window, OriginData origin, TargetData target, std::optional<int
   device::put(window.memory, data, *to);
 }
 
-bool get(Window& window, OriginData origin, TargetData target, std::optional<int> tag) {
+[[gnu::noinline]] bool get_in_general(Window& window, OriginData origin, TargetData target,
+                                      std::optional<int> tag) {
   layout::Buffer into = buffer_of(origin.address, origin.count, origin.type);
   const auto from = checked_target(window, target);
   if (!from) return false;
@@ -56,6 +60,42 @@ bool get(Window& window, OriginData origin, TargetData target, std::optional<int
   const bool is_pending = device::get(window.memory, into, *from);
   if (tag) window.memory.notify(target.rank, device::Notice::from_program, *tag);
   return is_pending;
+}
+
+}  // namespace
+
+void put(Window& window, const OriginData& origin, const TargetData& target) {
+  std::size_t size = 0;
+  symmetric::Place place{};
+  if (!is_one_message(window, origin, target, size, place)) {
+    return put_in_general(window, origin, target, {});
+  }
+  device::put_by_message(window.memory, bytes_at(origin.address, size), target.rank, place);
+}
+
+void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
+  std::size_t size = 0;
+  symmetric::Place place{};
+  if (try_place_plain(window, origin, target, notify::longest_rider, size, place)) {
+    return window.memory.notify(target.rank, device::Notice::from_program, tag, place,
+                                bytes_at(origin.address, size));
+  }
+  std::byte* const mapped = try_map_plain(window, origin, target, size);
+  if (mapped == nullptr) return put_in_general(window, origin, target, tag);
+  copy_bytes(mapped, origin.address, size);
+  window.memory.notify(target.rank, device::Notice::from_program, tag);
+}
+
+bool get(Window& window, const OriginData& origin, const TargetData& target,
+         std::optional<int> tag) {
+  std::size_t size = 0;
+  symmetric::Place place{};
+  if (tag || !is_one_message(window, origin, target, size, place)) {
+    return get_in_general(window, origin, target, tag);
+  }
+  device::get_by_message(window.memory, {Datatype::displaced(origin.address, 0), size}, target.rank,
+                         place);
+  return true;
 }
 
 }  // namespace isomer::mpi

@@ -35,15 +35,39 @@ struct TargetData {
   return window.memory.try_map(target.rank, target.displacement, size);
 }
 
+/// Whether both sides are the same plain buffer, of at most `longest` bytes and inside the window.
+/// Fails if so and no epoch is open.
+[[gnu::always_inline]] inline bool try_place_plain(Window& window, OriginData origin,
+                                                   TargetData target, std::size_t longest,
+                                                   std::size_t& size, symmetric::Place& place) {
+  if (!is_same_plain_buffer(origin, target, size) || size > longest ||
+      !window.memory.try_place(target.rank, target.displacement, size, place)) [[unlikely]] {
+    return false;
+  }
+  window.epochs.require_access(target.rank);
+  return true;
+}
+
+/// The same, for an access that takes exactly one message.
+[[gnu::always_inline]] inline bool is_one_message(Window& window, OriginData origin,
+                                                  TargetData target, std::size_t& size,
+                                                  symmetric::Place& place) {
+  return !window.memory.is_mapped(target.rank) && target.count != 0 &&
+         try_place_plain(window, origin, target, rma::max_payload, size, place);
+}
+
 /// Checks the target's arguments and its epoch. Nothing for MPI_PROC_NULL.
 std::optional<device::Target> checked_target(Window& window, const TargetData& target);
 
 /// Fails if `receiver`'s buffer has room for less than is sent. Returns the size that is sent.
 std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver);
 
-/// With a tag, a notification follows. `get` returns whether its result is still on its way.
-void put(Window& window, OriginData origin, TargetData target, std::optional<int> tag = {});
-bool get(Window& window, OriginData origin, TargetData target, std::optional<int> tag = {});
+void put(Window& window, const OriginData& origin, const TargetData& target);
+void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag);
+
+/// With a tag, a notification follows. Returns whether the result is still on its way.
+bool get(Window& window, const OriginData& origin, const TargetData& target,
+         std::optional<int> tag = {});
 
 /// `result` is null if the old values are not wanted. It returns as `get` does.
 bool accumulate(Window& window, OriginData origin, const OriginData* result, TargetData target,

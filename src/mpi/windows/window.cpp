@@ -38,7 +38,6 @@ Window::Window(WindowPlan plan)
       memory(group_for(plan_), plan_.part),
       epochs(memory, plan_.has_two_level_locks),
       allows_locks_(!promises_no_locks(plan_.hints)),
-      member_count_(memory.group().size()),
       size_(static_cast<MPI_Aint>(plan_.part.memory.value_or(Bytes{}).size())),
       unit_(count_or_undefined<int>(plan_.part.unit)) {}
 
@@ -53,7 +52,7 @@ void Window::update_hints(MPI_Info info) {
 
 void Window::fail_rank(int rank) const {
   fail(MPI_ERR_RANK, "rank {} is out of range: the window has ranks 0 to {}", rank,
-       member_count_ - 1);
+       memory.member_count() - 1);
 }
 
 int Window::member_for(int job_rank) const {

@@ -47,7 +47,7 @@ class Window final : public HandlerOwner {
 
   /// Returns `rank`, which may be MPI_PROC_NULL.
   int checked_rank(int rank) const {
-    if ((rank < 0 || rank >= member_count_) && rank != MPI_PROC_NULL) fail_rank(rank);
+    if ((rank < 0 || rank >= memory.member_count()) && rank != MPI_PROC_NULL) fail_rank(rank);
     return rank;
   }
 
@@ -70,7 +70,6 @@ class Window final : public HandlerOwner {
   [[noreturn, gnu::cold]] void fail_rank(int rank) const;
 
   bool allows_locks_;
-  int member_count_;
   MPI_Aint size_;
   int unit_;
   int model_ = MPI_WIN_UNIFIED;

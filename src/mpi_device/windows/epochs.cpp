@@ -50,6 +50,7 @@ void Epochs::require_passive() const {
                                                     bool is_open) const noexcept {
   if (near == nullptr) return;
   near->open_size.store(is_open ? near->mapped_size : 0, std::memory_order_release);
+  near->is_open.store(is_open, std::memory_order_release);
   near->has_plain_flush.store(
       is_open && access_ >= Access::lock && !is_crowded() && !window_.is_dynamic(),
       std::memory_order_relaxed);
@@ -61,7 +62,7 @@ void Epochs::set_all_open(bool is_open) noexcept {
 }
 
 void Epochs::finish(const rma::RankFilter& selects, Depth depth) {
-  if (window_.context().has_outstanding()) window_.context().complete(selects, depth);
+  if (window_.context().has_outstanding(depth)) window_.context().complete(selects, depth);
   send_held_messages();
   // As in `try_plain_flush`.
   if (depth == Depth::everything) std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -251,7 +252,7 @@ void Epochs::require_own_epoch(int member) {
 
 void Epochs::flush(int member, Depth depth) {
   require_passive();
-  if (access_ == Access::lock) require_own_epoch(member);
+  if (access_ == Access::lock) require_access(member);
   finish(member, depth);
   yield_now_and_then();
   window_.raise_refusals();

@@ -16,7 +16,7 @@ namespace isomer::device {
 [[gnu::always_inline]] inline bool try_plain_flush(Window& window, int member, rma::Depth depth) {
   const Window::Neighbour* const near = window.neighbour(member);
   if (near == nullptr || !near->has_plain_flush.load(std::memory_order_relaxed) ||
-      window.context().has_outstanding()) [[unlikely]] {
+      window.context().has_outstanding(depth)) [[unlikely]] {
     return false;
   }
   // A full fence: our stores must be visible everywhere before any later load is answered.
@@ -51,7 +51,9 @@ class Epochs {
 
   /// Fails outside an access epoch for `member`. Takes its lock if `lock_all` has left that open.
   void require_access(int member) {
-    if (!reaches_all_.load(std::memory_order_acquire)) require_own_epoch(member);
+    if (reaches_all_.load(std::memory_order_acquire)) return;
+    const Window::Neighbour* const near = window_.neighbour(member);
+    if (near == nullptr || !near->is_open.load(std::memory_order_acquire)) require_own_epoch(member);
   }
   void require_passive() const;
 

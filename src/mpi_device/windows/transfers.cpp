@@ -55,21 +55,23 @@ void for_each_chunk(const Target& target, std::size_t element, Visit visit) {
   }
 }
 
+void send_update(Window& window, int rank, WindowRequest request, ConstBytes payload,
+                 std::byte* previous) {
+  if (previous != nullptr) request.kind = WindowRequest::Kind::fetching_update;
+  const rma::Letter letter{rank, rma::Topic::window, bytes_of(request), payload};
+  if (previous == nullptr) return rma::post(window.context(), letter);
+  window.context().carrier_to(rank).ask(letter, {previous, request.size}, rma::Ready::after_quiet);
+}
+
 void send_update(Window& window, const Location& at, WindowRequest request, std::vector<Run>& runs,
                  ConstBytes operands, std::byte* previous) {
-  const Scratch joined(runs.empty() ? 0 : runs.size() * sizeof(Run) + operands.size());
-  if (!runs.empty()) {
-    for (Run& run : runs) run.offset += at.offset;
-    request.run_count = static_cast<std::uint32_t>(runs.size());
-    copy_bytes(joined.data(), std::as_bytes(std::span(runs)));
-    copy_bytes(joined.data() + runs.size() * sizeof(Run), operands);
-  }
-  if (previous != nullptr) request.kind = WindowRequest::Kind::fetching_update;
-  const rma::Letter letter{at.rank, rma::Topic::window, bytes_of(request),
-                           runs.empty() ? operands : joined.bytes()};
-  rma::Carrier& carrier = window.context().carrier_to(at.rank);
-  if (previous == nullptr) return carrier.post(letter);
-  carrier.ask(letter, {previous, request.size}, rma::Ready::after_quiet);
+  if (runs.empty()) return send_update(window, at.rank, request, operands, previous);
+  const Scratch joined(runs.size() * sizeof(Run) + operands.size());
+  for (Run& run : runs) run.offset += at.offset;
+  request.run_count = static_cast<std::uint32_t>(runs.size());
+  copy_bytes(joined.data(), std::as_bytes(std::span(runs)));
+  copy_bytes(joined.data() + runs.size() * sizeof(Run), operands);
+  send_update(window, at.rank, request, joined.bytes(), previous);
 }
 
 /// `operands` and `previous` are packed.
@@ -129,8 +131,9 @@ void put(Window& window, const Buffer& origin, const Target& target) {
     if (target.layout != nullptr) {
       return update_target(window, {Update::Kind::replace}, {}, data, nullptr, target, at);
     }
+    // Two overlapped copies beat the kernel's one, if the target is there to make its own.
     const auto address = address_for_kernel(window, target, at);
-    if (address && rma::write_by_kernel(at.rank, *address, {data, target.size})) return;
+    if (address && !rma::would_help(at.rank) && rma::write_by_kernel(at.rank, *address, {data, target.size})) return;
     window.context().carrier_to(at.rank).put(at.place, {data, target.size}, at.rank);
   });
 }
@@ -165,6 +168,18 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
     run(nullptr);
     return false;
   });
+}
+
+void get_by_message(Window& window, Bytes into, int member, symmetric::Place place) {
+  const int rank = window.group().rank_of(member);
+  window.context().carrier_to(rank).get(into, place, rank, rma::Ready::after_quiet);
+}
+
+void update_by_message(Window& window, const Update& update, ConstBytes operands, Bytes previous,
+                       int member, symmetric::Place place) {
+  const WindowRequest request{place, std::max(operands.size(), previous.size()), update,
+                              WindowRequest::Kind::update, 0};
+  send_update(window, window.group().rank_of(member), request, operands, previous.data());
 }
 
 void put_and_notify(Window& window, const Buffer& origin, const Target& target, int tag) {

@@ -17,6 +17,17 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
                 const layout::Buffer& operands, const layout::Buffer* previous,
                 const Target& target);
 
+/// These are for contiguous bytes that fit one message, at a place from `Window::try_place`.
+[[gnu::always_inline]] inline void put_by_message(Window& window, ConstBytes data, int member,
+                                                  symmetric::Place place) {
+  const rma::PutAccess request{rma::AccessKind::put, place};
+  rma::post(window.context(),
+            {window.group().rank_of(member), rma::Topic::access, bytes_of(request), data});
+}
+void get_by_message(Window& window, Bytes into, int member, symmetric::Place place);
+void update_by_message(Window& window, const Update& update, ConstBytes operands, Bytes previous,
+                       int member, symmetric::Place place);
+
 /// A put, and a notification that follows it without waiting. Short data rides inside.
 void put_and_notify(Window& window, const layout::Buffer& origin, const Target& target, int tag);
 

@@ -20,6 +20,7 @@ Member Window::describe(const TargetSide& side, const Contribution& own) noexcep
 
 Window::Window(collectives::Group& group, const Contribution& own)
     : group_(group),
+      member_count_(static_cast<unsigned>(group.size())),
       is_dynamic_(!own.memory),
       updates_in_hardware_(own.updates_in_hardware),
       own_side_(own.memory, own.updates_in_hardware),
@@ -72,9 +73,8 @@ Location Window::locate(const Target& target) {
                     std::nullopt};
   if (is_dynamic_) {
     locate_attached(target, static_cast<std::uint64_t>(lowest), location);
-  } else if (const Neighbour* near = neighbour(target.member);
-             near != nullptr && near->base != nullptr) {
-    location.mapped = address_of(near->base) + static_cast<std::uintptr_t>(offset);
+  } else if (is_mapped(target.member)) {
+    location.mapped = address_of(neighbour(target.member)->base) + static_cast<std::uintptr_t>(offset);
   }
   return location;
 }
@@ -144,10 +144,7 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
   return found;
 }
 
-void Window::notify(int member, Notice kind, int tag, symmetric::Place place, ConstBytes rider) {
-  const matching::Key key{static_cast<std::uint32_t>(kind), group_.own_index(), tag};
-  notify::send(context_, group_.rank_of(member), {roster_[member].region, key}, place, rider);
-}
+void Window::notify(int member, Notice kind, int tag) { notify(member, kind, tag, {}, {}); }
 
 void Window::look_for_refusals() {
   const matching::Key any{static_cast<std::uint32_t>(Notice::refused), matching::any_source, 0};

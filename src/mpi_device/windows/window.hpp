@@ -46,6 +46,7 @@ class Window {
   struct alignas(cache_line) Neighbour {
     // Release and acquire: a thread that finds it open is inside the epoch that another began.
     std::atomic<std::size_t> open_size{0};  // of mapped memory, during an access epoch; or else 0
+    std::atomic<bool> is_open{false};       // mapped or not
     std::atomic<bool> has_plain_flush{false};
     std::byte* base = nullptr;
     std::size_t mapped_size = 0;
@@ -65,6 +66,7 @@ class Window {
   const Member& member(int index) const noexcept { return roster_[index]; }
   TargetSide& own_side() noexcept { return own_side_; }
   rma::Context& context() noexcept { return context_; }
+  int member_count() const noexcept { return static_cast<int>(member_count_); }
   bool is_dynamic() const noexcept { return is_dynamic_; }
 
   /// Whether it has two members, not dynamic, of which one needs messages to reach the other.
@@ -95,6 +97,22 @@ class Window {
     return mapped;
   }
 
+  /// The fast path of `locate`, for contiguous bytes. False means only "not on the fast path".
+  [[gnu::always_inline]] bool try_place(int member, std::int64_t displacement, std::size_t size,
+                                        symmetric::Place& place) const noexcept {
+    if (static_cast<unsigned>(member) >= member_count_) return false;
+    const Member& owner = roster_[member];  // whose size is 0 in a dynamic window
+    std::int64_t offset = 0;
+    if (__builtin_mul_overflow(displacement, owner.unit, &offset)) return false;
+    place = {owner.region, static_cast<std::uint64_t>(offset)};
+    return fits(static_cast<std::size_t>(offset), size, owner.size);
+  }
+
+  bool is_mapped(int member) const noexcept {
+    const Neighbour* const near = neighbour(member);
+    return near != nullptr && near->base != nullptr;
+  }
+
   /// For a member whose memory is mapped.
   [[gnu::always_inline]] Updater updater(int member, const Update& update,
                                          const layout::Reduction& reduction) const {
@@ -105,8 +123,12 @@ class Window {
   Location locate(const Target& target);
 
   /// `rider` is put at `place` first.
-  void notify(int member, Notice kind, int tag = 0, symmetric::Place place = {},
-              ConstBytes rider = {});
+  [[gnu::always_inline]] void notify(int member, Notice kind, int tag, symmetric::Place place,
+                                     ConstBytes rider) {
+    const matching::Key key{static_cast<std::uint32_t>(kind), group_.own_index(), tag};
+    notify::send(context_, group_.rank_of(member), {roster_[member].region, key}, place, rider);
+  }
+  void notify(int member, Notice kind, int tag = 0);
 
   /// Fails if a target has refused an operation that this rank has completed.
   void raise_refusals() {
@@ -128,6 +150,7 @@ class Window {
   unsigned neighbour_count_ = 0;
   std::unique_ptr<Neighbour[]> neighbours_;
   collectives::Group& group_;
+  unsigned member_count_;
   bool is_dynamic_;
   bool is_pair_with_messages_ = false;
   bool updates_in_hardware_;

@@ -30,9 +30,10 @@ class Alarm {
     if (due() <= now || due() > now + delay) set(now, delay);
   }
 
-  /// The program has polled. Setting the timer takes microseconds, so it is done seldom.
-  void postpone(Clock::time_point now) noexcept {
-    if (due() < now + delay / 4 || due() > now + delay) set(now, delay);
+  /// The program has polled. Setting the timer takes microseconds, so it is done seldom, and early
+  /// when the program `has_time`: it waits, and has only just sent what will be answered.
+  void postpone(Clock::time_point now, bool has_time = false) noexcept {
+    if (due() < now + (has_time ? delay / 2 : delay / 6) || due() > now + delay) set(now, delay);
     program_polls_until_.store(due(), std::memory_order_relaxed);
   }
 

@@ -15,6 +15,9 @@ using Kind = RecordHeader::Kind;
 /// put and its flag leave together.
 constexpr auto closely = 50us;
 
+/// No answer comes this soon after a transmission.
+constexpr auto before_any_answer = 2us;
+
 constexpr int most_in_flight_to_a_peer = 4;
 constexpr std::size_t most_spare_batches = 16;
 
@@ -84,7 +87,9 @@ bool Link::poll() {
   was_busy |= worker_.progress();
   is_polling_ = false;
   was_busy |= transmit_held();
-  if (!is_watcher_thread) alarm_.postpone(Alarm::Clock::now());
+  if (is_watcher_thread) return was_busy;
+  const auto now = Alarm::Clock::now();
+  alarm_.postpone(now, !was_busy && now - last_transmission_ < before_any_answer);
   return was_busy;
 }
 

@@ -7,6 +7,9 @@
 namespace isomer::rma {
 namespace {
 
+/// A flush does not tell gets from puts.
+constexpr int owes_anything = owes_operations + owes_values;
+
 const ucp_request_param_t plainly{};
 
 /// UCX 1.22 finds no protocol for the processor's atomics on our endpoints, and 1.13 does. Either
@@ -81,7 +84,7 @@ void* RdmaCarrier::issue(Place place, int rank, bool stays_outstanding, Start st
   }
   if (stays_outstanding) {
     // Relaxed: see `Context::has_outstanding`.
-    if (unflushed_.empty()) outstanding_.fetch_add(1, std::memory_order_relaxed);
+    if (unflushed_.empty()) outstanding_.fetch_add(owes_anything, std::memory_order_relaxed);
     unflushed_[rank] = ++operations_;
   }
   return start(Remote{endpoint, packed.address + place.offset % Stretch::size, key});
@@ -204,7 +207,7 @@ void RdmaCarrier::flush(const RankFilter& selects) {
     const auto entry = unflushed_.find(flush.rank);
     if (entry == unflushed_.end() || entry->second != flush.last_operation) continue;
     unflushed_.erase(entry);
-    if (unflushed_.empty()) outstanding_.fetch_sub(1, std::memory_order_release);
+    if (unflushed_.empty()) outstanding_.fetch_sub(owes_anything, std::memory_order_release);
   }
 }
 

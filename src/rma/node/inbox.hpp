@@ -8,6 +8,7 @@
 
 #include "base/cpu.hpp"
 #include "rma/channel.hpp"
+#include "rma/ticket.hpp"
 
 namespace isomer::rma {
 
@@ -21,6 +22,19 @@ class Inbox {
     std::uint32_t byte = 0;
   };
 
+  /// How far the owner has read. Its count of messages never wraps, so it can serve tickets.
+  struct Head {
+    std::uint64_t handled = 0;
+    std::uint32_t byte = 0;
+
+    Position position() const noexcept { return {static_cast<std::uint32_t>(handled), byte}; }
+
+    /// The whole count for one of the slots that follow.
+    std::uint64_t widened(std::uint32_t slots) const noexcept {
+      return handled + (slots - position().slot);
+    }
+  };
+
   using Short = std::array<std::byte, 48>;
 
   struct alignas(cache_line) Slot {
@@ -28,16 +42,17 @@ class Inbox {
     std::int32_t sender;
     std::uint32_t size;
     Topic topic;
+    bool is_in_stream;  // its sender has made many accesses without waiting for one
     alignas(8) Short message;
   };
 
   /// Claims room for a message, unless the inbox is full. Either way `at` is where the next message
   /// goes. `known_head` is the sender's own, possibly stale, copy of `head()`.
-  bool try_claim(std::size_t size, Position& known_head, Position& at) noexcept {
-    // Relaxed: a claim hands over no data. That is done by `head_` and by the sequence words.
+  [[gnu::always_inline]] bool try_claim(std::size_t size, Head& known_head, Position& at) noexcept {
+    // Relaxed: a claim hands over no data. That is done by the head and by the sequence words.
     at = tail_.load(std::memory_order_relaxed);
     do {
-      if (!has_room(known_head, after(at, size))) {
+      if (!has_room(known_head, after(at, size))) [[unlikely]] {
         known_head = head();
         at = tail_.load(std::memory_order_relaxed);
         if (!has_room(known_head, after(at, size))) return false;
@@ -53,15 +68,15 @@ class Inbox {
 
   static bool is_inline(std::size_t size) noexcept { return size <= sizeof(Short); }
 
-  /// The owner is polling the slot and takes its line back after any pause, so a message that goes
-  /// in it is drafted elsewhere, and all the stores come together here.
-  void publish(Position at, int sender, Topic topic, std::size_t size,
-               const Short& draft) noexcept {
+  /// The owner is polling the slot and takes its line back after any pause, so this follows the
+  /// stores of a short message closely.
+  [[gnu::always_inline]] void publish(Position at, int sender, Topic topic, std::size_t size,
+                                      bool is_in_stream) noexcept {
     Slot& slot = slots_[at.slot % slot_count];
-    slot.message = draft;
     slot.sender = sender;
     slot.size = static_cast<std::uint32_t>(size);
     slot.topic = topic;
+    slot.is_in_stream = is_in_stream;
     // Release: the owner reads the message once it sees this.
     slot.sequence.store(at.slot + 1, std::memory_order_release);
     // Each claim waits for the stores before it, and would otherwise wait for a line's transfer.
@@ -79,14 +94,21 @@ class Inbox {
     return slot.sequence.load(std::memory_order_acquire) == at.slot + 1 ? &slot : nullptr;
   }
 
-  /// Frees the message at `at`, and gives the next position. Release: we have finished reading.
-  Position consume(Position at, std::size_t size) noexcept {
-    head_.store(after(at, size), std::memory_order_release);
-    return after(at, size);
+  /// Frees the message at `head`, and moves that on. Release: we have finished reading, and the
+  /// message has had its effect.
+  void consume(Head& head, std::size_t size) noexcept {
+    head = {head.handled + 1, after(head.position(), size).byte};
+    bytes_freed_.store(head.byte, std::memory_order_release);
+    handled_.store(head.handled, std::memory_order_release);
   }
 
-  /// Acquire: pairs with `consume`, before the room is written again.
-  Position head() const noexcept { return head_.load(std::memory_order_acquire); }
+  /// Acquire: pairs with `consume`, before the room is written again. The two counts need not be
+  /// of one moment, since an old one only understates the room.
+  Head head() const noexcept {
+    return {handled_.load(std::memory_order_acquire), bytes_freed_.load(std::memory_order_acquire)};
+  }
+
+  Ticket ticket_for(std::uint64_t messages) const noexcept { return {handled_, messages}; }
 
  private:
   static constexpr std::uint32_t slot_count = 1024;
@@ -98,12 +120,13 @@ class Inbox {
     return {at.slot + 1, at.byte + static_cast<std::uint32_t>(bytes)};
   }
 
-  static bool has_room(Position head, Position tail) noexcept {
-    return tail.slot - head.slot <= slot_count && tail.byte - head.byte <= byte_count;
+  static bool has_room(Head head, Position tail) noexcept {
+    return tail.slot - head.position().slot <= slot_count && tail.byte - head.byte <= byte_count;
   }
 
   alignas(false_sharing_range) std::atomic<Position> tail_;
-  alignas(false_sharing_range) std::atomic<Position> head_;
+  alignas(false_sharing_range) std::atomic<std::uint64_t> handled_;
+  std::atomic<std::uint32_t> bytes_freed_;
   alignas(false_sharing_range) std::array<Slot, slot_count> slots_;
 
   /// A message is never split: the one that crosses the ring's end runs on into the spare bytes.

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "base/settings.hpp"
+#include "base/wait.hpp"
 #include "rma/node/transport.hpp"
 
 namespace isomer::rma {
@@ -33,6 +34,18 @@ bool copy_by_kernel(decltype(process_vm_readv)& call, int owner, std::uint64_t a
 }  // namespace
 
 bool kernel_may_copy() { return !kernel_has_refused && settings().kernel_copy; }
+
+bool would_help(int rank) noexcept {
+  if (is_crowded()) return false;
+  const std::atomic<unsigned>& polls = front_door(rank).doorbell.polls;
+  // Relaxed: only the choice between two correct ways depends on it.
+  const unsigned before = polls.load(std::memory_order_relaxed);
+  for (int look = 0; look < 16; ++look) {
+    relax_cpu();
+    if (polls.load(std::memory_order_relaxed) != before) return true;
+  }
+  return false;
+}
 
 bool read_by_kernel(int owner, std::uint64_t address, Bytes into) noexcept {
   return copy_by_kernel(process_vm_readv, owner, address, into);
