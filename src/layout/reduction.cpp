@@ -1,6 +1,7 @@
-// At -O2, GCC vectorises no loop that would need a scalar tail.
+// At -O2, GCC vectorises no loop that would need a scalar tail. A loop that straddles two lines
+// of code runs at little more than half the speed.
 #if !defined(__clang__)
-#pragma GCC optimize("vect-cost-model=dynamic")
+#pragma GCC optimize("vect-cost-model=dynamic", "align-loops=32")
 #endif
 
 #include "layout/reduction.hpp"

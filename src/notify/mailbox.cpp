@@ -9,10 +9,7 @@ namespace isomer::notify {
 namespace {
 
 /// By number. Never destroyed by `exit`, during which peers are still served.
-std::vector<Mailbox*>& mailboxes() {
-  static auto* const table = new std::vector<Mailbox*>;
-  return *table;
-}
+std::vector<Mailbox*>& mailboxes = *new std::vector<Mailbox*>;
 
 }  // namespace
 
@@ -21,13 +18,13 @@ void send_back(int sender, const Notification& notification) {
 }
 
 Mailbox::Mailbox(std::uint32_t number) : number_(number) {
-  if (number >= mailboxes().size()) mailboxes().resize(number + 1);
-  mailboxes()[number] = this;
+  if (number >= mailboxes.size()) mailboxes.resize(number + 1);
+  mailboxes[number] = this;
   rma::set_handler(rma::Topic::notification, handle);
 }
 
 Mailbox::~Mailbox() {
-  mailboxes()[number_] = nullptr;
+  mailboxes[number_] = nullptr;
   while (matching::Unexpected* const unread = unexpected_.first()) {
     unexpected_.remove(*unread);
     delete unread;
@@ -59,15 +56,16 @@ void Mailbox::handle(int sender, ConstBytes message) {
     if (start == nullptr) return;
     copy_bytes(start, message);
   }
-  const std::vector<Mailbox*>& table = mailboxes();
-  if (notification.mailbox < table.size() && table[notification.mailbox] != nullptr) {
-    table[notification.mailbox]->arrive(notification.key);
+  if (notification.mailbox < mailboxes.size() && mailboxes[notification.mailbox] != nullptr) {
+    mailboxes[notification.mailbox]->arrive(notification.key);
   }
 }
 
 void Mailbox::arrive(const matching::Key& key) {
-  auto* const expectation = static_cast<Expectation*>(expected_.take_if(
-      key, [](matching::Posted& entry) { return --static_cast<Expectation&>(entry).missing == 0; }));
+  auto* const expectation =
+      static_cast<Expectation*>(expected_.take_if(key, [](matching::Posted& entry) {
+        return --static_cast<Expectation&>(entry).missing == 0;
+      }));
   if (expectation == nullptr) return unexpected_.add(*new matching::Unexpected, key);
   expectation->last = key;
   if (expectation->missing == 0) expectation->done->on_transferred();

@@ -1,6 +1,7 @@
 // One-sided operations as messages, for memory that loads and stores cannot reach. The target
 // carries them out in order, and answers only those that ask. So an answer also confirms all that
-// came before it, and needs no address: the origin keeps what it awaits in a queue.
+// came before it, and needs no address: the origin keeps what it awaits in a queue. On a node, the
+// head of the target's inbox confirms the rest.
 #pragma once
 
 #include <cstdint>

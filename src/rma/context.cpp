@@ -62,9 +62,8 @@ Carrier& made_once(std::atomic<Kind*>& slot, Make make) {
 
 Carrier& Context::carrier_to(int rank) {
   if (is_local(rank)) {
-    return made_once(on_node_, [&] {
-      return std::make_unique<MessageCarrier>(shared_origin(), outstanding_);
-    });
+    return made_once(
+        on_node_, [&] { return std::make_unique<MessageCarrier>(shared_origin(), outstanding_); });
   }
   return made_once(beyond_node_, [&] {
     return network()->make_carrier(outstanding_, separate_ && progress_lock.is_shared());

@@ -17,29 +17,24 @@ constexpr std::size_t most_exposures = UINT16_MAX + 1 - first_exposed_region;
 static_assert(first_exposed_region > symmetric::max_regions);
 
 /// Never destroyed by `exit`, during which peers are still served.
-std::vector<Exposure*>& exposures() {
-  static auto* const table = new std::vector<Exposure*>;
-  return *table;
-}
+std::vector<Exposure*>& exposures = *new std::vector<Exposure*>;
 
 }  // namespace
 
 std::uint16_t expose(Exposure& exposure) {
-  std::vector<Exposure*>& table = exposures();
-  const auto slot = static_cast<std::size_t>(std::ranges::find(table, nullptr) - table.begin());
+  const auto slot =
+      static_cast<std::size_t>(std::ranges::find(exposures, nullptr) - exposures.begin());
   if (slot == most_exposures) fail("a rank can expose at most {} ranges of memory", most_exposures);
-  if (slot == table.size()) table.push_back(nullptr);
-  table[slot] = &exposure;
+  if (slot == exposures.size()) exposures.push_back(nullptr);
+  exposures[slot] = &exposure;
   return static_cast<std::uint16_t>(first_exposed_region + slot);
 }
 
-void withdraw(std::uint16_t region) noexcept {
-  exposures()[region - first_exposed_region] = nullptr;
-}
+void withdraw(std::uint16_t region) noexcept { exposures[region - first_exposed_region] = nullptr; }
 
 Exposure* exposure_of(std::size_t region) noexcept {
   const std::size_t slot = region - first_exposed_region;
-  return slot < exposures().size() ? exposures()[slot] : nullptr;
+  return slot < exposures.size() ? exposures[slot] : nullptr;
 }
 
 std::byte* reach_for(int origin, symmetric::Place place, std::size_t size,

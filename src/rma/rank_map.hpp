@@ -9,10 +9,9 @@ namespace isomer::rma {
 template <class T>
 class RankMap {
  public:
-  T& operator[](int rank) {
+  [[gnu::always_inline]] T& operator[](int rank) {
     if (rank != last_rank_) [[unlikely]] {
-      last_ = &entries_[rank];
-      last_rank_ = rank;
+      look_up(rank);
     }
     return *last_;
   }
@@ -21,6 +20,11 @@ class RankMap {
   auto end() noexcept { return entries_.end(); }
 
  private:
+  [[gnu::noinline]] void look_up(int rank) {
+    last_ = &entries_[rank];
+    last_rank_ = rank;
+  }
+
   int last_rank_ = -1;
   T* last_ = nullptr;
   std::unordered_map<int, T> entries_;

@@ -67,5 +67,15 @@ TEST(Spin, WindowLocksExcludeAndNeverDeadlock) {
   }
 }
 
+TEST(Spin, AKeptLockExcludesAndAlwaysComesBack) {
+  if (!has_spin()) GTEST_SKIP() << "spin is not installed";
+  const Verifier lock("kept_lock.pml");
+  EXPECT_THAT(lock.verdict(0), is_proved);
+  EXPECT_THAT(lock.verdict(1, {"-E"}), breaks_an_assertion);  // it can also get stuck
+  for (const int fault : {2, 3}) {
+    EXPECT_THAT(lock.verdict(fault), HasSubstr("pan:1: invalid end state")) << fault;
+  }
+}
+
 }  // namespace
 }  // namespace testing_support

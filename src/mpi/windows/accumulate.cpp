@@ -71,8 +71,9 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
   }
 }
 
-bool try_accumulate_by_one_message(Window& window, OriginData origin, const OriginData* result,
-                                   TargetData target, MPI_Op op) {
+[[gnu::always_inline]] inline bool try_accumulate_by_one_message(Window& window, OriginData origin,
+                                                                 const OriginData* result,
+                                                                 TargetData target, MPI_Op op) {
   const bool fetches = result != nullptr;
   std::size_t size = 0;
   symmetric::Place place{};
@@ -91,7 +92,6 @@ bool try_accumulate_by_one_message(Window& window, OriginData origin, const Orig
                                              const OriginData* result, TargetData target,
                                              MPI_Op op) {
   const bool reads_only = op == MPI_NO_OP;
-  if (try_accumulate_by_one_message(window, origin, result, target, op)) return result != nullptr;
   const auto operands =
       reads_only ? layout::Buffer{} : buffer_of(origin.address, origin.count, origin.type);
   auto previous = result != nullptr ? buffer_of(result->address, result->count, result->type)
@@ -140,19 +140,9 @@ layout::Reduction reduction_for_accumulate(std::uint16_t operation, std::uint16_
 
 bool accumulate(Window& window, OriginData origin, const OriginData* result, TargetData target,
                 MPI_Op op) {
+  if (try_accumulate_by_one_message(window, origin, result, target, op)) return result != nullptr;
   return !try_accumulate_plainly(window, origin, result, target, op) &&
          accumulate_in_general(window, origin, result, target, op);
-}
-
-void fetch_and_op(Window& window, const void* value, void* result, MPI_Datatype type, int rank,
-                  MPI_Aint displacement, MPI_Op op) {
-  const OriginData previous{result, 1, type};
-  if (try_accumulate_plainly(window, {value, 1, type}, &previous, {rank, displacement, 1, type},
-                             op)) {
-    return;
-  }
-  const OriginData in_memory = previous;
-  accumulate_in_general(window, {value, 1, type}, &in_memory, {rank, displacement, 1, type}, op);
 }
 
 void compare_and_swap(Window& window, const void* value, const void* expected, void* result,

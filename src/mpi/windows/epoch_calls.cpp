@@ -20,7 +20,7 @@ bool check_assertions(int given, int allowed) {
   return (given & MPI_MODE_NOCHECK) != 0;
 }
 
-device::Hold hold_for(int lock_type) {
+[[gnu::always_inline]] inline device::Hold hold_for(int lock_type) {
   if (lock_type == MPI_LOCK_SHARED) return device::Hold::shared;
   if (lock_type == MPI_LOCK_EXCLUSIVE) return device::Hold::exclusive;
   fail(MPI_ERR_LOCKTYPE, "{} is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE", lock_type);
@@ -43,6 +43,18 @@ class Neighbours {
 
 [[gnu::noinline]] void flush_in_general(Window& window, int rank, Depth depth) {
   if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.flush(rank, depth);
+}
+
+[[gnu::noinline]] void lock_in_general(Window& window, int lock_type, int rank, int assertions) {
+  const device::Hold hold = hold_for(lock_type);
+  const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
+  // A rank's promise of no locks is about its own part, and an assured epoch takes none.
+  if (!is_assured && rank == window.memory.group().own_index()) window.require_locks_allowed();
+  if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.lock(rank, hold, is_assured);
+}
+
+[[gnu::noinline]] void unlock_in_general(Window& window, int rank) {
+  if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.unlock(rank);
 }
 
 [[gnu::always_inline]] inline void flush(MPI_Win win, int rank, Depth depth) {
@@ -80,16 +92,15 @@ ISOMER_MPI_CALL(Win_test, (MPI_Win win, int* flag), win, {
 
 ISOMER_MPI_CALL(Win_lock, (int lock_type, int rank, int assertions, MPI_Win win), win, {
   Window& window = window_of(win);
-  const device::Hold hold = hold_for(lock_type);
-  const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
-  // A rank's promise of no locks is about its own part, and an assured epoch takes none.
-  if (!is_assured && rank == window.memory.group().own_index()) window.require_locks_allowed();
-  if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.lock(rank, hold, is_assured);
+  if (assertions != 0 || !window.allows_locks() ||
+      !window.epochs.try_plain_lock(rank, hold_for(lock_type))) {
+    lock_in_general(window, lock_type, rank, assertions);
+  }
 })
 
 ISOMER_MPI_CALL(Win_unlock, (int rank, MPI_Win win), win, {
   Window& window = window_of(win);
-  if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.unlock(rank);
+  if (!window.epochs.try_plain_unlock(rank)) unlock_in_general(window, rank);
 })
 
 ISOMER_MPI_CALL(Win_lock_all, (int assertions, MPI_Win win), win, {

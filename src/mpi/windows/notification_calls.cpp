@@ -54,8 +54,8 @@ ISOMER_MPIX_CALL(Put_notify,
                  (const void* data, int count, MPI_Datatype type, int rank, MPI_Aint at,
                   int target_count, MPI_Datatype target_type, MPI_Win win, int tag),
                  win, {
-                   put_and_notify(window_of(win), {data, count, type}, {rank, at, target_count, target_type},
-                       checked_tag(tag));
+                   put_and_notify(window_of(win), {data, count, type},
+                                  {rank, at, target_count, target_type}, checked_tag(tag));
                  })
 
 ISOMER_MPIX_CALL(Get_notify,

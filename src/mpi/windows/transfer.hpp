@@ -2,7 +2,8 @@
 // one.
 #pragma once
 
-#include "mpi/datatypes/datatype.hpp"
+#include "mpi/datatypes/predefined.hpp"
+#include "mpi/operations/operation.hpp"
 #include "mpi/windows/window.hpp"
 
 namespace isomer::mpi {
@@ -33,6 +34,25 @@ struct TargetData {
     return nullptr;
   }
   return window.memory.try_map(target.rank, target.displacement, size);
+}
+
+/// The fast path of MPI_Fetch_and_op: a reduction of one mapped element, under the window's lock.
+[[gnu::always_inline]] inline bool try_fetch_and_reduce(const Window& window, const void* value,
+                                                        void* result, TargetData target,
+                                                        MPI_Op op) {
+  const auto builtin = builtin_of(op);
+  std::size_t size = 0;
+  std::byte* const mapped = try_map_plain(window, {result, 1, target.type}, target, size);
+  if (!builtin || mapped == nullptr || address_of(value) <= address_of(MPI_IN_PLACE) ||
+      window.memory.updates_in_hardware()) {
+    return false;
+  }
+  const auto kernel = predefined_types[slot_of(target.type)]->kernel(*builtin);
+  if (kernel == nullptr) return false;
+  const device::UpdateLock lock(*window.memory.neighbour(target.rank)->control);
+  copy_bytes(result, mapped, size);
+  kernel(value, mapped, mapped, 1, nullptr);
+  return true;
 }
 
 /// Whether both sides are the same plain buffer, of at most `longest` bytes and inside the window.
@@ -72,8 +92,6 @@ bool get(Window& window, const OriginData& origin, const TargetData& target,
 /// `result` is null if the old values are not wanted. It returns as `get` does.
 bool accumulate(Window& window, OriginData origin, const OriginData* result, TargetData target,
                 MPI_Op op);
-void fetch_and_op(Window& window, const void* value, void* result, MPI_Datatype type, int rank,
-                  MPI_Aint displacement, MPI_Op op);
 void compare_and_swap(Window& window, const void* value, const void* expected, void* result,
                       TargetData target);
 

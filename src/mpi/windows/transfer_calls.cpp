@@ -92,7 +92,13 @@ ISOMER_MPI_TWINS(Get_accumulate,
 ISOMER_MPI_CALL(Fetch_and_op,
                 (const void* value, void* result, MPI_Datatype type, int rank, MPI_Aint at,
                  MPI_Op op, MPI_Win win),
-                win, { fetch_and_op(window_of(win), value, result, type, rank, at, op); })
+                win, {
+                  Window& window = window_of(win);
+                  if (!try_fetch_and_reduce(window, value, result, {rank, at, 1, type}, op)) {
+                    const OriginData previous{result, 1, type};
+                    accumulate(window, {value, 1, type}, &previous, {rank, at, 1, type}, op);
+                  }
+                })
 
 ISOMER_MPI_CALL(Compare_and_swap,
                 (const void* value, const void* expected, void* result, MPI_Datatype type, int rank,

@@ -54,6 +54,7 @@ class Window final : public HandlerOwner {
   /// The rank in the window of a rank in the job. Fails if it has none.
   int member_for(int job_rank) const;
 
+  bool allows_locks() const noexcept { return allows_locks_; }
   void require_locks_allowed() const {
     if (!allows_locks_) fail(MPI_ERR_RMA_SYNC, "the window was made with no_locks=true");
   }

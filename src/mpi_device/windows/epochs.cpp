@@ -48,12 +48,7 @@ void Epochs::require_passive() const {
 
 [[gnu::always_inline]] inline void Epochs::set_open(Window::Neighbour* near,
                                                     bool is_open) const noexcept {
-  if (near == nullptr) return;
-  near->open_size.store(is_open ? near->mapped_size : 0, std::memory_order_release);
-  near->is_open.store(is_open, std::memory_order_release);
-  near->has_plain_flush.store(
-      is_open && access_ >= Access::lock && !is_crowded() && !window_.is_dynamic(),
-      std::memory_order_relaxed);
+  if (near != nullptr) near->set_open(is_open, access_ >= Access::lock && has_plain_flushes_);
 }
 
 void Epochs::set_all_open(bool is_open) noexcept {
@@ -97,6 +92,7 @@ void Epochs::meet() {
 }
 
 void Epochs::close() {
+  locks_.give_up_kept_lock();
   pass_fence(false);
   // No message may still be on its way to a window that is gone.
   if (!window_.is_pair_with_messages()) return;
@@ -196,8 +192,7 @@ void Epochs::unlock(int member) {
   locked = {};
 
   // On this node the lock is let go by a store, which would overtake messages.
-  const Window::Neighbour* const near = window_.neighbour(member);
-  const bool is_near = near != nullptr && near->control != nullptr;
+  const bool is_near = window_.control_of(member) != nullptr;
   if (is_near && (held.is_assured || window_.context().has_outstanding())) {
     finish(member, Depth::everything);
   }

@@ -29,7 +29,10 @@ namespace isomer::device {
 class Epochs {
  public:
   Epochs(Window& window, bool has_two_level_locks) noexcept
-      : window_(window), locks_(window, has_two_level_locks) {}
+      : window_(window),
+        locks_(window, has_two_level_locks),
+        has_plain_flushes_(!is_crowded() && !window.is_dynamic()),
+        has_plain_locks_(has_plain_flushes_ && locks_.has_mapped_words()) {}
 
   void fence(bool opens_epoch);
 
@@ -42,6 +45,34 @@ class Epochs {
 
   void lock(int member, Hold hold, bool is_assured);
   void unlock(int member);
+
+  /// Their fast paths: one thread takes one free lock on this node, and sends no message under it.
+  [[gnu::always_inline]] bool try_plain_lock(int member, Hold hold) {
+    Window::Neighbour* const near = plain_neighbour(member);
+    if (near == nullptr || access_ != Access::none) return false;
+    Held& held = held_[member];
+    if (!locks_.try_lock_mapped(*near->control, hold)) return false;
+    held = {Held::Stage::acquired, hold, false};
+    held_count_ = 1;
+    access_.store(Access::lock, std::memory_order_relaxed);
+    near->set_open(true, true);
+    return true;
+  }
+
+  [[gnu::always_inline]] bool try_plain_unlock(int member) {
+    Window::Neighbour* const near = plain_neighbour(member);
+    if (near == nullptr || held_count_ != 1 || window_.context().has_outstanding()) return false;
+    Held& held = held_[member];
+    if (held.stage != Held::Stage::acquired || held.is_assured) return false;
+    const Hold hold = held.hold;
+    held = {};
+    held_count_ = 0;
+    access_.store(Access::none, std::memory_order_relaxed);
+    near->set_open(false, false);
+    locks_.unlock_mapped(*near->control, hold);
+    return true;
+  }
+
   void lock_all(bool is_assured);
   void unlock_all();
 
@@ -53,7 +84,8 @@ class Epochs {
   void require_access(int member) {
     if (reaches_all_.load(std::memory_order_acquire)) return;
     const Window::Neighbour* const near = window_.neighbour(member);
-    if (near == nullptr || !near->is_open.load(std::memory_order_acquire)) require_own_epoch(member);
+    if (near == nullptr || !near->is_open.load(std::memory_order_acquire))
+      require_own_epoch(member);
   }
   void require_passive() const;
 
@@ -78,6 +110,12 @@ class Epochs {
     rma::CompletionFlag all_came;
   };
 
+  [[gnu::always_inline]] Window::Neighbour* plain_neighbour(int member) const noexcept {
+    Window::Neighbour* const near = window_.neighbour(member);
+    const bool is_plain = has_plain_locks_ && !progress_lock.is_shared();
+    return is_plain && near != nullptr && near->control != nullptr ? near : nullptr;
+  }
+
   std::unique_lock<std::mutex> guard() const;
   void begin(Access access);
   void require(Access access, const char* opener) const;
@@ -93,6 +131,8 @@ class Epochs {
 
   Window& window_;
   Locks locks_;
+  bool has_plain_flushes_;
+  bool has_plain_locks_;
   mutable std::mutex mutex_;  // taken only if calls can be concurrent; nobody waits with it
   std::atomic<Access> access_{Access::none};
   std::atomic<bool> reaches_all_{false};  // release and acquire, as `Neighbour::open_size`

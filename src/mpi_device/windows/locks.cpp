@@ -3,88 +3,83 @@
 #include "base/wait.hpp"
 
 namespace isomer::device {
-namespace {
 
-constexpr std::uint64_t one_shared = 1;
-constexpr std::uint64_t one_exclusive = std::uint64_t{1} << 32;
-constexpr std::uint64_t any_shared = one_exclusive - 1;
-constexpr std::uint64_t any_exclusive = ~any_shared;
+using rma::AtomicOp;
 
-constexpr std::size_t own_lock = offsetof(Control, lock);
-constexpr std::size_t common_lock = offsetof(Control, lock_all);
+Locks::Word Locks::word_of(int member, std::size_t offset) const noexcept {
+  auto* const words = reinterpret_cast<std::uint64_t*>(window_.control_of(member));
+  return {member, offset, words != nullptr ? words + offset / sizeof *words : nullptr};
+}
 
-}  // namespace
-
-[[gnu::noinline]] std::uint64_t Locks::add_by_message(Word word, std::uint64_t amount,
-                                                      bool wants_previous) {
-  const int rank = window_.group().rank_of(word.member);
+std::uint64_t Locks::fetch(const Word& word, AtomicOp op, std::uint64_t operand) {
+  if (word.mapped != nullptr) return rma::apply(op, word.mapped, operand, std::uint64_t{0});
   std::uint64_t previous = 0;
-  window_.context().carrier_to(rank).atomic(
-      {window_.member(word.member).control_region, word.offset},
-      {amount, 0, rma::AtomicOp::add, sizeof amount}, rank, wants_previous ? &previous : nullptr,
-      rma::Ready::on_return);
+  window_.send_to_control(word.member, word.offset, op, operand, &previous);
   return previous;
 }
 
-[[gnu::always_inline]] inline std::uint64_t Locks::add(Word word, std::uint64_t amount,
-                                                       bool wants_previous) {
-  const Window::Neighbour* const near = window_.neighbour(word.member);
-  if (near == nullptr || near->control == nullptr)
-    return add_by_message(word, amount, wants_previous);
-  Control& control = *near->control;
-  return rma::apply(amount == 0 ? rma::AtomicOp::fetch : rma::AtomicOp::add,
-                    word.offset == own_lock ? &control.lock : &control.lock_all, amount,
-                    std::uint64_t{0});
+void Locks::leave(const Word& word, std::uint64_t share) {
+  if (word.mapped != nullptr) {
+    add_mapped(*word.mapped, -share);
+  } else {
+    window_.send_to_control(word.member, word.offset, AtomicOp::add, -share, nullptr);
+  }
 }
 
-[[gnu::always_inline]] inline void Locks::leave(Word word, std::uint64_t share) {
-  add(word, -share, false);
-}
-
-[[gnu::always_inline]] inline bool Locks::try_enter(Word word, std::uint64_t share,
-                                                    std::uint64_t conflicts) {
-  if ((add(word, share, true) & conflicts) == 0) return true;
+bool Locks::try_enter(const Word& word, std::uint64_t share, std::uint64_t conflicts) {
+  if ((fetch(word, AtomicOp::add, share) & conflicts) == 0) return true;
   leave(word, share);
   return false;
 }
 
 void Locks::lock(int member, Hold hold) {
-  const Word word{member, own_lock};
-  const Word common{0, common_lock};
+  const Word word = word_of(member, offsetof(Control, lock));
   const bool is_exclusive = hold == Hold::exclusive;
   const bool counts_in_common = is_exclusive && has_two_levels_;
   const std::uint64_t conflicts = is_exclusive ? any_shared | any_exclusive : any_exclusive;
   for (;;) {
-    while (counts_in_common && !try_enter(common, one_exclusive, any_shared)) {
-      await_absence(common, any_shared);
+    while (counts_in_common && !try_enter(common_, one_exclusive, any_shared)) {
+      await_absence(common_, any_shared);
     }
-    if (try_enter(word, is_exclusive ? one_exclusive : one_shared, conflicts)) return;
+    if (is_exclusive && word.mapped == nullptr && kept_.try_resume(member)) return;
+    if (try_enter(word, share_of(hold), conflicts)) return;
     // A rank that only waits for a lock must not keep `lock_all` out.
-    if (counts_in_common) leave(common, one_exclusive);
+    if (counts_in_common) leave(common_, one_exclusive);
     await_absence(word, conflicts);
   }
 }
 
 void Locks::unlock(int member, Hold hold) {
-  leave({member, own_lock}, hold == Hold::exclusive ? one_exclusive : one_shared);
-  if (hold != Hold::exclusive || !has_two_levels_) return;
+  const Word word = word_of(member, offsetof(Control, lock));
+  const bool is_exclusive = hold == Hold::exclusive;
+  if (!is_exclusive || word.mapped != nullptr || !kept_.try_keep(member)) {
+    leave(word, share_of(hold));
+  }
+  if (!is_exclusive || !has_two_levels_) return;
   // That word is elsewhere, so its message would not follow our operations.
   const int rank = window_.group().rank_of(member);
   if (window_.context().has_outstanding()) {
     window_.context().complete([rank](int other) { return other == rank; });
   }
-  leave({0, common_lock}, one_exclusive);
+  leave(common_, one_exclusive);
 }
 
 void Locks::lock_all() {
-  const Word common{0, common_lock};
-  while (!try_enter(common, one_shared, any_exclusive)) await_absence(common, any_exclusive);
+  while (!try_enter(common_, one_shared, any_exclusive)) await_absence(common_, any_exclusive);
 }
 
-void Locks::unlock_all() { leave({0, common_lock}, one_shared); }
+void Locks::unlock_all() { leave(common_, one_shared); }
 
-void Locks::await_absence(Word word, std::uint64_t conflicts) {
-  wait_until([&] { return (add(word, 0, true) & conflicts) == 0; });
+void Locks::await_absence(const Word& word, std::uint64_t conflicts) {
+  const Word keeper = word_of(word.member, offsetof(Control, keeper));
+  const bool may_be_kept = word.offset == offsetof(Control, lock);
+  wait_until([&] {
+    // Only the one who empties the word recalls, and a rank that keeps a lock anew fills it again.
+    if (may_be_kept && (keeper.mapped == nullptr || fetch(keeper, AtomicOp::fetch, 0) != 0)) {
+      if (const std::uint64_t name = fetch(keeper, AtomicOp::swap, 0)) kept_.recall_from(name);
+    }
+    return (fetch(word, AtomicOp::fetch, 0) & conflicts) == 0;
+  });
 }
 
 }  // namespace isomer::device

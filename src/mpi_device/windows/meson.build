@@ -1,6 +1,7 @@
 mpi_sources += files(
   'attachments.cpp',
   'epochs.cpp',
+  'kept_lock.cpp',
   'locks.cpp',
   'roster.cpp',
   'target_side.cpp',

@@ -1,6 +1,7 @@
 #include "mpi_device/windows/target_side.hpp"
 
 #include <algorithm>
+#include <typeinfo>
 #include <vector>
 
 #include "base/progress.hpp"
@@ -86,7 +87,7 @@ void TargetSide::detach(const void* start) {
 }
 
 std::byte* TargetSide::ControlWords::resolve(std::uint64_t offset, std::size_t size) noexcept {
-  const bool is_lock = fits(offset, size, sizeof control->lock + sizeof control->lock_all);
+  const bool is_lock = fits(offset, size, offsetof(Control, updating));
   return is_lock ? reinterpret_cast<std::byte*>(control) + offset : nullptr;
 }
 
@@ -113,8 +114,11 @@ void TargetSide::on_refused(int origin) {
 
 void TargetSide::handle(int origin, ConstBytes message) {
   const auto request = rma::take_header<WindowRequest>(message);
-  auto* const self = dynamic_cast<TargetSide*>(rma::exposure_of(request.place.region));
-  if (self == nullptr) isomer::fail("refused an access from rank {} to no window", origin);
+  rma::Exposure* const exposure = rma::exposure_of(request.place.region);
+  if (exposure == nullptr || typeid(*exposure) != typeid(TargetSide)) {
+    isomer::fail("refused an access from rank {} to no window", origin);
+  }
+  auto* const self = static_cast<TargetSide*>(exposure);
 
   if (request.kind == WindowRequest::Kind::find_attachment) {
     const Attachment* const found = self->attachments_.find(request.place.offset, request.size);

@@ -13,7 +13,7 @@
 namespace isomer::device {
 
 /// The contexts of a window's notifications.
-enum class Notice : std::uint32_t { from_program, posted, completed, fenced, refused };
+enum class Notice : std::uint32_t { from_program, posted, completed, fenced, refused, recalled };
 
 /// A message on `Topic::window`. An update's runs follow it, if it has any, and then its operands.
 struct WindowRequest {

@@ -133,7 +133,9 @@ void put(Window& window, const Buffer& origin, const Target& target) {
     }
     // Two overlapped copies beat the kernel's one, if the target is there to make its own.
     const auto address = address_for_kernel(window, target, at);
-    if (address && !rma::would_help(at.rank) && rma::write_by_kernel(at.rank, *address, {data, target.size})) return;
+    if (address && !rma::would_help(at.rank) &&
+        rma::write_by_kernel(at.rank, *address, {data, target.size}))
+      return;
     window.context().carrier_to(at.rank).put(at.place, {data, target.size}, at.rank);
   });
 }

@@ -74,7 +74,8 @@ Location Window::locate(const Target& target) {
   if (is_dynamic_) {
     locate_attached(target, static_cast<std::uint64_t>(lowest), location);
   } else if (is_mapped(target.member)) {
-    location.mapped = address_of(neighbour(target.member)->base) + static_cast<std::uintptr_t>(offset);
+    location.mapped =
+        address_of(neighbour(target.member)->base) + static_cast<std::uintptr_t>(offset);
   }
   return location;
 }
@@ -123,9 +124,8 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
     return copy_of(own_side_.attachments().find(address, size));
   }
   // A rank on another node checks each access itself, so what we know of it may be stale.
-  const Neighbour* const near = neighbour(member);
-  const std::uint32_t detachments =
-      near != nullptr && near->control != nullptr ? near->control->detachments.load() : 0;
+  const Control* const control = control_of(member);
+  const std::uint32_t detachments = control != nullptr ? control->detachments.load() : 0;
   {
     const std::lock_guard guard(known_mutex_);
     KnownAttachments& known = known_[member];
@@ -145,6 +145,14 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
 }
 
 void Window::notify(int member, Notice kind, int tag) { notify(member, kind, tag, {}, {}); }
+
+void Window::send_to_control(int member, std::size_t offset, rma::AtomicOp op,
+                             std::uint64_t operand, std::uint64_t* previous) {
+  const int rank = group_.rank_of(member);
+  context_.carrier_to(rank).atomic({roster_[member].control_region, offset},
+                                   {operand, 0, op, sizeof operand}, rank, previous,
+                                   rma::Ready::on_return);
+}
 
 void Window::look_for_refusals() {
   const matching::Key any{static_cast<std::uint32_t>(Notice::refused), matching::any_source, 0};

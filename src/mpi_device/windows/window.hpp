@@ -44,6 +44,12 @@ class Window {
  public:
   /// All that the fast path reads about a member on this node.
   struct alignas(cache_line) Neighbour {
+    void set_open(bool opens, bool flushes_plainly) noexcept {
+      open_size.store(opens ? mapped_size : 0, std::memory_order_release);
+      is_open.store(opens, std::memory_order_release);
+      has_plain_flush.store(opens && flushes_plainly, std::memory_order_relaxed);
+    }
+
     // Release and acquire: a thread that finds it open is inside the epoch that another began.
     std::atomic<std::size_t> open_size{0};  // of mapped memory, during an access epoch; or else 0
     std::atomic<bool> is_open{false};       // mapped or not
@@ -108,6 +114,14 @@ class Window {
     return fits(static_cast<std::size_t>(offset), size, owner.size);
   }
 
+  /// Null if the member is on another node.
+  Control* control_of(int member) const noexcept {
+    const Neighbour* const near = neighbour(member);
+    return near != nullptr ? near->control : nullptr;
+  }
+
+  bool updates_in_hardware() const noexcept { return updates_in_hardware_; }
+
   bool is_mapped(int member) const noexcept {
     const Neighbour* const near = neighbour(member);
     return near != nullptr && near->base != nullptr;
@@ -129,6 +143,11 @@ class Window {
     notify::send(context_, group_.rank_of(member), {roster_[member].region, key}, place, rider);
   }
   void notify(int member, Notice kind, int tag = 0);
+
+  /// An atomic operation on the word at `offset` in a member's `Control`, as a message. If it
+  /// fetches, `previous` is there on return.
+  void send_to_control(int member, std::size_t offset, rma::AtomicOp op, std::uint64_t operand,
+                       std::uint64_t* previous);
 
   /// Fails if a target has refused an operation that this rank has completed.
   void raise_refusals() {
