@@ -4,10 +4,13 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { batches = 11 };
+enum { batches = 11, trials = 15, fewest_samples = 6, most_styles = 8 };
 
-int bench_rank, bench_ranks;
+int bench_rank, bench_ranks, bench_is_small;
+
+static double clock_started, clock_seconds;
 
 void bench_start(int* argc, char*** argv, int fewest_ranks) {
   int has_started = 0;
@@ -37,7 +40,7 @@ static double chance_of(int heads, int tosses) {
 }
 
 BenchSummary bench_summarize(double* samples, int count) {
-  bench_require(count >= 6, "at least 6 samples for a 95% interval");
+  bench_require(count >= fewest_samples, "at least 6 samples for a 95% interval");
   qsort(samples, (size_t)count, sizeof *samples, ascending);
   // The true median lies below sample k only if at most k samples fell below it.
   int k = 0;
@@ -54,13 +57,21 @@ void bench_report(const char* name, size_t size, BenchSummary summary) {
   fflush(stdout);
 }
 
-static double time_batch(BenchPattern* pattern, long steps, size_t size) {
+void bench_start_clock(void) {
   MPI_Barrier(MPI_COMM_WORLD);
-  const double start = MPI_Wtime();
+  clock_started = MPI_Wtime();
+}
+
+void bench_stop_clock(void) {
+  clock_seconds = MPI_Wtime() - clock_started;
+  MPI_Allreduce(MPI_IN_PLACE, &clock_seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+}
+
+static double time_batch(BenchPattern* pattern, long steps, size_t size) {
+  bench_start_clock();
   pattern(steps, size);
-  double seconds = MPI_Wtime() - start;
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds;
+  bench_stop_clock();
+  return clock_seconds;
 }
 
 void bench_measure(const char* name, BenchPattern* pattern, size_t size, double operations,
@@ -76,4 +87,52 @@ void bench_measure(const char* name, BenchPattern* pattern, size_t size, double 
     samples[batch] = 1e9 * time_batch(pattern, steps, size) / ((double)steps * operations);
   }
   bench_report(name, size, bench_summarize(samples, batches));
+}
+
+/// Returns how many styles the arguments choose.
+static int choose_styles(int argc, char** argv, const BenchStyle* styles, int style_count,
+                         BenchStyle* chosen) {
+  int is_named[most_styles] = {0}, any_is_named = 0;
+  for (int word = 1; word < argc; ++word) {
+    int style = 0;
+    while (style < style_count && strcmp(argv[word], styles[style].name) != 0) ++style;
+    if (style < style_count) {
+      is_named[style] = any_is_named = 1;
+    } else if (strcmp(argv[word], "--small") == 0) {
+      bench_is_small = 1;
+    } else {
+      if (bench_rank == 0) {
+        fprintf(stderr, "'%s' is neither --small nor a style of this build:", argv[word]);
+        for (style = 0; style < style_count; ++style) fprintf(stderr, " %s", styles[style].name);
+        fputc('\n', stderr);
+        MPI_Abort(MPI_COMM_WORLD, 2);
+      }
+      MPI_Barrier(MPI_COMM_WORLD);  // until rank 0 has had its say
+    }
+  }
+  int count = 0;
+  for (int style = 0; style < style_count; ++style) {
+    if (is_named[style] || !any_is_named) chosen[count++] = styles[style];
+  }
+  return count;
+}
+
+void bench_compare(int argc, char** argv, const char* application, const BenchStyle* styles,
+                   int style_count) {
+  bench_require(style_count <= most_styles, "fewer styles");
+  BenchStyle chosen[most_styles];
+  const int count = choose_styles(argc, argv, styles, style_count, chosen);
+  const int rounds = bench_is_small ? fewest_samples : trials;
+  double samples[most_styles][trials];
+  for (int round = bench_is_small ? 0 : -1; round < rounds; ++round) {  // -1 warms up
+    for (int style = 0; style < count; ++style) {
+      chosen[style].trial();
+      if (round >= 0) samples[style][round] = 1e9 * clock_seconds;
+    }
+  }
+  for (int style = 0; style < count; ++style) {
+    char name[64];
+    snprintf(name, sizeof name, "%s/%s", application, chosen[style].name);
+    bench_report(name, (size_t)bench_ranks, bench_summarize(samples[style], rounds));
+  }
 }

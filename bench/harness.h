@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /// In MPI_COMM_WORLD.
 extern int bench_rank, bench_ranks;
 
@@ -31,5 +35,28 @@ typedef void BenchPattern(long steps, size_t size);
 /// each of the `operations` in a step. A batch lasts at least `batch_seconds`.
 void bench_measure(const char* name, BenchPattern* pattern, size_t size, double operations,
                    double batch_seconds);
+
+/// One way to write an application. Its `trial` is collective: it sets a problem up, solves it
+/// between `bench_start_clock` and `bench_stop_clock`, checks the answer, and frees what it made.
+typedef struct {
+  const char* name;
+  void (*trial)(void);
+} BenchStyle;
+
+void bench_start_clock(void);
+void bench_stop_clock(void);
+
+/// Set by `--small`: the problem is to take milliseconds, on any number of ranks.
+extern int bench_is_small;
+
+/// Collective, after `bench_start`. The arguments are `[--small] [STYLE]...`. The styles take
+/// turns, so that a change in the machine's pace falls on all alike. Reports nanoseconds for a
+/// trial, as `application/style`, with the number of ranks for the size.
+void bench_compare(int argc, char** argv, const char* application, const BenchStyle* styles,
+                   int style_count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
