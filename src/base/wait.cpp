@@ -25,6 +25,9 @@ constexpr unsigned untimed_rests = 2;
 
 constexpr unsigned idle_polls_between_rings = 256;
 
+/// Other ranks' traffic may keep a waiter from ever resting, while the one it waits for computes.
+constexpr unsigned busy_polls_between_rings = 1024;
+
 unsigned spins_before_rest = spins_with_own_core;
 
 void ring_peers() {
@@ -52,7 +55,8 @@ bool is_crowded() noexcept { return spins_before_rest == 0; }
 
 Waiter::Waiter() noexcept : spins_left_(spins_before_rest) {}
 
-void Waiter::note_progress() noexcept {
+void Waiter::note_progress() {
+  if (++busy_polls_ % busy_polls_between_rings == 0) ring_peers();
   spins_left_ = spins_before_rest;
   rests_ = 0;
 }

@@ -34,16 +34,16 @@ class Waiter {
     }
   }
 
-  void note_progress() noexcept;
-
  private:
   using Clock = std::chrono::steady_clock;
 
+  void note_progress();
   void rest();
   void stop_resting() noexcept;
 
   unsigned spins_left_;
   unsigned rests_ = 0;
+  unsigned busy_polls_ = 0;
   bool resting_ = false;
   Clock::time_point idle_since_;
   Clock::duration next_ring_{};

@@ -13,10 +13,6 @@ std::vector<Mailbox*>& mailboxes = *new std::vector<Mailbox*>;
 
 }  // namespace
 
-void send_back(int sender, const Notification& notification) {
-  rma::send(sender, rma::Topic::notification, bytes_of(NotificationHeader{notification, {}}));
-}
-
 Mailbox::Mailbox(std::uint32_t number) : number_(number) {
   if (number >= mailboxes.size()) mailboxes.resize(number + 1);
   mailboxes[number] = this;

@@ -36,9 +36,6 @@ constexpr std::size_t longest_rider = 24;
   rma::post(context, {rank, rma::Topic::notification, bytes_of(header), rider});
 }
 
-/// From a handler of the request channel, to the sender of its message.
-void send_back(int sender, const Notification& notification);
-
 /// A wait for `missing` more notifications that fit `key`, which may have wildcards.
 struct Expectation : matching::Posted {
   std::uint64_t missing = 0;

@@ -72,4 +72,7 @@ struct AtomicAccess {
 /// Carries out a request from `origin`. One that `reach_for` does not allow writes nothing.
 void serve_access(int origin, ConstBytes request);
 
+/// For handlers of the request channel: an atomic operation that no context tracks.
+void send_atomic(int rank, symmetric::Place place, const Atomic& atomic);
+
 }  // namespace isomer::rma

@@ -101,6 +101,10 @@ void AccessOrigin::take_answer(int rank, ConstBytes message) {
   if (destination.done != nullptr) destination.done->on_transferred();
 }
 
+void send_atomic(int rank, symmetric::Place place, const Atomic& atomic) {
+  send(rank, Topic::access, bytes_of(AtomicAccess{AccessKind::atomic, place, atomic}));
+}
+
 void start_access() {
   channel_origin = new AccessOrigin;
   set_handler(Topic::access, handle_access);

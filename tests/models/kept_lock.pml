@@ -2,11 +2,12 @@
  * src/mpi_device/windows/kept_lock.cpp.
  *
  * Each rank's operations on the lock's words arrive in order, and its recalls at any later time.
+ * A rank may also get one recall that was meant for another lock.
  * No two ranks may be inside at once, and all must finish though a rank that is done keeps its lock.
  * The variable FAULT picks one of the breakages below, which the check must then find. */
 #define RECALL_RELEASES_A_LOCK_IN_USE 1
 #define RECALL_OF_A_LOCK_IN_USE_IS_LOST 2
-#define KEEPER_IS_NOT_NAMED 3
+#define KEPT_BEFORE_IT_IS_NAMED 3
 
 #define RANKS 3
 #define EPOCHS 2
@@ -53,12 +54,16 @@ proctype rank(byte me) {
      atomic { inside++; assert(inside == 1) };
      inside--;
      if
-     :: atomic { state[me] == in_use -> state[me] = kept }
-     :: atomic { state[me] == recalled -> state[me] = none }; holders--
-     :: state[me] == none -> holders--
-     :: atomic { state[me] == none -> state[me] = kept };
-        if :: fault != KEEPER_IS_NOT_NAMED -> keeper = me + 1 :: else fi
+     :: atomic { state[me] == none -> state[me] = (fault == KEPT_BEFORE_IT_IS_NAMED -> kept : in_use) };
+        keeper = me + 1;
+        if :: fault == KEPT_BEFORE_IT_IS_NAMED -> goto over :: else fi
+     :: true
      fi;
+     if
+     :: atomic { state[me] == in_use -> state[me] = kept }
+     :: atomic { state[me] == recalled || state[me] == none -> state[me] = none }; holders--
+     fi;
+over:
      epoch++
   od
 }
@@ -67,6 +72,6 @@ init {
   byte me;
   atomic {
     c_code { now.fault = getenv("FAULT") ? atoi(getenv("FAULT")) : 0; };
-    for (me : 0 .. RANKS - 1) { run handler(me); run rank(me) }
+    for (me : 0 .. RANKS - 1) { if :: recalls[me] = 1 :: true fi; run handler(me); run rank(me) }
   }
 }

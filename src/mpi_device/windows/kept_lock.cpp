@@ -26,10 +26,7 @@ bool KeptLock::try_resume(int member) {
 bool KeptLock::try_keep(int member) {
   {
     const ProgressGuard guard;
-    if (member == member_ && state_ != State::none) {
-      state_ = state_ == State::in_use ? State::kept : State::none;
-      return state_ == State::kept;
-    }
+    if (member == member_ && state_ != State::none) return keep_unless_recalled();
     streak_ = std::exchange(streak_member_, member) == member ? streak_ + 1 : 1;
     if (streak_ < streak_to_keep_ || state_ > State::kept) return false;
   }
@@ -37,13 +34,20 @@ bool KeptLock::try_keep(int member) {
   {
     const ProgressGuard guard;
     if (state_ != State::none) return false;  // another thread was quicker
-    state_ = State::kept;
+    // No recall may release the lock before our name has left, or that could replace the next one.
+    state_ = State::in_use;
     member_ = member;
     if (recall_.missing == 0) listen();
   }
   const auto name = static_cast<std::uint64_t>(window_.group().own_index()) + 1;
   window_.send_to_control(member, offsetof(Control, keeper), rma::AtomicOp::set, name, nullptr);
-  return true;
+  const ProgressGuard guard;
+  return keep_unless_recalled();
+}
+
+bool KeptLock::keep_unless_recalled() noexcept {
+  state_ = state_ == State::in_use ? State::kept : State::none;
+  return state_ == State::kept;
 }
 
 void KeptLock::give_up() {
@@ -81,10 +85,9 @@ void KeptLock::on_transferred() {
   if (state_ == State::in_use) state_ = State::recalled;
   if (state_ != State::kept) return;
   state_ = State::none;
-  const rma::AtomicAccess release{rma::AccessKind::atomic,
-                                  {window_.member(member_).control_region, offsetof(Control, lock)},
-                                  {-one_exclusive, 0, rma::AtomicOp::add, sizeof one_exclusive}};
-  rma::send(window_.group().rank_of(member_), rma::Topic::access, bytes_of(release));
+  rma::send_atomic(window_.group().rank_of(member_),
+                   {window_.member(member_).control_region, offsetof(Control, lock)},
+                   {-one_exclusive, 0, rma::AtomicOp::add, sizeof one_exclusive});
 }
 
 }  // namespace isomer::device

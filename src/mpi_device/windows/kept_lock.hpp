@@ -32,6 +32,7 @@ class KeptLock final : rma::Completion {
 
   void on_transferred() override;
   void listen();
+  bool keep_unless_recalled() noexcept;
 
   Window& window_;
   State state_ = State::none;

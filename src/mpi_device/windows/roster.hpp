@@ -18,11 +18,12 @@ constexpr std::uint64_t one_exclusive = std::uint64_t{1} << 32;
 constexpr std::uint64_t any_shared = one_exclusive - 1;
 constexpr std::uint64_t any_exclusive = ~any_shared;
 
-/// One member's words, in its own arena. Ranks on other nodes reach the first three by messages.
+/// One member's words, in its own arena. Ranks on other nodes reach the first four by messages.
 struct alignas(false_sharing_range) Control {
   std::uint64_t lock;          // see locks.hpp
   std::uint64_t lock_all;      // the same; only member 0's is used
   std::uint64_t keeper;        // 0, or 1 more than a member: see kept_lock.hpp
+  std::uint64_t refuser;       // the same: one who has refused an access of this member's
   std::atomic<bool> updating;  // the lock that every accumulate takes
   std::atomic<std::uint32_t> detachments;
 };

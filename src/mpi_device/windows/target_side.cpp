@@ -107,9 +107,15 @@ void TargetSide::on_refused(int origin) {
   if (memory_ || group_ == nullptr || member == group_->size()) {
     isomer::fail("refused an access from rank {} outside a window", origin);
   }
-  notify::send_back(origin,
-                    {(*roster_)[static_cast<int>(member)].region,
-                     {static_cast<std::uint32_t>(Notice::refused), group_->own_index(), 0}});
+  // Either way, the origin has this before it can see the access complete.
+  const Member& offender = (*roster_)[static_cast<int>(member)];
+  const rma::Atomic refusal{static_cast<std::uint64_t>(group_->own_index()) + 1, 0,
+                            rma::AtomicOp::set, sizeof(Control::refuser)};
+  if (rma::is_local(origin)) {
+    return rma::apply(refusal, &arena::object_at<Control>(origin, offender.control)->refuser,
+                      nullptr);
+  }
+  rma::send_atomic(origin, {offender.control_region, offsetof(Control, refuser)}, refusal);
 }
 
 void TargetSide::handle(int origin, ConstBytes message) {

@@ -13,7 +13,7 @@
 namespace isomer::device {
 
 /// The contexts of a window's notifications.
-enum class Notice : std::uint32_t { from_program, posted, completed, fenced, refused, recalled };
+enum class Notice : std::uint32_t { from_program, posted, completed, fenced, recalled };
 
 /// A message on `Topic::window`. An update's runs follow it, if it has any, and then its operands.
 struct WindowRequest {
@@ -43,6 +43,8 @@ class TargetSide final : public rma::Exposure {
 
   void attach(Bytes memory);
   void detach(const void* start);
+
+  Control& control() const noexcept { return *words_.control; }
 
   /// Under the progress lock.
   notify::Mailbox& mailbox() noexcept { return *mailbox_; }

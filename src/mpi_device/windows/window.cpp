@@ -155,18 +155,14 @@ void Window::send_to_control(int member, std::size_t offset, rma::AtomicOp op,
 }
 
 void Window::look_for_refusals() {
-  const matching::Key any{static_cast<std::uint32_t>(Notice::refused), matching::any_source, 0};
-  matching::Key refusal{};
-  {
-    const ProgressGuard guard;
-    if (!own_side_.mailbox().try_take(any, refusal)) return;
-    for (matching::Key further{}; own_side_.mailbox().try_take(any, further);) {
-    }
-  }
+  std::uint64_t* const word = &own_side_.control().refuser;
+  if (rma::apply<std::uint64_t>(rma::AtomicOp::fetch, word, 0, 0) == 0) return;
+  const std::uint64_t refuser = rma::apply<std::uint64_t>(rma::AtomicOp::swap, word, 0, 0);
+  if (refuser == 0) return;  // another thread reports it
   const std::lock_guard guard(known_mutex_);
   known_.clear();
   fail(Misuse::Kind::range, "rank {} refused an access to memory that it has detached",
-       refusal.source);
+       refuser - 1);
 }
 
 }  // namespace isomer::device
