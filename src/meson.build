@@ -16,6 +16,7 @@ subdir('polling')
 subdir('mpi_device')
 subdir('shmem')
 subdir('mpi')
+subdir('directory')
 
 core_exports = meson.current_source_dir() / 'libisomer.map'
 libisomer = shared_library(

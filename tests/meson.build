@@ -23,6 +23,7 @@ foreach folder : [
   'mpi_device',
   'shmem',
   'mpi',
+  'directory',
   'models',
   'tools',
   'project',
