@@ -65,7 +65,7 @@ TEST_F(Cached, AReaderKeepsItsCopyWhileANewerOneIsFetched) {
   });
   on_rank(last, [&] { fill(pieces_of(data, 1), 'n'); });
   EXPECT_EQ(read(pieces_of(data, 1)), std::string(piece, 'n'));
-  EXPECT_EQ(std::string(old.begin(), old.end()), std::string(old.size(), '\0'));
+  on_rank(0, [&] { EXPECT_EQ(std::string(old.begin(), old.end()), std::string(piece, '\0')); });
 }
 
 TEST_F(Cached, TheLeastRecentlyUsedCopyIsEvicted) {
