@@ -30,8 +30,8 @@ static void put_flush_and_flag(const double* values, int consumer, int slot) {
 }
 
 static void await_flag(int slot) {
-  // The probe is for libraries that serve puts only inside their calls.
-  for (int found = 0; *flag_of(slot) < this_round;) {
+  // Some libraries serve puts only inside their calls, and differ in which calls those are.
+  for (int found = 0; *flag_of(slot) < this_round; MPI_Win_sync(win)) {
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
   }
   MPI_Win_sync(win);  // the values are read after the flag
