@@ -14,3 +14,5 @@ benchmarks = {}
 foreach name : ['handoff', 'independence', 'messages', 'traffic', 'window_threads', 'windows']
   benchmarks += {name: executable(name, name + '.c', dependencies: bench_dep)}
 endforeach
+
+subdir('apps')

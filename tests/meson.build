@@ -26,6 +26,7 @@ foreach folder : [
   'directory',
   'models',
   'tools',
+  'bench',
   'project',
 ]
   subdir(folder)
@@ -57,7 +58,7 @@ unit_tests = executable(
   link_whole: unit_test_folders,
   dependencies: [support_dep, library_deps],
   override_options: quick_to_compile,
-  link_depends: [oshrun, network_module, wrapper, isomer_tool, programs],
+  link_depends: [oshrun, network_module, wrapper, isomer_tool, programs, applications],
 )
 test('unit_tests', unit_tests, suite: 'unit', is_parallel: false, timeout: 600)
 
