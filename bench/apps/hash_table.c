@@ -236,6 +236,8 @@ int main(int argc, char** argv) {
 #ifdef BENCH_OPENSHMEM
   shmem_finalize();
 #endif
-  MPI_Finalize();
+  int has_ended = 0;  // some libraries end MPI along with OpenSHMEM
+  MPI_Finalized(&has_ended);
+  if (!has_ended) MPI_Finalize();
   return 0;
 }

@@ -118,6 +118,8 @@ int main(int argc, char** argv) {
   shmem_init();
   bench_compare(argc, argv, "tree_search", styles, sizeof styles / sizeof *styles);
   shmem_finalize();
-  MPI_Finalize();
+  int has_ended = 0;  // some libraries end MPI along with OpenSHMEM
+  MPI_Finalized(&has_ended);
+  if (!has_ended) MPI_Finalize();
   return 0;
 }
