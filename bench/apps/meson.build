@@ -12,6 +12,7 @@ foreach source, libraries : {
   'cholesky.c': [handover_dep] + lapack_deps,
   'fft.c': [fftw_dep],
   'hash_table.c': [openshmem_dep],
+  'jacobi.cpp': [],
   'lattice.c': [],
   'pipeline.c': [handover_dep],
   'sparse_exchange.c': [],

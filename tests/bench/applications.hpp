@@ -32,6 +32,7 @@ inline std::vector<Application> applications() {
       {"cholesky", handovers, "LAPACK"},
       {"fft", {"nonblocking_sends", "rma"}, "FFTW"},
       {"hash_table", {"send_receive", "mpi_atomics", "openshmem"}},
+      {"jacobi", {"send_receive", "fence", "notified_access", "directory"}},
       {"lattice", {"send_receive", "rma"}},
       {"pipeline", handovers},
       {"sparse_exchange", {"all_to_all", "nonblocking_barrier", "rma"}},
