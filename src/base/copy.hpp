@@ -9,6 +9,8 @@
 
 namespace isomer {
 
+using SixteenBytes [[gnu::vector_size(16)]] = char;
+
 /// Copies between sizeof(Word) and twice as many bytes with two moves that may overlap.
 template <class Word>
 [[gnu::always_inline]] inline void copy_both_ends(void* to, const void* from,
@@ -26,8 +28,10 @@ template <class Word>
                                               std::size_t size) noexcept {
   if (size == 8) [[likely]] {
     std::memmove(to, from, 8);
-  } else if (size > 16) {
+  } else if (size > 32) {
     std::memmove(to, from, size);  // glibc ends its streaming copies with a store fence
+  } else if (size > 16) {
+    copy_both_ends<SixteenBytes>(to, from, size);
   } else if (size > 8) {
     copy_both_ends<std::uint64_t>(to, from, size);
   } else if (size == 4) {

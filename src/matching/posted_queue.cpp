@@ -3,6 +3,10 @@
 namespace isomer::matching {
 
 void PostedQueue::remove(Posted& entry) noexcept {
+  if (&entry == first_) {
+    first_ = nullptr;
+    return;
+  }
   table_.remove(entry);
   --size_;
   if (const Shape shape = entry.key.shape(); shape != exact) {

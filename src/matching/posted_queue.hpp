@@ -15,12 +15,17 @@ struct Posted : Link {
 };
 
 /// Each pattern has a queue. An envelope fits at most four patterns, and of their oldest entries
-/// the one with the lowest sequence number wins.
+/// the one with the lowest sequence number wins. An entry that finds no other stays out of those
+/// queues: it is the oldest of all, and often the only one.
 class PostedQueue {
  public:
-  bool empty() const noexcept { return size_ == 0; }
+  bool empty() const noexcept { return first_ == nullptr && size_ == 0; }
 
   [[gnu::always_inline]] void post(Posted& entry) {
+    if (empty()) {
+      first_ = &entry;
+      return;
+    }
     entry.sequence = next_sequence_++;
     ++size_;
     if (const Shape shape = entry.key.shape(); shape != exact) [[unlikely]] {
@@ -32,6 +37,7 @@ class PostedQueue {
 
   /// The earliest entry that matches, or null.
   [[gnu::always_inline]] Posted* find(const Key& envelope) noexcept {
+    if (first_ != nullptr && first_->key.matches(envelope)) return first_;
     if (wild_ != 0) [[unlikely]] {
       return find_among_wildcards(envelope);
     }
@@ -41,6 +47,10 @@ class PostedQueue {
   /// Finds, and removes the entry if `is_used_up(entry)`.
   template <class IsUsedUp>
   [[gnu::always_inline]] Posted* take_if(const Key& envelope, IsUsedUp is_used_up) noexcept {
+    if (Posted* const entry = first_; entry != nullptr && entry->key.matches(envelope)) {
+      if (is_used_up(*entry)) first_ = nullptr;
+      return entry;
+    }
     if (wild_ != 0) [[unlikely]] {
       Posted* const entry = find_among_wildcards(envelope);
       if (entry != nullptr && is_used_up(*entry)) remove(*entry);
@@ -64,9 +74,10 @@ class PostedQueue {
  private:
   Posted* find_among_wildcards(const Key& envelope) noexcept;
 
+  Posted* first_ = nullptr;
   QueueTable table_;
   std::uint64_t next_sequence_ = 0;
-  std::size_t size_ = 0;
+  std::size_t size_ = 0;  // of the table
   std::size_t wild_ = 0;
   std::array<std::size_t, shape_count> wild_by_shape_{};
 };

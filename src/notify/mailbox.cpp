@@ -13,7 +13,7 @@ std::vector<Mailbox*>& mailboxes = *new std::vector<Mailbox*>;
 
 }  // namespace
 
-Mailbox::Mailbox(std::uint32_t number) : number_(number) {
+Mailbox::Mailbox(std::uint32_t number, Bytes memory) : number_(number), memory_(memory) {
   if (number >= mailboxes.size()) mailboxes.resize(number + 1);
   mailboxes[number] = this;
   rma::set_handler(rma::Topic::notification, handle);
@@ -27,7 +27,7 @@ Mailbox::~Mailbox() {
   }
 }
 
-void Mailbox::expect(Expectation& expectation) {
+void Mailbox::expect_after_search(Expectation& expectation) {
   while (expectation.missing != 0 && try_take(expectation.key, expectation.last)) {
     --expectation.missing;
   }
@@ -44,20 +44,7 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
   return true;
 }
 
-void Mailbox::handle(int sender, ConstBytes message) {
-  const auto [notification, place] = rma::take_header<NotificationHeader>(message);
-  if (!message.empty()) {
-    std::byte* const start =
-        rma::reach_for(sender, place, message.size(), symmetric::Access::write);
-    if (start == nullptr) return;
-    copy_bytes(start, message);
-  }
-  if (notification.mailbox < mailboxes.size() && mailboxes[notification.mailbox] != nullptr) {
-    mailboxes[notification.mailbox]->arrive(notification.key);
-  }
-}
-
-void Mailbox::arrive(const matching::Key& key) {
+[[gnu::always_inline]] inline void Mailbox::arrive(const matching::Key& key) {
   auto* const expectation =
       static_cast<Expectation*>(expected_.take_if(key, [](matching::Posted& entry) {
         return --static_cast<Expectation&>(entry).missing == 0;
@@ -65,6 +52,21 @@ void Mailbox::arrive(const matching::Key& key) {
   if (expectation == nullptr) return unexpected_.add(*new matching::Unexpected, key);
   expectation->last = key;
   if (expectation->missing == 0) expectation->done->on_transferred();
+}
+
+void Mailbox::handle(int sender, ConstBytes message) {
+  const auto header = rma::take_header<NotificationHeader>(message);
+  Mailbox* const mailbox = header.mailbox < mailboxes.size() ? mailboxes[header.mailbox] : nullptr;
+  if (const symmetric::Place place = header.place; !message.empty()) {
+    const bool is_plain = mailbox != nullptr && place.region == header.mailbox &&
+                          fits(place.offset, message.size(), mailbox->memory_.size());
+    std::byte* const start =
+        is_plain ? mailbox->memory_.data() + place.offset
+                 : rma::reach_for(sender, place, message.size(), symmetric::Access::write);
+    if (start == nullptr) return;
+    copy_bytes(start, message);
+  }
+  if (mailbox != nullptr) mailbox->arrive({header.context, header.source, header.tag});
 }
 
 }  // namespace isomer::notify

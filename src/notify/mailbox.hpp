@@ -19,20 +19,26 @@ struct Notification {
   matching::Key key;
 };
 
-struct NotificationHeader {
-  Notification notification;
+/// A notification as it travels.
+struct [[gnu::packed]] NotificationHeader {
   symmetric::Place place;  // of the bytes that follow, if any do
+  std::int32_t source;
+  std::int32_t tag;
+  std::uint16_t context;
+  std::uint16_t mailbox;
 };
 
 /// A put of up to this many bytes costs less inside its notification than beside it.
-constexpr std::size_t longest_rider = 24;
+constexpr std::size_t longest_rider = sizeof(rma::Inbox::Short) - sizeof(NotificationHeader);
 
 /// Whoever matches the notification sees the context's earlier operations on `rank` complete, and
 /// `rider` put at `place`. It is itself completed as a put is. The caller holds no lock.
 [[gnu::always_inline]] inline void send(rma::Context& context, int rank,
                                         const Notification& notification,
                                         symmetric::Place place = {}, ConstBytes rider = {}) {
-  const NotificationHeader header{notification, place};
+  const auto& [mailbox, key] = notification;
+  const NotificationHeader header{place, key.source, key.tag,
+ static_cast<std::uint16_t>(key.context), static_cast<std::uint16_t>(mailbox)};
   rma::post(context, {rank, rma::Topic::notification, bytes_of(header), rider});
 }
 
@@ -48,13 +54,17 @@ struct Expectation : matching::Posted {
 class Mailbox {
  public:
   /// No other live mailbox has `number`, which is small. Notifications to none are dropped.
-  explicit Mailbox(std::uint32_t number);
+  /// `memory` is what is exposed as the region of that number, if that is one range.
+  explicit Mailbox(std::uint32_t number, Bytes memory = {});
   ~Mailbox();
   Mailbox(const Mailbox&) = delete;
   Mailbox& operator=(const Mailbox&) = delete;
 
   /// Its `done` is told when none is missing, which may be at once.
-  void expect(Expectation& expectation);
+  void expect(Expectation& expectation) {
+    unexpected_.empty() && expectation.missing != 0 ? expected_.post(expectation)
+                                                    : expect_after_search(expectation);
+  }
 
   /// For one that is still missing some. What it has matched stays matched.
   void cancel(Expectation& expectation) noexcept { expected_.remove(expectation); }
@@ -64,9 +74,11 @@ class Mailbox {
 
  private:
   static void handle(int sender, ConstBytes message);
+  void expect_after_search(Expectation& expectation);
   void arrive(const matching::Key& key);
 
   std::uint32_t number_;
+  Bytes memory_;
   matching::PostedQueue expected_;
   matching::UnexpectedQueue unexpected_;
 };

@@ -72,7 +72,7 @@ Ticket AccessOrigin::try_ask(const Letter& letter, const Destination& destinatio
 }
 
 bool AccessOrigin::try_confirm(int rank, const Ticket& ticket) {
-  return is_local(rank) || targets_[rank].last_asked >= ticket.number() ||
+  return targets_[rank].last_asked >= ticket.number() ||
          try_ask({rank, Topic::access, bytes_of(AccessKind::confirm)}, {});
 }
 

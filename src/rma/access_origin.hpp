@@ -33,6 +33,8 @@ class AccessOrigin {
 
   BiasedLock& lock() const noexcept { return lock_; }
 
+  bool uses_channel() const noexcept { return transport_ == nullptr; }
+
   /// Without the lock: lets requests leave and answers arrive.
   void poll();
 
@@ -53,8 +55,8 @@ class AccessOrigin {
 
   Ticket try_ask(const Letter& letter, const Destination& destination);
 
-  /// Sees to it that `ticket` will be served, which between nodes takes an answer. False if there
-  /// is no room.
+  /// For a rank on another node: sees to it that an answer is on its way which serves `ticket`.
+  /// False if there is no room.
   bool try_confirm(int rank, const Ticket& ticket);
 
   void take_answer(int rank, ConstBytes message);

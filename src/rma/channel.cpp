@@ -1,6 +1,5 @@
 #include "rma/channel.hpp"
 
-#include <array>
 #include <deque>
 #include <map>
 #include <utility>
@@ -11,6 +10,7 @@
 namespace isomer::rma {
 
 NodeTransport* clear_node_transport = nullptr;
+Handlers handlers{};
 
 namespace {
 
@@ -26,7 +26,10 @@ class Channel final : public ProgressSource {
   Channel(NodeTransport& node, Transport* network) noexcept : node_(node), network_(network) {
     note_backlog();
   }
-  ~Channel() override { clear_node_transport = nullptr; }
+  ~Channel() override {
+ clear_node_transport = nullptr;
+ handlers = {};
+ }
 
   NodeTransport& node() const noexcept { return node_; }
 
@@ -41,15 +44,12 @@ class Channel final : public ProgressSource {
     call_helper();
   }
 
-  void deliver(int sender, Topic topic, ConstBytes message) {
-    if (const Handler handler = handlers_[static_cast<std::size_t>(topic)]) [[likely]] {
-      return handler(sender, message);
-    }
-    keep(sender, topic, message);
+  void keep(int sender, Topic topic, ConstBytes message) {
+    unhandled_.push_back({sender, topic, {message.begin(), message.end()}});
   }
 
   void set_handler(Topic topic, Handler handler) {
-    if (std::exchange(handlers_[static_cast<std::size_t>(topic)], handler) != nullptr) return;
+    if (std::exchange(handlers[static_cast<std::size_t>(topic)], handler) != nullptr) return;
     for (const KeptMessage& kept : std::exchange(unhandled_, {})) {
       deliver(kept.sender, kept.topic, kept.bytes);
     }
@@ -66,10 +66,6 @@ class Channel final : public ProgressSource {
  private:
   Transport& way_to(int rank) const noexcept {
     return network_ == nullptr || node_.reaches(rank) ? node_ : *network_;
-  }
-
-  [[gnu::cold, gnu::noinline]] void keep(int sender, Topic topic, ConstBytes message) {
-    unhandled_.push_back({sender, topic, {message.begin(), message.end()}});
   }
 
   [[gnu::noinline]] bool work_off_backlog() {
@@ -93,7 +89,6 @@ class Channel final : public ProgressSource {
 
   NodeTransport& node_;
   Transport* network_;
-  std::array<Handler, static_cast<std::size_t>(Topic::count)> handlers_{};
   std::map<int, std::deque<KeptMessage>> backlog_;  // by receiver; no queue is empty
   std::atomic<bool> has_backlog_{false};
   std::vector<KeptMessage> unhandled_;
@@ -113,8 +108,8 @@ void close_channel() {
   delete std::exchange(channel, nullptr);
 }
 
-void deliver(int sender, Topic topic, ConstBytes message) {
-  channel->deliver(sender, topic, message);
+void keep_unhandled(int sender, Topic topic, ConstBytes message) {
+  channel->keep(sender, topic, message);
 }
 
 Ticket last_ticket_on_node(int rank) noexcept {

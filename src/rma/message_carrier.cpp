@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/small_array.hpp"
+#include "rma/node/watch.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -55,8 +56,13 @@ void MessageCarrier::set_share(int share) noexcept {
   outstanding_.fetch_add(share - std::exchange(share_, share), std::memory_order_release);
 }
 
+template <class Done>
+void MessageCarrier::wait_until_served(Done done) {
+  origin_.uses_channel() ? wait_watching_inbox(done) : origin_.wait_until(done);
+}
+
 void MessageCarrier::wait_for(const Ticket& ticket) {
-  origin_.wait_until([&] { return ticket.is_served(); });
+  wait_until_served([&] { return ticket.is_served(); });
 }
 
 void MessageCarrier::post(const Letter& letter) {
@@ -164,9 +170,9 @@ void MessageCarrier::complete(const RankFilter& selects, Depth depth) {
       const BiasedLock::Guard guard(origin_.lock());
       return origin_.try_confirm(debt.rank, debt.last);
     };
-    if (debt.last && !try_confirm()) origin_.wait_until(try_confirm);
+    if (debt.last && !is_local(debt.rank) && !try_confirm()) origin_.wait_until(try_confirm);
   }
-  for (const Debt& debt : due) origin_.wait_until([&] { return debt.is_paid(); });
+  for (const Debt& debt : due) wait_until_served([&] { return debt.is_paid(); });
   const BiasedLock::Guard guard(origin_.lock());
   forget_served();
 }

@@ -60,6 +60,8 @@ class MessageCarrier final : public Carrier {
   template <class Attempt>
   Ticket issue(int rank, Ready ready, bool fetches, Attempt attempt);
   Ticket ask(const Letter& letter, const Destination& destination, Ready ready);
+  template <class Done>
+  void wait_until_served(Done done);
   void wait_for(const Ticket& ticket);
   void forget_served();
 

@@ -1,6 +1,7 @@
 // What carries the request channel: shared memory on this node, and the network beyond it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "base/progress.hpp"
@@ -57,8 +58,16 @@ bool try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int&
 /// For the message that has just been sent to `rank`. Empty if that rank is on another node.
 Ticket last_ticket_on_node(int rank) noexcept;
 
+using Handlers = std::array<Handler, static_cast<std::size_t>(Topic::count)>;
+extern Handlers handlers;
+
+[[gnu::cold]] void keep_unhandled(int sender, Topic topic, ConstBytes message);
+
 /// Runs a message's handler, or keeps the message until there is one.
-void deliver(int sender, Topic topic, ConstBytes message);
+inline void deliver(int sender, Topic topic, ConstBytes message) {
+  const Handler handler = handlers[static_cast<std::size_t>(topic)];
+  handler != nullptr ? handler(sender, message) : keep_unhandled(sender, topic, message);
+}
 
 /// For the runtime, which polls the transports. These take the progress lock. `network` is null in
 /// a job of one node.

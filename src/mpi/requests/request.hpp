@@ -46,8 +46,8 @@ class Request {
   /// For a request that may be inactive.
   void wait_and_finish(MPI_Request& handle, MPI_Status* status) {
     if (!is_active()) return finish_nothing(status);
-    operation_->wait();  // which sends held messages, even if it is complete already
-    finish(handle, status);
+    send_held_messages();  // even if it is complete already
+    operation_->is_complete() ? finish(handle, status) : await_and_finish(handle, status);
   }
 
   /// Destroys a request that is complete or inactive.
@@ -75,6 +75,12 @@ class Request {
  protected:
   explicit Request(const device::Operation* operation) noexcept : operation_(operation) {}
   ~Request() { disown(); }
+
+  /// A kind of request may know a quicker way to wait.
+  virtual void await_and_finish(MPI_Request& handle, MPI_Status* status) {
+    operation_->wait();
+    finish(handle, status);
+  }
 
   /// Null makes the request inactive.
   void watch(const device::Operation* operation) noexcept { operation_ = operation; }

@@ -38,6 +38,12 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
   }
 
  private:
+  void await_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
+    rma::wait_watching_inbox([this] { return matched_->is_complete(); });
+    watch(nullptr);
+    report(status);
+  }
+
   void on_transferred() override { matched_->complete(); }
 
   Ref<Window> window_;
@@ -54,8 +60,16 @@ ISOMER_MPIX_CALL(Put_notify,
                  (const void* data, int count, MPI_Datatype type, int rank, MPI_Aint at,
                   int target_count, MPI_Datatype target_type, MPI_Win win, int tag),
                  win, {
-                   put_and_notify(window_of(win), {data, count, type},
-                                  {rank, at, target_count, target_type}, checked_tag(tag));
+                   Window& window = window_of(win);
+                   checked_tag(tag);
+                   std::size_t size = 0;
+                   symmetric::Place place{};
+                   if (try_place_plain(window, {data, count, type}, {rank, at, target_count, target_type},
+                                       notify::longest_rider, size, place)) {
+                     window.memory.notify(rank, device::Notice::from_program, tag, place, bytes_at(data, size));
+                   } else {
+                     put_and_notify(window, {data, count, type}, {rank, at, target_count, target_type}, tag);
+                   }
                  })
 
 ISOMER_MPIX_CALL(Get_notify,

@@ -75,11 +75,6 @@ void put(Window& window, const OriginData& origin, const TargetData& target) {
 
 void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
   std::size_t size = 0;
-  symmetric::Place place{};
-  if (try_place_plain(window, origin, target, notify::longest_rider, size, place)) {
-    return window.memory.notify(target.rank, device::Notice::from_program, tag, place,
-                                bytes_at(origin.address, size));
-  }
   std::byte* const mapped = try_map_plain(window, origin, target, size);
   if (mapped == nullptr) return put_in_general(window, origin, target, tag);
   copy_bytes(mapped, origin.address, size);

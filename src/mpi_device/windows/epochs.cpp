@@ -56,18 +56,21 @@ void Epochs::set_all_open(bool is_open) noexcept {
   reaches_all_.store(is_open, std::memory_order_release);
 }
 
-void Epochs::finish(const rma::RankFilter& selects, Depth depth) {
+template <class Selects>
+[[gnu::always_inline]] inline void Epochs::finish_where(Selects selects, Depth depth) {
   if (window_.context().has_outstanding(depth)) window_.context().complete(selects, depth);
   send_held_messages();
   // As in `try_plain_flush`.
   if (depth == Depth::everything) std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
+void Epochs::finish_all(Depth depth) { finish_where(rma::every_rank, depth); }
+
 void Epochs::finish(int member, Depth depth) {
-  finish([rank = window_.group().rank_of(member)](int other) { return other == rank; }, depth);
+  finish_where([rank = window_.group().rank_of(member)](int other) { return other == rank; }, depth);
 }
 
-void Epochs::expect(Arrivals& arrivals, Notice kind, int source, std::size_t count) {
+[[gnu::always_inline]] inline void Epochs::expect(Arrivals& arrivals, Notice kind, int source, std::size_t count) {
   arrivals.expectation.key = {static_cast<std::uint32_t>(kind), source, 0};
   arrivals.expectation.missing = count;
   arrivals.expectation.done = &arrivals.all_came;
@@ -84,7 +87,7 @@ void Epochs::meet() {
     window_.notify(other, Notice::fenced);
     expect(fence, Notice::fenced, other, 1);
     fence.wait();
-    return finish(rma::every_rank, Depth::fetched_values);
+    return finish_all(Depth::fetched_values);
   }
   // The barrier orders stores by itself.
   if (window_.context().has_outstanding()) window_.context().complete(rma::every_rank);
@@ -96,7 +99,7 @@ void Epochs::close() {
   pass_fence(false);
   // No message may still be on its way to a window that is gone.
   if (!window_.is_pair_with_messages()) return;
-  finish(rma::every_rank, Depth::everything);
+  finish_all(Depth::everything);
   collectives::barrier(window_.group());
 }
 
@@ -125,7 +128,7 @@ void Epochs::post(std::span<const int> origins, bool is_assured) {
 void Epochs::start(std::span<const int> targets, bool is_assured) {
   begin(Access::start);
   targets_.assign(targets.begin(), targets.end());
-  std::ranges::sort(targets_);
+  if (targets_.size() > 1) std::ranges::sort(targets_);
   for (const int target : targets_) {
     if (!is_assured) {
       Arrivals post;
@@ -144,7 +147,7 @@ void Epochs::complete() {
     window_.notify(target, Notice::completed);
   }
   access_.store(Access::none, std::memory_order_relaxed);
-  finish(rma::every_rank, window_.is_dynamic() ? Depth::everything : Depth::fetched_values);
+  finish_all(window_.is_dynamic() ? Depth::everything : Depth::fetched_values);
   window_.raise_refusals();
 }
 
@@ -216,7 +219,7 @@ void Epochs::unlock_all() {
   require(Access::lock_all, "MPI_Win_lock_all");
   set_all_open(false);
   access_.store(Access::none, std::memory_order_relaxed);
-  finish(rma::every_rank, Depth::everything);
+  finish_all(Depth::everything);
   if (!all_is_assured_ && locks_.has_two_levels()) locks_.unlock_all();
   for (auto& [member, held] : held_) {
     if (std::exchange(held, {}).stage != Held::Stage::free) locks_.unlock(member, Hold::shared);
@@ -255,7 +258,7 @@ void Epochs::flush(int member, Depth depth) {
 
 void Epochs::flush_all(Depth depth) {
   require_passive();
-  finish(rma::every_rank, depth);
+  finish_all(depth);
   yield_now_and_then();
   window_.raise_refusals();
 }

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "base/wait.hpp"
 #include "mpi_device/windows/locks.hpp"
+#include "rma/node/watch.hpp"
 #include "rma/rank_map.hpp"
 
 namespace isomer::device {
@@ -102,8 +102,10 @@ class Epochs {
   };
 
   struct Arrivals {
+    Arrivals() noexcept {}  // NOLINT(modernize-use-equals-default): that would clear the links
+
     void wait() const {
-      wait_until([this] { return all_came.is_set(); });
+      rma::wait_watching_inbox([this] { return all_came.is_set(); });
     }
 
     notify::Expectation expectation;
@@ -126,7 +128,9 @@ class Epochs {
   void set_open(Window::Neighbour* near, bool is_open) const noexcept;
   void set_all_open(bool is_open) noexcept;
   void expect(Arrivals& arrivals, Notice kind, int source, std::size_t count);
-  void finish(const rma::RankFilter& selects, rma::Depth depth);
+  template <class Selects>
+  void finish_where(Selects selects, rma::Depth depth);
+  void finish_all(rma::Depth depth);
   void finish(int member, rma::Depth depth);
 
   Window& window_;

@@ -38,7 +38,7 @@ TargetSide::TargetSide(std::optional<Bytes> memory, bool updates_in_hardware)
   const ProgressGuard guard;
   region_ = rma::expose(*this);
   control_region_ = rma::expose(words_);
-  mailbox_.emplace(region_);
+  mailbox_.emplace(region_, memory.value_or(Bytes{}));
   rma::set_handler(rma::Topic::window, handle);
 }
 

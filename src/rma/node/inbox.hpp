@@ -35,16 +35,17 @@ class Inbox {
     }
   };
 
-  using Short = std::array<std::byte, 48>;
+  using Short = std::array<std::byte, 52>;
 
   struct alignas(cache_line) Slot {
     std::atomic<std::uint32_t> sequence;  // its position's count of slots, plus 1, once written
     std::int32_t sender;
-    std::uint32_t size;
+    std::uint16_t size;
     Topic topic;
     bool is_in_stream;  // its sender has made many accesses without waiting for one
-    alignas(8) Short message;
+    Short message;
   };
+  static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
 
   /// Claims room for a message, unless the inbox is full. Either way `at` is where the next message
   /// goes. `known_head` is the sender's own, possibly stale, copy of `head()`.
@@ -74,7 +75,7 @@ class Inbox {
                                       bool is_in_stream) noexcept {
     Slot& slot = slots_[at.slot % slot_count];
     slot.sender = sender;
-    slot.size = static_cast<std::uint32_t>(size);
+    slot.size = static_cast<std::uint16_t>(size);
     slot.topic = topic;
     slot.is_in_stream = is_in_stream;
     // Release: the owner reads the message once it sees this.
@@ -96,10 +97,12 @@ class Inbox {
 
   /// Frees the message at `head`, and moves that on. Release: we have finished reading, and the
   /// message has had its effect.
-  void consume(Head& head, std::size_t size) noexcept {
-    head = {head.handled + 1, after(head.position(), size).byte};
-    bytes_freed_.store(head.byte, std::memory_order_release);
-    handled_.store(head.handled, std::memory_order_release);
+  [[gnu::always_inline]] void consume(Head& head, std::size_t size) noexcept {
+    if (!is_inline(size)) {
+      head.byte = after(head.position(), size).byte;
+      bytes_freed_.store(head.byte, std::memory_order_release);
+    }
+    handled_.store(++head.handled, std::memory_order_release);
   }
 
   /// Acquire: pairs with `consume`, before the room is written again. The two counts need not be

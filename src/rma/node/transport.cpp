@@ -30,7 +30,8 @@ void ring(int rank) noexcept { front_door(rank).doorbell.ring(); }
 NodeTransport::NodeTransport()
     : own_rank_(job::rank()),
       first_rank_(job::local_ranks().front()),
-      own_(front_door(own_rank_).inbox) {
+      own_(front_door(own_rank_).inbox),
+      looks_at_inbox_(job::node_count() == 1 ? looks_before_polling : 0) {
   front_door(own_rank_).process = getpid();
   for (int rank = first_rank_; rank <= job::local_ranks().back(); ++rank) {
     peers_.push_back({is_local(rank) ? &front_door(rank).inbox : nullptr, rank});
@@ -70,10 +71,7 @@ bool NodeTransport::poll() {
   bool is_in_stream = false;
   for (int left = messages_per_poll; slot != nullptr; slot = own_.peek(head_.position())) {
     is_in_stream = slot->is_in_stream;
-    if (!is_in_stream) own_.prefetch_after(head_.position());
-    const std::size_t size = slot->size;
-    deliver(slot->sender, slot->topic, {own_.message_at(head_.position(), size), size});
-    own_.consume(head_, size);
+    handle(*slot);
     may_go_on |= is_in_stream;
     if (!may_go_on || --left == 0) return true;
   }

@@ -1,6 +1,7 @@
 // The request channel between the ranks of one node.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "rma/node/handover.hpp"
@@ -33,7 +34,7 @@ class NodeTransport final : public Transport {
   [[gnu::always_inline]] bool try_send_short(const Letter& letter) {
     const auto& [rank, topic, header, payload] = letter;
     const std::size_t size = header.size() + payload.size();
-    if (!Inbox::is_inline(size) || !reaches(rank)) return false;
+    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank)) return false;
     Peer& to = peer(rank);
     Inbox::Position at;
     if (!to.inbox->try_claim(size, to.known_head, at)) return false;
@@ -42,6 +43,22 @@ class NodeTransport final : public Transport {
     std::memcpy(message, header.data(), header.size());
     publish(to, at, topic, size);
     return true;
+  }
+
+  /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
+  template <class Done>
+  [[gnu::always_inline]] bool watch(Done done) {
+    // A run of such waits must not keep the other sources waiting.
+    if (++watches_ % watches_between_polls == 0) return false;
+    accesses_since_poll_ = 0;
+    for (unsigned looks = looks_at_inbox_; looks != 0; --looks) {
+      if (const Inbox::Slot* const slot = own_.peek(head_.position())) {
+        handle(*slot);
+        looks -= std::min(looks - 1, looks_for_a_message);
+      }
+      if (done()) return true;
+    }
+    return false;
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -102,6 +119,15 @@ class NodeTransport final : public Transport {
   void start_awaiting(Peer& other);
   bool handle_from(const Inbox::Slot* slot);
 
+  [[gnu::always_inline]] void handle(const Inbox::Slot& slot) {
+    if (!slot.is_in_stream) own_.prefetch_after(head_.position());
+    const std::size_t size = slot.size;
+    deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
+    own_.consume(head_, size);
+  }
+
+  static constexpr unsigned watches_between_polls = 64;
+  static constexpr unsigned looks_for_a_message = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
 
   int own_rank_;
@@ -114,6 +140,8 @@ class NodeTransport final : public Transport {
   Reservation reserved_{};
   Inbox::Short draft_{};  // packing may be slow, and a slot's stores must come together
   std::size_t accesses_since_poll_ = 0;
+  unsigned looks_at_inbox_;
+  unsigned watches_ = 0;
   bool was_idle_ = true;
   bool has_unread_access_ = false;
 };
