@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { batches = 11, trials = 15, fewest_samples = 6, most_styles = 8 };
+enum { batches = 11, most_trials = 101, fewest_samples = 6, most_styles = 8 };
+
+static const double seconds_for_a_style = 0.6;
 
 int bench_rank, bench_ranks, bench_is_small;
 
@@ -52,7 +54,7 @@ BenchSummary bench_summarize(double* samples, int count) {
 
 void bench_report(const char* name, size_t size, BenchSummary summary) {
   if (bench_rank != 0) return;
-  printf("%-24s %9zu %12.1f %12.1f %12.1f\n", name, size, summary.median, summary.low,
+  printf("%-36s %9zu %12.1f %12.1f %12.1f\n", name, size, summary.median, summary.low,
          summary.high);
   fflush(stdout);
 }
@@ -122,12 +124,15 @@ void bench_compare(int argc, char** argv, const char* application, const BenchSt
   bench_require(style_count <= most_styles, "fewer styles");
   BenchStyle chosen[most_styles];
   const int count = choose_styles(argc, argv, styles, style_count, chosen);
-  const int rounds = bench_is_small ? fewest_samples : trials;
-  double samples[most_styles][trials];
-  for (int round = bench_is_small ? 0 : -1; round < rounds; ++round) {  // -1 warms up
+  const double budget = bench_is_small ? 0 : count * seconds_for_a_style;
+  double samples[most_styles][most_trials];
+  double spent = 0;                      // the same on every rank
+  int rounds = bench_is_small ? 0 : -1;  // round -1 warms up
+  for (; rounds < fewest_samples || (rounds < most_trials && spent < budget); ++rounds) {
     for (int style = 0; style < count; ++style) {
       chosen[style].trial();
-      if (round >= 0) samples[style][round] = 1e9 * clock_seconds;
+      spent += clock_seconds;
+      if (rounds >= 0) samples[style][rounds] = 1e9 * clock_seconds;
     }
   }
   for (int style = 0; style < count; ++style) {

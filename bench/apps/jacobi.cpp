@@ -53,11 +53,11 @@ void fill(double* band) {
 
 void check(const double* band) {
   const double factor = std::pow(shrinking(), steps);
-  double error = 0;
+  bool is_right = true;
   with_start_values([&](std::size_t cell, double value) {
-    error = std::max(error, std::abs(band[cell] - factor * value));
+    is_right &= std::abs(band[cell] - factor * value) < 1e-12;
   });
-  bench_require(error < 1e-12, "the wave to shrink by its known factor");
+  bench_require(is_right, "the wave to shrink by its known factor");
 }
 
 /// Returns the greatest change. One copy of the code serves every style.

@@ -68,7 +68,7 @@ static void check(double sum_of_last_columns) {
 
 static void trial(void) {
   rows = bench_is_small ? 8 : 320;
-  width = bench_is_small ? 16 : 2048;
+  width = bench_is_small ? 16 : 128;
   sweeps = bench_is_small ? 3 : 8;
   strip = malloc(sizeof *strip * (rows + 1) * (width + 1));
   bench_require(strip != NULL, "memory for the strip");

@@ -38,7 +38,8 @@ constexpr std::size_t longest_rider = sizeof(rma::Inbox::Short) - sizeof(Notific
                                         symmetric::Place place = {}, ConstBytes rider = {}) {
   const auto& [mailbox, key] = notification;
   const NotificationHeader header{place, key.source, key.tag,
- static_cast<std::uint16_t>(key.context), static_cast<std::uint16_t>(mailbox)};
+                                  static_cast<std::uint16_t>(key.context),
+                                  static_cast<std::uint16_t>(mailbox)};
   rma::post(context, {rank, rma::Topic::notification, bytes_of(header), rider});
 }
 

@@ -27,9 +27,9 @@ class Channel final : public ProgressSource {
     note_backlog();
   }
   ~Channel() override {
- clear_node_transport = nullptr;
- handlers = {};
- }
+    clear_node_transport = nullptr;
+    handlers = {};
+  }
 
   NodeTransport& node() const noexcept { return node_; }
 

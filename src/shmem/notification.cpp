@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
 #include "notify/mailbox.hpp"
+#include "rma/node/watch.hpp"
 #include "shmem/context.hpp"
 #include "shmem/global_exit.hpp"
 #include "shmem/library.hpp"
@@ -73,7 +73,7 @@ void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notificat
     const ProgressGuard guard;
     mailbox->expect(expectation);
   }
-  wait_until([&] { return matched.is_set(); });
+  rma::wait_watching_inbox([&] { return matched.is_set(); });
   describe(expectation.last, last);
 }
 

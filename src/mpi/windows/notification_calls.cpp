@@ -56,21 +56,22 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
 
 }  // namespace
 
-ISOMER_MPIX_CALL(Put_notify,
-                 (const void* data, int count, MPI_Datatype type, int rank, MPI_Aint at,
-                  int target_count, MPI_Datatype target_type, MPI_Win win, int tag),
-                 win, {
-                   Window& window = window_of(win);
-                   checked_tag(tag);
-                   std::size_t size = 0;
-                   symmetric::Place place{};
-                   if (try_place_plain(window, {data, count, type}, {rank, at, target_count, target_type},
-                                       notify::longest_rider, size, place)) {
-                     window.memory.notify(rank, device::Notice::from_program, tag, place, bytes_at(data, size));
-                   } else {
-                     put_and_notify(window, {data, count, type}, {rank, at, target_count, target_type}, tag);
-                   }
-                 })
+ISOMER_MPIX_CALL(
+    Put_notify,
+    (const void* data, int count, MPI_Datatype type, int rank, MPI_Aint at, int target_count,
+     MPI_Datatype target_type, MPI_Win win, int tag),
+    win, {
+      Window& window = window_of(win);
+      checked_tag(tag);
+      std::size_t size = 0;
+      symmetric::Place place{};
+      if (try_place_plain(window, {data, count, type}, {rank, at, target_count, target_type},
+                          notify::longest_rider, size, place)) {
+        window.memory.notify(rank, device::Notice::from_program, tag, place, bytes_at(data, size));
+      } else {
+        put_and_notify(window, {data, count, type}, {rank, at, target_count, target_type}, tag);
+      }
+    })
 
 ISOMER_MPIX_CALL(Get_notify,
                  (void* into, int count, MPI_Datatype type, int rank, MPI_Aint at, int target_count,

@@ -67,10 +67,12 @@ template <class Selects>
 void Epochs::finish_all(Depth depth) { finish_where(rma::every_rank, depth); }
 
 void Epochs::finish(int member, Depth depth) {
-  finish_where([rank = window_.group().rank_of(member)](int other) { return other == rank; }, depth);
+  finish_where([rank = window_.group().rank_of(member)](int other) { return other == rank; },
+               depth);
 }
 
-[[gnu::always_inline]] inline void Epochs::expect(Arrivals& arrivals, Notice kind, int source, std::size_t count) {
+[[gnu::always_inline]] inline void Epochs::expect(Arrivals& arrivals, Notice kind, int source,
+                                                  std::size_t count) {
   arrivals.expectation.key = {static_cast<std::uint32_t>(kind), source, 0};
   arrivals.expectation.missing = count;
   arrivals.expectation.done = &arrivals.all_came;

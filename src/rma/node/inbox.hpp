@@ -84,9 +84,7 @@ class Inbox {
     prefetch_for_writing(&slots_[(at.slot + slots_fetched_ahead) % slot_count]);
   }
 
-  void prefetch_after(Position at) const noexcept {
-    __builtin_prefetch(&slots_[(at.slot + 1) % slot_count]);
-  }
+  const Slot* slot_after(Position at) const noexcept { return &slots_[(at.slot + 1) % slot_count]; }
 
   /// The slot at `at`, if its message is complete.
   const Slot* peek(Position at) const noexcept {

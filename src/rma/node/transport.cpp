@@ -31,7 +31,7 @@ NodeTransport::NodeTransport()
     : own_rank_(job::rank()),
       first_rank_(job::local_ranks().front()),
       own_(front_door(own_rank_).inbox),
-      looks_at_inbox_(job::node_count() == 1 ? looks_before_polling : 0) {
+      looks_at_inbox_(job::node_count() == 1 ? 2 * looks_before_polling : 0) {
   front_door(own_rank_).process = getpid();
   for (int rank = first_rank_; rank <= job::local_ranks().back(); ++rank) {
     peers_.push_back({is_local(rank) ? &front_door(rank).inbox : nullptr, rank});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "rma/node/handover.hpp"
@@ -34,7 +35,8 @@ class NodeTransport final : public Transport {
   [[gnu::always_inline]] bool try_send_short(const Letter& letter) {
     const auto& [rank, topic, header, payload] = letter;
     const std::size_t size = header.size() + payload.size();
-    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank)) return false;
+    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank))
+      return false;
     Peer& to = peer(rank);
     Inbox::Position at;
     if (!to.inbox->try_claim(size, to.known_head, at)) return false;
@@ -102,6 +104,7 @@ class NodeTransport final : public Transport {
     const bool is_access = topic == Topic::access;
     to.inbox->publish(at, own_rank_, topic, size,
                       is_access && ++accesses_since_poll_ > accesses_before_a_stream);
+    likely_slot_ = to.inbox->slot_after(at);
     await(to, at.slot + 1);
     // A put must arrive even if neither program calls the library again.
     if (is_access && !has_unread_access_) {
@@ -120,7 +123,10 @@ class NodeTransport final : public Transport {
   bool handle_from(const Inbox::Slot* slot);
 
   [[gnu::always_inline]] void handle(const Inbox::Slot& slot) {
-    if (!slot.is_in_stream) own_.prefetch_after(head_.position());
+    // A message often begets one to whom we last wrote. Taking that line from its reader lasts
+    // longer than all that comes before our store, so it may as well start now.
+    if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
+    if (!slot.is_in_stream) __builtin_prefetch(own_.slot_after(head_.position()));
     const std::size_t size = slot.size;
     deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
     own_.consume(head_, size);
@@ -140,6 +146,7 @@ class NodeTransport final : public Transport {
   Reservation reserved_{};
   Inbox::Short draft_{};  // packing may be slow, and a slot's stores must come together
   std::size_t accesses_since_poll_ = 0;
+  const Inbox::Slot* likely_slot_ = nullptr;
   unsigned looks_at_inbox_;
   unsigned watches_ = 0;
   bool was_idle_ = true;
