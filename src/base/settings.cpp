@@ -52,9 +52,11 @@ constexpr auto settings_table = std::to_array<Setting>({
     {"ISOMER_NETWORK_TIMEOUT",
      kinds::count<&Settings::network_timeout, 0, 1'000'000>("seconds, or 0 for no limit"), "60",
      "How long a rank on another node may fail to answer before the job ends."},
-    {"ISOMER_CC", kinds::command<&Settings::c_compiler>, "cc",
+    {"ISOMER_MODEL", kinds::text<&Settings::model_file>("a file, or built-in"), "",
+     "The machine's costs, from `isomer model --save`. Rank 0 reads it for the job."},
+    {"ISOMER_CC", kinds::text<&Settings::c_compiler>("a command"), "cc",
      "The compiler that oshcc and mpicc run."},
-    {"ISOMER_CXX", kinds::command<&Settings::cxx_compiler>, "c++",
+    {"ISOMER_CXX", kinds::text<&Settings::cxx_compiler>("a command"), "c++",
      "The compiler that oshc++ and mpicxx run."},
 });
 

@@ -92,11 +92,13 @@ constexpr Kind keyword(std::string_view choices) {
 }
 
 template <auto field>
-constexpr Kind command{"a command",
-                       [](std::string_view text, Settings& into) {
-                         into.*field = trimmed(text);
-                         return true;
-                       },
-                       show_text<field>};
+constexpr Kind text(std::string_view choices) {
+  return {choices,
+          [](std::string_view given, Settings& into) {
+            into.*field = trimmed(given);
+            return true;
+          },
+          show_text<field>};
+}
 
 }  // namespace isomer::setting_kinds

@@ -1,0 +1,43 @@
+// The thresholds and tree shapes that follow from a machine's parameters.
+#pragma once
+
+#include <cstddef>
+
+#include "model/parameters.hpp"
+
+namespace isomer::model {
+
+/// Sizes are in bytes. Each is where two ways of doing the same thing cost the same, within what
+/// the runtime's buffers allow.
+struct Tuning {
+  explicit Tuning(const Parameters& machine) noexcept;
+
+  /// The pieces in which `size` bytes are staged between two cores.
+  std::size_t staged_piece(std::size_t size) const noexcept;
+
+  /// How many ranks one rank serves, itself included, in each step of a broadcast between nodes.
+  int broadcast_radix(std::size_t size, int nodes) const noexcept;
+
+  /// The longest message that goes to another node without waiting for its receive.
+  std::size_t network_eager_limit;
+
+  /// From here on, one copy by the kernel beats messages that its target must answer.
+  std::size_t shortest_kernel_copy;
+
+  /// Two pieces, and the data that they come from, fit a core's cache.
+  std::size_t longest_piece;
+
+  /// Beyond this much from all members together, a node's reduction is split among them.
+  std::size_t longest_whole_reduction;
+
+  /// From this much for each member, a reduction between nodes is split among them.
+  std::size_t shortest_slice;
+
+  Parameters parameters;
+};
+
+/// The job's. It is set before the runtime starts, and is the same on every rank.
+const Tuning& tuning() noexcept;
+void adopt(const Parameters& machine) noexcept;
+
+}  // namespace isomer::model
