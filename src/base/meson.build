@@ -6,5 +6,6 @@ core_sources += files(
   'progress.cpp',
   'settings.cpp',
   'settings_values.cpp',
+  'strided_avx2.cpp',
   'wait.cpp',
 )

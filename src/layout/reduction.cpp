@@ -10,16 +10,12 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "base/instruction_sets.hpp"
+#include "base/unaligned.hpp"
 #include "layout/reduction_operators.hpp"
 
 namespace isomer::layout {
 namespace {
-
-/// A `T` at any address, among objects of any type.
-template <class T>
-struct [[gnu::packed, gnu::may_alias]] Unaligned {
-  T element;
-};
 
 template <class T, class Operator>
 [[gnu::always_inline]] inline void combine(const void* left, const void* right, void* out,
@@ -60,7 +56,7 @@ template <class T, class Operator>
 Reduction::Kernel best_kernel() noexcept {
 #if defined(__x86_64__)
   if constexpr (gains_from_avx2<T>) {
-    if (__builtin_cpu_supports("avx2")) return avx2_kernel<T, Operator>;
+    if (has_avx2()) return avx2_kernel<T, Operator>;
   }
 #endif
   return portable_kernel<T, Operator>;

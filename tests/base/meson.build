@@ -3,5 +3,6 @@ unit_test_sources += files(
   'copy_test.cpp',
   'error_test.cpp',
   'settings_test.cpp',
+  'strided_kernels_test.cpp',
   'wait_test.cpp',
 )
