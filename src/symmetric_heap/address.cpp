@@ -16,7 +16,8 @@ namespace {
 struct Tables {
   std::vector<Region> regions;
   std::vector<std::array<View, inline_regions>> inline_views;  // by rank
-  std::array<std::vector<View>, max_regions> further_views;    // by rank, or empty
+  std::array<std::vector<View>, max_regions> further_views;  // by rank, from `first_local_rank` on
+  int first_local_rank = job::local_ranks().front();
 };
 
 Tables* tables = nullptr;  // never destroyed by `exit`, during which peers are still served
@@ -64,12 +65,13 @@ Place locate(const void* address, std::size_t size, int rank, Access access) {
 
 std::byte* map(Place place, std::size_t size, int rank) noexcept {
   if (tables == nullptr || place.region >= max_regions) return nullptr;
-  const auto index = static_cast<std::size_t>(rank);
   View view;
   if (place.region < inline_regions) {
-    view = tables->inline_views[index][place.region];
-  } else if (const auto& views = tables->further_views[place.region]; !views.empty()) {
-    view = views[index];
+    view = tables->inline_views[static_cast<std::size_t>(rank)][place.region];
+  } else {
+    const auto& views = tables->further_views[place.region];
+    const auto index = static_cast<std::size_t>(rank - tables->first_local_rank);
+    if (index < views.size()) view = views[index];
   }
   return fits(place.offset, size, view.size) ? view.start + place.offset : nullptr;
 }
@@ -101,13 +103,14 @@ void expose(std::span<const Region> regions) {
 }
 
 void add_view(int rank, std::size_t region, View view) {
-  const auto index = static_cast<std::size_t>(rank);
   if (region < inline_regions) {
-    tables->inline_views[index][region] = view;
+    tables->inline_views[static_cast<std::size_t>(rank)][region] = view;
     return;
   }
-  tables->further_views[region].resize(tables->inline_views.size());
-  tables->further_views[region][index] = view;
+  auto& views = tables->further_views[region];
+  const auto index = static_cast<std::size_t>(rank - tables->first_local_rank);
+  if (index >= views.size()) views.resize(index + 1);
+  views[index] = view;
 }
 
 void withdraw() noexcept {

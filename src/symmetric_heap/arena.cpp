@@ -22,11 +22,13 @@ struct Retired {
 struct Arenas {
   explicit Arenas(std::size_t size)
       : own(Segment("isomer-arena", size), reserved_front, size, false_sharing_range, page_size()),
-        bases(static_cast<std::size_t>(job::size())) {}
+        first_rank(job::local_ranks().front()),
+        bases(static_cast<std::size_t>(job::local_ranks().back() - first_rank) + 1) {}
 
   Pool own;
   std::vector<Mapping> of_peers;
-  std::vector<std::byte*> bases;  // by rank
+  int first_rank;                 // on this node
+  std::vector<std::byte*> bases;  // by rank, from that one on
   std::mutex mutex;               // guards the pool's books and `retired`
   std::vector<Retired> retired;
 };
@@ -53,14 +55,14 @@ void open() {
       const auto card = load_unaligned<SegmentCard>(job::lookup("arena", rank).data());
       base = arenas->of_peers.emplace_back(map_segment(card, rank, card.size)).start();
     }
-    arenas->bases[static_cast<std::size_t>(rank)] = base;
+    arenas->bases[static_cast<std::size_t>(rank - arenas->first_rank)] = base;
   }
 }
 
 void close() noexcept { delete std::exchange(arenas, nullptr); }
 
 std::byte* base_of(int rank) noexcept {
-  const auto index = static_cast<std::size_t>(rank);
+  const auto index = static_cast<std::size_t>(rank) - static_cast<std::size_t>(arenas->first_rank);
   return index < arenas->bases.size() ? arenas->bases[index] : nullptr;
 }
 
