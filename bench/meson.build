@@ -15,4 +15,7 @@ foreach name : ['handoff', 'independence', 'messages', 'traffic', 'window_thread
   benchmarks += {name: executable(name, name + '.c', dependencies: bench_dep)}
 endforeach
 
+# This one uses OpenSHMEM as well.
+scale_benchmark = executable('scale', 'scale.c', dependencies: bench_dep, link_with: libisomer)
+
 subdir('apps')

@@ -1,1 +1,1 @@
-unit_test_sources += files('applications_test.cpp')
+unit_test_sources += files('applications_test.cpp', 'scale_test.cpp')
