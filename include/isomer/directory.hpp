@@ -124,11 +124,6 @@ class Allocation {
 /// What `Access` has for any type.
 class UntypedAccess {
  public:
-  UntypedAccess() noexcept;
-  UntypedAccess(UntypedAccess&& other) noexcept;
-  UntypedAccess& operator=(UntypedAccess&& other) noexcept;
-  ~UntypedAccess();
-
   /// Whether the data has come. Asking moves it along.
   bool is_ready();
 
@@ -136,6 +131,11 @@ class UntypedAccess {
   void release();
 
  protected:
+  UntypedAccess() noexcept;
+  UntypedAccess(UntypedAccess&& other) noexcept;
+  UntypedAccess& operator=(UntypedAccess&& other) noexcept;
+  ~UntypedAccess();
+
   void* bytes();
   std::size_t byte_count() const noexcept;
 
@@ -158,10 +158,6 @@ class Access : public UntypedAccess {
   T* begin() { return data(); }
   T* end() { return data() + size(); }
   T& operator[](std::size_t index) { return data()[index]; }
-
- private:
-  friend class Directory;
-  explicit Access(UntypedAccess untyped) noexcept : UntypedAccess(std::move(untyped)) {}
 };
 
 /// Counts for this rank since the directory was made.
@@ -170,6 +166,7 @@ struct Statistics {
   std::uint64_t written_bytes = 0;  // from copies to their homes
   std::uint64_t evictions = 0;
   std::uint64_t cached_bytes = 0;  // now
+  std::uint64_t reserved[4]{};     // so that counts can be added without a change of size
 };
 
 /// Any number of threads may acquire and release at once, if MPI's thread level lets them call MPI.
@@ -182,29 +179,29 @@ class Directory {
   Directory& operator=(const Directory&) = delete;
 
   /// Collective, with the same arguments on every rank.
-  Allocation allocate(std::size_t size, const Kind& kind = Kind::even());
+  [[nodiscard]] Allocation allocate(std::size_t size, const Kind& kind = Kind::even());
 
   /// Returns at once. The range is constant if `T` is const, and otherwise mutable.
   template <class T>
-  Access<T> request(Range range) {
+  [[nodiscard]] Access<T> request(Range range) {
     return hold<T>("request", range);
   }
 
   /// Returns once the data has come.
   template <class T>
-  Access<T> acquire(Range range) {
+  [[nodiscard]] Access<T> acquire(Range range) {
     Access<T> access = hold<T>("acquire", range);
     access.data();
     return access;
   }
 
   template <class T>
-  Access<T> request(Pointer<std::remove_const_t<T>> first, std::size_t count = 1) {
+  [[nodiscard]] Access<T> request(Pointer<std::remove_const_t<T>> first, std::size_t count = 1) {
     return request<T>(first.range(count));
   }
 
   template <class T>
-  Access<T> acquire(Pointer<std::remove_const_t<T>> first, std::size_t count = 1) {
+  [[nodiscard]] Access<T> acquire(Pointer<std::remove_const_t<T>> first, std::size_t count = 1) {
     return acquire<T>(first.range(count));
   }
 
@@ -218,10 +215,12 @@ class Directory {
   Access<T> hold(const char* call, Range range) {
     static_assert(std::is_trivially_copyable<T>::value && alignof(T) <= 64,
                   "elements are copied as bytes, and aligned to at most 64");
-    return Access<T>(hold(call, range, !std::is_const<T>::value, sizeof(T), alignof(T)));
+    Access<T> access;
+    hold(access, call, range, !std::is_const<T>::value, sizeof(T), alignof(T));
+    return access;
   }
-  UntypedAccess hold(const char* call, Range range, bool is_mutable, std::size_t element_size,
-                     std::size_t alignment);
+  void hold(UntypedAccess& access, const char* call, Range range, bool is_mutable,
+            std::size_t element_size, std::size_t alignment);
 
   std::shared_ptr<detail::State> state_;
 };

@@ -20,6 +20,10 @@ Copy::Copy(const Memory& memory, Span bytes)
       first_piece_(bytes.begin / memory.placement().piece_size()),
       versions_((bytes.end - 1) / memory.placement().piece_size() + 1 - first_piece_, no_version) {}
 
+bool Copy::has_no_version() const noexcept {
+  return std::ranges::all_of(versions_, [](Version version) { return version == no_version; });
+}
+
 Cache::Entry Cache::take(const Memory& memory, Span span, bool is_mutable) {
   const std::size_t earliest = span.end - std::min(span.end, longest_[memory.number()]);
   for (auto next = listed_.upper_bound({memory.number(), span.begin});
@@ -34,6 +38,9 @@ Cache::Entry Cache::take(const Memory& memory, Span span, bool is_mutable) {
 
 Cache::Entry Cache::exchange(Entry stale, const Memory& memory, Span span) {
   const Entry fresh = add(memory, span);
+  std::copy_n(stale->at(span.begin), span.size(), fresh->at(span.begin));
+  std::copy_n(&stale->version_of(fresh->first_piece_), fresh->versions_.size(),
+              fresh->versions_.begin());
   unlist(stale);
   give_back(stale);
   return fresh;

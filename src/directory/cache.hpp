@@ -25,6 +25,8 @@ class Copy {
   std::byte* at(std::size_t offset) const noexcept { return start_ + (offset - span.begin); }
   Version& version_of(std::size_t piece) noexcept { return versions_[piece - first_piece_]; }
 
+  bool has_no_version() const noexcept;
+
   const std::uint64_t allocation;
   const Span span;
 
@@ -52,7 +54,7 @@ class Cache {
   /// and a constant one no private user. Refuses, and evicts nothing, if there cannot be room.
   Entry take(const Memory& memory, Span span, bool is_mutable);
 
-  /// In place of a copy that others are reading, and that has gone stale.
+  /// A copy of `span` from one that others are reading, and that has gone stale in part.
   Entry exchange(Entry stale, const Memory& memory, Span span);
 
   bool has_other_users(Entry copy) const noexcept { return copy->users_ > 1; }

@@ -43,6 +43,14 @@ bool may_meet(const State& state) noexcept {
   return std::uncaught_exceptions() == 0 && state.is_open();
 }
 
+/// For what other ranks, or transfers under way, may go on using.
+void keep_for_good(std::shared_ptr<void> object) {
+  static std::mutex mutex;
+  static auto* const kept = new std::vector<std::shared_ptr<void>>;
+  const std::lock_guard guard(mutex);
+  kept->push_back(std::move(object));
+}
+
 }  // namespace
 
 Allocation& Allocation::operator=(Allocation&& other) noexcept {
@@ -94,11 +102,14 @@ UntypedAccess& UntypedAccess::operator=(UntypedAccess&& other) noexcept {
 
 UntypedAccess::~UntypedAccess() {
   printing_errors([&] { release(); });
+  if (hold_) printing_errors([&] { keep_for_good(std::move(hold_)); });
 }
 
 void UntypedAccess::release() {
+  if (!hold_) return;
+  as_call("release", [&] { hold_->state()->require_thread(); });
   const std::unique_ptr<detail::Hold> hold = std::move(hold_);
-  if (hold) as_call("release", *hold->state(), [&](State::Lock& lock) { hold->release(lock); });
+  as_call("release", *hold->state(), [&](State::Lock& lock) { hold->release(lock); });
 }
 
 bool UntypedAccess::is_ready() {
@@ -123,7 +134,7 @@ Directory::Directory(MPI_Comm comm, std::size_t cache_size)
 Directory::~Directory() {
   printing_errors([&] {
     as_call("~Directory", *state_, [&](State::Lock& lock) {
-      if (may_meet(*state_)) state_->close(lock);
+      may_meet(*state_) ? state_->close(lock) : keep_for_good(state_);
     });
   });
 }
@@ -136,9 +147,8 @@ Allocation Directory::allocate(std::size_t size, const Kind& kind) {
   return made;
 }
 
-UntypedAccess Directory::hold(const char* call, Range range, bool is_mutable,
-                              std::size_t element_size, std::size_t alignment) {
-  UntypedAccess access;
+void Directory::hold(UntypedAccess& access, const char* call, Range range, bool is_mutable,
+                     std::size_t element_size, std::size_t alignment) {
   access.hold_ = as_call(call, *state_, [&](State::Lock& /*lock*/) {
     const std::shared_ptr<detail::Memory>& memory = state_->memory_of(range);
     const std::size_t piece_size = memory->placement().piece_size();
@@ -152,8 +162,8 @@ UntypedAccess Directory::hold(const char* call, Range range, bool is_mutable,
     return std::make_unique<detail::Hold>(
         state_, memory, detail::Span{range.offset, range.offset + range.size}, is_mutable);
   });
-  access.is_ready();  // on a node the versions have come already, and the data can follow
-  return access;
+  // On a node the versions have come already, and the data can follow.
+  as_call(call, *state_, [&](State::Lock& /*lock*/) { access.hold_->advance(); });
 }
 
 int Directory::home_of(Range range) const {

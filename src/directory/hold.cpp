@@ -21,8 +21,8 @@ Hold::Hold(std::shared_ptr<State> state, std::shared_ptr<Memory> memory, Span sp
   versions_.resize(stretches_.back().end() - stretches_.front().first);
   copy_ = state_->cache.take(*memory_, span, is_mutable);
   Copy& copy = **copy_;
-  const bool is_new = copy.version_of(stretches_.front().first) == Copy::no_version &&
-                      copy.span.size() == span.size() && !state_->cache.has_other_users(*copy_);
+  const bool is_new = copy.has_no_version() && copy.span.size() == span.size() &&
+                      !state_->cache.has_other_users(*copy_);
   copy.is_private = is_mutable || is_new;
   stage_ = is_new ? Stage::fetching : Stage::reading_versions;
   for (const Stretch& stretch : stretches_) {
@@ -94,6 +94,12 @@ void Hold::fetch_stale_pieces() {
 }
 
 void Hold::write_home(State::Lock& lock) {
+  // Until the write has gone through, the copy is no version's.
+  std::vector<Version> before;
+  for (std::size_t piece = stretches_.front().first; copy_ && piece < stretches_.back().end();
+       ++piece) {
+    before.push_back(std::exchange((*copy_)->version_of(piece), Copy::no_version));
+  }
   require_memory();
   if (copy_) {
     for (const Stretch& stretch : stretches_) {
@@ -115,10 +121,9 @@ void Hold::write_home(State::Lock& lock) {
   State::wait(lock, requests_);
 
   // The copy stays current, unless another rank has written elsewhere in a piece.
-  for (std::size_t piece = stretches_.front().first; copy_ && piece < stretches_.back().end();
-       ++piece) {
-    Version& version = (*copy_)->version_of(piece);
-    version = version == version_read(piece) ? version + 1 : Copy::no_version;
+  for (std::size_t index = 0; index < before.size(); ++index) {
+    if (before[index] != versions_[index]) continue;
+    (*copy_)->version_of(stretches_.front().first + index) = before[index] + 1;
   }
 }
 

@@ -39,8 +39,12 @@ State::State(MPI_Comm comm, std::size_t cache_size) : cache(cache_size) {
 void State::require_open() const {
   if (!mpi_is_running()) refuse("MPI has been finalized");
   if (window_ == MPI_WIN_NULL) refuse("the directory has been destroyed");
+  require_thread();
+}
+
+void State::require_thread() const {
   int is_main = 1;
-  if (!serves_any_thread_) MPI_Is_thread_main(&is_main);
+  if (!serves_any_thread_ && mpi_is_running()) MPI_Is_thread_main(&is_main);
   if (is_main == 0) refuse("this thread needs MPI_THREAD_SERIALIZED or MPI_THREAD_MULTIPLE");
 }
 
@@ -122,21 +126,22 @@ Range State::allocate(Lock& lock, std::size_t size, const Kind& kind) {
 
 void State::free(Lock& lock, std::uint64_t allocation, bool even_if_held) {
   const bool is_held = memory_of({allocation, 0, 0}).use_count() > 1;
-  // From here on this rank starts no transfer, and once all have met, none is under way.
-  auto entry = allocations_.extract(allocation);
-  if (even_if_held) entry.mapped()->retire();
-  MPI_Win_flush_all(window_);
   const auto number = static_cast<std::int64_t>(allocation);
   const auto [holder, highest, not_lowest] =
       greatest<3>(lock, {is_held && !even_if_held ? rank_ : nobody, number, ~number});
-  if (holder == nobody && highest == ~not_lowest) {
-    cache.forget(allocation);
-    return entry.mapped()->detach();
+  if (highest != ~not_lowest) {
+    refuse("one rank frees allocation {} while another frees {}", ~not_lowest, highest);
   }
-  allocations_.insert(std::move(entry));
   if (holder != nobody)
     refuse("rank {} has yet to release a part of allocation {}", holder, number);
-  refuse("one rank frees allocation {} while another frees {}", ~not_lowest, highest);
+
+  // From here on this rank starts no transfer, and once all have met, none is under way.
+  const std::shared_ptr<Memory> memory = allocations_.extract(allocation).mapped();
+  memory->retire();
+  MPI_Win_flush_all(window_);
+  greatest<1>(lock, {0});
+  cache.forget(allocation);
+  memory->detach();
 }
 
 void State::close(Lock& lock) {

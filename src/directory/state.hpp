@@ -29,6 +29,7 @@ class State {
 
   /// Refuses a call that comes too late, or from a thread that may not call MPI.
   void require_open() const;
+  void require_thread() const;
   bool is_open() const noexcept { return window_ != MPI_WIN_NULL && mpi_is_running(); }
 
   /// Refuses unless all of the range is inside a live allocation.

@@ -64,6 +64,7 @@ TEST_F(Cached, AReaderKeepsItsCopyWhileANewerOneIsFetched) {
     old = directory.acquire<const char>(pieces_of(data, 0));
   });
   on_rank(last, [&] { fill(pieces_of(data, 1), 'n'); });
+  on_rank(0, [&] { EXPECT_EQ(fetched_for(data.range()), piece); });
   EXPECT_EQ(read(pieces_of(data, 1)), std::string(piece, 'n'));
   on_rank(0, [&] { EXPECT_EQ(std::string(old.begin(), old.end()), std::string(piece, '\0')); });
 }
@@ -84,7 +85,7 @@ TEST_F(Cached, TheLeastRecentlyUsedCopyIsEvicted) {
 TEST_F(Cached, ARequestThatIsDroppedWritesNothing) {
   Allocation data = far_pieces(2);
   on_rank(last, [&] { fill(data.range(), 'k'); });
-  on_rank(0, [&] { directory.request<char>(data.range()); });
+  on_rank(0, [&] { const auto dropped = directory.request<char>(data.range()); });
   EXPECT_EQ(read(data.range()), std::string(2 * piece, 'k'));
   data.free();
   EXPECT_EQ(directory.statistics().cached_bytes, 0U);

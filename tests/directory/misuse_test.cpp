@@ -17,10 +17,11 @@ class Refusals : public Directories {
 TEST_F(Refusals, OfRangesOutsideTheirAllocation) {
   const Allocation data = far_pieces(2);
   const Pointer<int> start = data.pointer<int>();
-  EXPECT_THAT([&] { directory.acquire<int>(start + 31, 2); },
+  EXPECT_THAT([&] { return directory.acquire<int>(start + 31, 2); },
               is_refused("acquire", "8 bytes at offset 124 are not within the 128"));
-  EXPECT_THAT([&] { directory.request<int>(start - 1); }, is_refused("request", "offset -4"));
-  EXPECT_THAT([&] { directory.acquire<int>(start, SIZE_MAX / 4 + 2); },
+  EXPECT_THAT([&] { return directory.request<int>(start - 1); },
+              is_refused("request", "offset -4"));
+  EXPECT_THAT([&] { return directory.acquire<int>(start, SIZE_MAX / 4 + 2); },
               is_refused("acquire", "not within"));
   EXPECT_THAT(
       [&] {
@@ -43,7 +44,8 @@ TEST_F(Refusals, OfUsesAfterFreeOrRelease) {
   EXPECT_THAT([&] { access.data(); }, is_refused("data", "released"));
   data.free();
   const Allocation next = far_pieces(1);
-  EXPECT_THAT([&] { directory.acquire<char>(stale); }, is_refused("acquire", "has been freed"));
+  EXPECT_THAT([&] { return directory.acquire<char>(stale); },
+              is_refused("acquire", "has been freed"));
   EXPECT_THAT([&] { data.free(); }, is_refused("free", "has been freed"));
   Directory other(MPI_COMM_WORLD, cache_limit);
   EXPECT_THAT([&] { other.home_of(next.range()); }, is_refused("home_of", "not this directory's"));
@@ -88,7 +90,7 @@ TEST_F(Refusals, OfCopiesThatDoNotFitEvictNothing) {
 
 TEST_F(Refusals, OfBadKinds) {
   const auto allocating = [&](const Kind& kind, std::size_t bytes = piece) {
-    return [this, kind, bytes] { directory.allocate(bytes, kind); };
+    return [this, kind, bytes] { return directory.allocate(bytes, kind); };
   };
   EXPECT_THAT(allocating(Kind::even(0)), is_refused("allocate", "0 bytes"));
   EXPECT_THAT(allocating(Kind::even().on({})), is_refused("allocate", "no rank"));
