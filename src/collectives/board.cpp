@@ -39,7 +39,8 @@ Board::~Board() {
 void Board::add_stages() {
   std::byte* const own_post = begin(sizeof(std::size_t), adding_stages);
   if (members_.own == 0) {
-    copy_bytes(own_post, bytes_of(arena::allocate(2 * members_.ranks.size() * capacity)));
+    copy_bytes(own_post,
+               bytes_of(arena::allocate(stages_each() * members_.ranks.size() * capacity)));
   }
   post();
   await_all();

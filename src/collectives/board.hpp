@@ -40,6 +40,7 @@ class Board {
     }
     ++round_;
     is_staged_ = is_staged;
+    if (is_staged) stage_ = round_ % (size > capacity / 2 ? stages_each() : 2);
     whole_ = static_cast<std::uint32_t>(whole);
     return data_of(members_.own);
   }
@@ -73,7 +74,9 @@ class Board {
   }
 
   std::byte* data_of(int member) const noexcept {
-    return is_staged_ ? stages_ + slot_of(member) * capacity : post_of(member).data.data();
+    return is_staged_
+               ? stages_ + (static_cast<std::size_t>(member) * stages_each() + stage_) * capacity
+               : post_of(member).data.data();
   }
 
  private:
@@ -98,6 +101,10 @@ class Board {
   }
   Post& post_of(int member) const noexcept { return posts_[slot_of(member)]; }
 
+  /// A pair's long posts go round more memory than a core's own cache holds, so that a line has
+  /// left its reader's before it is written again. More members do so by their number.
+  std::uint32_t stages_each() const noexcept { return members_.size() == 2 ? 16 : 2; }
+
   void add_stages();
   void await_last_round();
   [[noreturn]] void fail_mismatch(int member) const;
@@ -108,6 +115,7 @@ class Board {
   std::byte* stages_ = nullptr;  // for longer posts, made when first needed
   std::uint32_t round_ = 0;
   std::uint32_t read_by_all_ = 0;  // the last round in which we have seen every post
+  std::uint32_t stage_ = 0;
   std::uint32_t whole_ = 0;
   bool is_staged_ = false;
   rma::Handover handover_;

@@ -6,14 +6,12 @@
 #include "base/copy.hpp"
 #include "base/scratch.hpp"
 #include "collectives/mail.hpp"
+#include "model/tuning.hpp"
 
 namespace isomer::collectives::by_mail {
 namespace {
 
 constexpr int nobody = -1;
-
-/// From this many bytes for each member, bandwidth matters more than the number of messages.
-constexpr std::size_t smallest_slice = 32 * kibibyte;
 
 /// Sends to one member and receives from one. Either may be `nobody`, or past the last member.
 void trade(const Members& members, int to, ConstBytes data, int from, Bytes into,
@@ -87,15 +85,19 @@ void barrier(const Members& members) {
 }
 
 void broadcast(const Members& members, Bytes data, int root) {
-  // A binomial tree: a member's parent is its place from the root, less that number's lowest bit.
-  const int size = members.size();
-  const int place = (members.own - root + size) % size;
-  const int span =
-      place == 0 ? static_cast<int>(std::bit_ceil(members.ranks.size())) : place & -place;
-  if (place != 0) trade(members, nobody, {}, (place - span + root) % size, data);
+  // A k-nomial tree: a member's parent is its place from the root, less that number's lowest digit.
+  const long size = members.size();
+  const long radix = model::tuning().broadcast_radix(data.size(), members.size());
+  const long place = (members.own - root + size) % size;
+  const auto member_at = [&](long other) { return static_cast<int>((other + root) % size); };
+  long span = 1;
+  while (span < size && place % (span * radix) == 0) span *= radix;
+  if (place != 0) trade(members, nobody, {}, member_at(place - place % (span * radix)), data);
   Mail mail(members.name);
-  for (int step = span / 2; step != 0; step /= 2) {
-    if (place + step < size) mail.send(members.rank_of((place + step + root) % size), data);
+  for (long step = span / radix; step != 0; step /= radix) {
+    for (long child = place + step; child < std::min(place + radix * step, size); child += step) {
+      mail.send(members.rank_of(member_at(child)), data);
+    }
   }
   mail.wait();
 }
@@ -103,7 +105,7 @@ void broadcast(const Members& members, Bytes data, int root) {
 void allreduce(const Members& members, const std::byte* terms, std::byte* result, std::size_t count,
                const layout::Reduction& reduction) {
   const std::size_t size = count * reduction.element_size;
-  if (members.size() > 1 && size >= smallest_slice * members.ranks.size()) {
+  if (members.size() > 1 && size >= model::tuning().shortest_slice * members.ranks.size()) {
     return allreduce_in_slices(members, terms, result, count, reduction);
   }
   if (result != terms) copy_bytes(result, terms, size);

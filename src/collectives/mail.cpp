@@ -4,9 +4,10 @@
 #include <map>
 #include <vector>
 
-#include "base/wait.hpp"
+#include "base/recycling.hpp"
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
+#include "rma/node/watch.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -32,7 +33,7 @@ struct Expected {
 constexpr std::size_t most_bytes_ahead = 4 * mebibyte;
 
 struct PostOffice {
-  std::map<Route, Expected> expected;
+  Recycling<std::map<Route, Expected>> expected;
   std::multimap<Route, std::vector<std::byte>> early;  // equal routes stay in order
   std::size_t bytes_ahead = 0;
 };
@@ -68,7 +69,7 @@ void Mail::receive(int rank, Bytes into) {
   const Route route{group_, rank};
   const auto letter = office.early.lower_bound(route);
   if (letter == office.early.end() || letter->first != route) {
-    office.expected.emplace(route, Expected{this, into});
+    office.expected.find_or_add(route) = {this, into};
   } else {
     accept(rank, office.early.extract(letter).mapped(), into);
   }
@@ -76,7 +77,7 @@ void Mail::receive(int rank, Bytes into) {
 
 void Mail::wait() {
   // Acquire: pairs with `on_transferred`, which may run on another thread.
-  wait_until([&] { return pending_.load(std::memory_order_acquire) == 0; });
+  rma::wait_watching_inbox([&] { return pending_.load(std::memory_order_acquire) == 0; });
   if (complaint_.empty()) return;
   if (sizes_ == Sizes::all_alike) throw Error(complaint_);
   throw Truncation(complaint_);
@@ -86,8 +87,9 @@ void Mail::handle(int sender, ConstBytes message) {
   PostOffice& office = post_office();
   ConstBytes rest = message;
   const Route route{rma::take_header<Envelope>(rest).group, sender};
-  if (const auto receive = office.expected.extract(route)) {
-    receive.mapped().mail->accept(sender, message, receive.mapped().into);
+  if (const auto entry = office.expected.find(route); entry != office.expected.end()) {
+    const Expected receive = office.expected.remove(entry);
+    receive.mail->accept(sender, message, receive.into);
   } else {
     office.early.emplace(route, std::vector(message.begin(), message.end()));
   }
@@ -106,7 +108,7 @@ void Mail::accept(int sender, ConstBytes message, Bytes into) {
         fmt::format("rank {} sent {} bytes where this rank expects {}", sender, size, into.size());
   }
   if (holds_offer) return rma::pull(sender, offer, layout::Buffer::of(into), *this);
-  copy_bytes(into.data(), message.data(), std::min(message.size(), into.size()));
+  rma::unpack_handed(layout::Buffer::of(into), 0, message.first(std::min(size, into.size())));
   on_transferred();
 }
 

@@ -5,13 +5,11 @@
 
 #include "base/copy.hpp"
 #include "collectives/on_board.hpp"
+#include "model/tuning.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::collectives::on_board {
 namespace {
-
-/// Up to this many bytes from all members together, a second round costs more than it saves.
-constexpr std::size_t most_for_one_round = 16 * kibibyte;
 
 /// The arguments of one call.
 struct Task {
@@ -140,7 +138,9 @@ bool try_reduce_in_place(const Task& task) {
 void reduce(Board& board, const std::byte* terms, std::byte* result, std::size_t count,
             const layout::Reduction& reduction, int root) {
   const Task task{board, terms, result, count, reduction, root};
-  if (task.size() * board.members().ranks.size() > most_for_one_round) return reduce_long(task);
+  if (task.size() * board.members().ranks.size() > model::tuning().longest_whole_reduction) {
+    return reduce_long(task);
+  }
   reduce_whole(task, 0, count);
 }
 

@@ -22,9 +22,9 @@ double one_way(const Parameters& machine) noexcept {
   return machine.latency + 2 * machine.overhead;
 }
 
-Tuning current{Parameters{}};
-
 }  // namespace
+
+Tuning job_tuning{Parameters{}};
 
 Tuning::Tuning(const Parameters& machine) noexcept
     // A round trip, against the two copies more that an unexpected message takes. Programs may
@@ -37,6 +37,8 @@ Tuning::Tuning(const Parameters& machine) noexcept
           machine.kernel_call / std::max(2 * machine.staged_byte - machine.kernel_byte, 1e-9),
           4 * kibibyte, 256 * kibibyte)),
       longest_piece(std::bit_floor(within(machine.cache_size / 16, 4 * kibibyte, 32 * kibibyte))),
+      // A shared cache is some thirty times a core's own, and must hold the source too.
+      shortest_uncached(within(24 * machine.cache_size, mebibyte, gibibyte)),
       // A second round of posts and its barrier, against reading every member's terms.
       longest_whole_reduction(
           within(12 * machine.line / machine.staged_byte, 4 * kibibyte, 64 * kibibyte)),
@@ -71,7 +73,6 @@ int Tuning::broadcast_radix(std::size_t size, int nodes) const noexcept {
   return best;
 }
 
-const Tuning& tuning() noexcept { return current; }
-void adopt(const Parameters& machine) noexcept { current = Tuning(machine); }
+void adopt(const Parameters& machine) noexcept { job_tuning = Tuning(machine); }
 
 }  // namespace isomer::model

@@ -27,6 +27,9 @@ struct Tuning {
   /// Two pieces, and the data that they come from, fit a core's cache.
   std::size_t longest_piece;
 
+  /// A message this long would not stay in the caches, so it is stored past them.
+  std::size_t shortest_uncached;
+
   /// Beyond this much from all members together, a node's reduction is split among them.
   std::size_t longest_whole_reduction;
 
@@ -36,8 +39,10 @@ struct Tuning {
   Parameters parameters;
 };
 
+extern Tuning job_tuning;
+
 /// The job's. It is set before the runtime starts, and is the same on every rank.
-const Tuning& tuning() noexcept;
+inline const Tuning& tuning() noexcept { return job_tuning; }
 void adopt(const Parameters& machine) noexcept;
 
 }  // namespace isomer::model

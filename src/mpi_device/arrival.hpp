@@ -19,7 +19,7 @@ bool all_pulls_complete() noexcept;
                                                  ConstBytes data) noexcept {
   receive.stage = Receive::Stage::matched;
   receive.match = {envelope.source, envelope.tag, data.size()};
-  receive.into.unpack(0, data.first(std::min(data.size(), receive.into.size)));
+  rma::unpack_handed(receive.into, 0, data.first(std::min(data.size(), receive.into.size)));
   receive.complete();
 }
 

@@ -11,13 +11,14 @@ namespace isomer::device {
 
 using matching::Key;
 
-/// The longest message that travels in its packet. It is the same on every path.
+/// The longest message that travels in its packet on a node. Between nodes the model may allow
+/// more.
 constexpr std::size_t short_limit = rma::max_payload;
 
 /// A payload of this size takes no room beyond its envelope's, in a lane or while unexpected.
 constexpr std::size_t tiny_limit = 32;
 
-/// The header. `size` bytes of payload go with it.
+/// The header. In a lane, `size` bytes of payload go with it; the channel knows its own sizes.
 struct Packet {
   enum class Kind : std::uint16_t {
     // Messages, which keep their order.

@@ -51,7 +51,7 @@ constexpr unsigned receives_between_polls = 64;
     return false;
   }
   match = {packet.envelope.source, packet.envelope.tag, packet.size};
-  into.unpack(0, peer->payload(slot));
+  rma::unpack_handed(into, 0, peer->payload(slot));
   peer->out.add_credit(slot.credit);
   peer->advance(match.size);
   return true;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "job/job.hpp"
+#include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/backlog.hpp"
 
@@ -30,8 +31,13 @@ void poll_now_and_then(std::size_t size) {
   poll_sources();
 }
 
-bool may_go_short(const Peer* peer, std::size_t size) noexcept {
-  return size <= (peer != nullptr && peer->over_budget ? tiny_limit : short_limit);
+bool is_short(int rank, std::size_t size) noexcept {
+  return size <= short_limit ||
+         (size <= model::tuning().network_eager_limit && !rma::is_local(rank));
+}
+
+bool may_go_short(int rank, const Peer* peer, std::size_t size) noexcept {
+  return peer != nullptr && peer->over_budget ? size <= tiny_limit : is_short(rank, size);
 }
 
 void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& payload) {
@@ -61,7 +67,7 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
 /// Once it has left, a send may be complete and gone.
 bool try_to_leave(Send& send, Peer* peer) {
   const auto& [rank, envelope, data] = send.message;
-  if (!send.offered && may_go_short(peer, data.size)) {
+  if (!send.offered && may_go_short(rank, peer, data.size)) {
     Packet packet = Packet::short_of(envelope, data.size);
     if (send.mode == Mode::synchronous) {
       packet.kind = Packet::Kind::short_synchronous;
@@ -120,18 +126,18 @@ void on_matched(std::uint64_t token) {
 
 bool try_send_by_any_path(const Outgoing& message) {
   const std::size_t size = message.data.size;
-  if (size > short_limit) return false;
+  if (!is_short(message.rank, size)) return false;
   poll_now_and_then(size);
   Peer* const peer = state->peers.find(message.rank);
   if (peer != nullptr && peer->first_queued != nullptr) return false;
-  return may_go_short(peer, size) &&
+  return may_go_short(message.rank, peer, size) &&
          try_transmit(message.rank, peer, Packet::short_of(message.envelope, size), message.data);
 }
 
 void start(Send& send) {
   const ProgressGuard guard;
   const int rank = send.message.rank;
-  if (send.message.data.size <= short_limit) poll_now_and_then(send.message.data.size);
+  if (is_short(rank, send.message.data.size)) poll_now_and_then(send.message.data.size);
   ++sending->incomplete;
   Peer* const peer = state->peers.find(rank);
   if ((peer == nullptr || peer->first_queued == nullptr) && try_to_leave(send, peer)) return;

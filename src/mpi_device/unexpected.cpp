@@ -37,7 +37,7 @@ void refund(std::size_t size) {
 }
 
 void free_message(Message& message) {
-  if (message.large) refund(message.packet.size);
+  if (message.large) refund(message.size);
   message.~Message();
   store->pool.give_back(&message);
 }
@@ -60,7 +60,7 @@ void drop(int sender, const Packet& packet, ConstBytes payload) {
 Match Message::match() const noexcept {
   const bool is_long = packet.kind == Packet::Kind::long_message;
   return {packet.envelope.source, packet.envelope.tag,
-          is_long ? load_unaligned<rma::Offer>(tiny.data()).size : packet.size};
+          is_long ? load_unaligned<rma::Offer>(tiny.data()).size : size};
 }
 
 void start_unexpected(std::size_t budget) noexcept {
@@ -74,6 +74,7 @@ void keep_unexpected(int sender, const Packet& packet, ConstBytes payload) {
   if (store->refusing) return drop(sender, packet, payload);
   Message& message = *new (store->pool.take()) Message;
   message.sender = sender;
+  message.size = static_cast<std::uint32_t>(payload.size());
   message.packet = packet;
   if (payload.size() > tiny_limit) {
     message.large.reset(new std::byte[payload.size()]);

@@ -12,10 +12,11 @@
 namespace isomer::device {
 
 struct Message : matching::Unexpected {
-  ConstBytes payload() const noexcept { return {large ? large.get() : tiny.data(), packet.size}; }
+  ConstBytes payload() const noexcept { return {large ? large.get() : tiny.data(), size}; }
   Match match() const noexcept;
 
   int sender;  // in the job
+  std::uint32_t size;
   Packet packet;
   std::array<std::byte, tiny_limit> tiny;
   std::unique_ptr<std::byte[]> large;  // NOLINT(modernize-avoid-c-arrays): not zeroed

@@ -4,10 +4,12 @@
 // head of the target's inbox confirms the rest.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
 #include "base/bytes.hpp"
+#include "base/cpu.hpp"
 #include "rma/atomic.hpp"
 #include "symmetric_heap/address.hpp"
 
@@ -15,6 +17,7 @@ namespace isomer::rma {
 
 enum class AccessKind : std::uint64_t {
   put,              // `PutAccess`, then the data
+  long_put,         // `LongPutAccess`, then the data
   put_blocks,       // `BlocksAccess`, then the packed data
   get,              // `BlocksAccess`; answered with the packed data
   atomic,           // `AtomicAccess`
@@ -55,6 +58,12 @@ inline std::optional<Extent> extent_of(const Blocks& blocks) noexcept {
 struct PutAccess {
   AccessKind kind;
   symmetric::Place place;
+};
+
+/// The data of a long put starts on a line of the inbox, so that all of it can be streamed there.
+struct LongPutAccess {
+  PutAccess put;
+  std::array<std::byte, cache_line - sizeof(PutAccess)> padding{};
 };
 
 struct BlocksAccess {

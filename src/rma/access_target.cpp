@@ -5,6 +5,7 @@
 #include "rma/channel.hpp"
 #include "rma/exposure.hpp"
 #include "rma/message.hpp"
+#include "rma/node/handover.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -25,8 +26,9 @@ std::byte* first_block(int origin, const BlocksAccess& request, Access access) {
 
 void serve_put(int origin, ConstBytes message) {
   const auto request = take_header<PutAccess>(message);
+  if (request.kind == AccessKind::long_put) take_header<decltype(LongPutAccess::padding)>(message);
   std::byte* const start = reach_for(origin, request.place, message.size(), Access::write);
-  if (start != nullptr) copy_bytes(start, message);
+  if (start != nullptr) unpack_handed({start, message.size()}, 0, message);
 }
 
 void serve_put_blocks(int origin, ConstBytes message) {
@@ -75,7 +77,8 @@ void serve_atomic(int origin, ConstBytes message) {
 void serve_access(int origin, ConstBytes request) {
   ConstBytes rest = request;
   switch (take_header<AccessKind>(rest)) {
-    case AccessKind::put: return serve_put(origin, request);
+    case AccessKind::put:
+    case AccessKind::long_put: return serve_put(origin, request);
     case AccessKind::put_blocks: return serve_put_blocks(origin, request);
     case AccessKind::get: return serve_get(origin, request);
     case AccessKind::atomic:

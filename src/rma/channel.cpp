@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/wait.hpp"
+#include "model/tuning.hpp"
 #include "rma/node/transport.hpp"
 
 namespace isomer::rma {
@@ -110,6 +112,12 @@ void close_channel() {
 
 void keep_unhandled(int sender, Topic topic, ConstBytes message) {
   channel->keep(sender, topic, message);
+}
+
+std::size_t piece_size(int rank, std::size_t size) noexcept {
+  if (!is_local(rank)) return longest_loan;
+  // Ranks that take turns on a core overlap nothing.
+  return is_crowded() ? max_payload : std::min(model::tuning().staged_piece(size), max_payload);
 }
 
 Ticket last_ticket_on_node(int rank) noexcept {

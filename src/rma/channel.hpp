@@ -29,6 +29,9 @@ enum class Topic : std::uint8_t {
 constexpr std::size_t max_header = 64;
 constexpr std::size_t max_payload = 32 * kibibyte;
 
+/// To another node, `try_send` takes this much.
+constexpr std::size_t max_network_payload = 126 * kibibyte;
+
 /// A message that is yet to be sent.
 struct Letter {
   int rank;

@@ -87,10 +87,11 @@ void MessageCarrier::put(Place place, ConstBytes data, int rank) {
   if (data.size() <= max_payload) [[likely]] {
     return post({rank, Topic::access, bytes_of(PutAccess{AccessKind::put, place}), data});
   }
-  const std::size_t longest = is_local(rank) ? max_payload : longest_loan;
+  const std::size_t longest = piece_size(rank, data.size());
   int loans = 0;  // guarded by the origin's lock
   for (std::size_t done = 0; done < data.size(); done += longest) {
-    const PutAccess request{AccessKind::put, advanced(place, static_cast<std::ptrdiff_t>(done))};
+    const LongPutAccess request{
+        {AccessKind::long_put, advanced(place, static_cast<std::ptrdiff_t>(done))}};
     const ConstBytes piece = data.subspan(done, std::min(longest, data.size() - done));
     issue(rank, Ready::after_quiet, false, [&] {
       return origin_.try_post({rank, Topic::access, bytes_of(request), piece}, loans);

@@ -8,8 +8,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/recycling.hpp"
 #include "base/wait.hpp"
 #include "job/job.hpp"
+#include "model/tuning.hpp"
 #include "rma/message.hpp"
 #include "rma/node/kernel_copy.hpp"
 #include "rma/node/transport.hpp"
@@ -40,6 +42,7 @@ struct Transfer {
   std::size_t position = 0;
   bool owner_waits = false;
   int loans = 0;
+  std::size_t piece = 0;
 };
 
 const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
@@ -51,19 +54,13 @@ const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
 bool try_send_piece(int puller, Transfer& transfer) {
   const layout::Buffer& data = transfer.buffer;
   const PieceHeader header{{PullHeader::Kind::data, transfer.key, data.size}};
-  const std::size_t left = data.size - transfer.position;
-  std::size_t size = std::min(left, max_payload);
+  std::size_t size = std::min(data.size - transfer.position, transfer.piece);
   bool sent = false;
-  if (!is_local(puller) && data.is_contiguous()) {
-    size = std::min(left, longest_loan);
+  if (data.is_contiguous()) {
     sent = try_lend(puller, Topic::pull, bytes_of(header), {data.origin + transfer.position, size},
                     transfer.loans);
   } else {
-    // On a node, the puller copies one piece out while the owner copies the next one in.
-    // Each piece costs a transfer or two between the cores, so they are few.
-    if (is_local(puller) && !is_crowded()) {
-      size = std::min(size, std::max(std::bit_floor(data.size / 4), 4 * kibibyte));
-    }
+    size = std::min(size, max_payload);
     sent = try_send(puller, Topic::pull, bytes_of(header), data, transfer.position, size);
   }
   if (sent) transfer.position += size;
@@ -73,8 +70,9 @@ bool try_send_piece(int puller, Transfer& transfer) {
 class Pulls final : public ProgressSource {
  public:
   std::uint32_t add_offer(const layout::Buffer& data, bool owner_waits, Completion& done) {
-    while (!offered_.try_emplace(++last_key_, Transfer{data, &done, 0, 0, owner_waits}).second) {
+    while (offered_.contains(++last_key_)) {
     }
+    offered_.find_or_add(last_key_) = {data, &done, last_key_, 0, owner_waits};
     return last_key_;
   }
 
@@ -89,7 +87,7 @@ class Pulls final : public ProgressSource {
     const PullHeader request{PullHeader::Kind::request, offer.key, fetched ? 0 : into.size};
     send(owner, Topic::pull, bytes_of(request));
     if (fetched) return done.on_transferred();
-    incoming_[owner].push_back({into, &done, offer.key});
+    incoming_.find_or_add(owner).push_back({into, &done, offer.key});
   }
 
   void handle(int sender, ConstBytes message) {
@@ -102,8 +100,10 @@ class Pulls final : public ProgressSource {
     Transfer transfer = take_offer(sender, header.key);
     transfer.buffer.size = std::min<std::size_t>(transfer.buffer.size, header.size);
     if (transfer.buffer.size == 0) return transfer.done->on_transferred();
-    outgoing_[sender].push_back(transfer);
+    transfer.piece = piece_size(sender, transfer.buffer.size);
+    outgoing_.find_or_add(sender).push_back(transfer);
     is_sending_.store(true, std::memory_order_relaxed);
+    if (is_local(sender)) send_pieces();
   }
 
   bool poll() override { return !outgoing_.empty() && send_pieces(); }
@@ -119,13 +119,13 @@ class Pulls final : public ProgressSource {
   }
 
  private:
-  using Queues = std::map<int, std::deque<Transfer>>;  // by peer; none is empty
+  using Queues = Recycling<std::map<int, std::deque<Transfer>>>;  // by peer; none is empty
 
   Transfer take_offer(int puller, std::uint32_t key) {
-    const auto offer = offered_.extract(key);
-    if (offer.empty()) fail("refused rank {}'s pull of a buffer that was not offered", puller);
-    offer.mapped().key = key;
-    return offer.mapped();
+    const auto offer = offered_.find(key);
+    if (offer == offered_.end())
+      fail("refused rank {}'s pull of a buffer that was not offered", puller);
+    return offered_.remove(offer);
   }
 
   bool fetch_alone(int owner, const Offer& offer, const layout::Buffer& into) {
@@ -149,12 +149,17 @@ class Pulls final : public ProgressSource {
         !fits(transfer->position, piece.size(), transfer->buffer.size)) {
       fail("refused {} bytes from rank {} that were not asked for", piece.size(), owner);
     }
-    transfer->buffer.unpack(transfer->position, piece);
+    const layout::Buffer& into = transfer->buffer;
+    if (into.size >= model::tuning().shortest_uncached && into.is_contiguous()) {
+      copy_streaming(into.origin + transfer->position, piece.data(), piece.size());
+    } else {
+      unpack_handed(into, transfer->position, piece);
+    }
     transfer->position += piece.size();
     if (transfer->position < transfer->buffer.size) return;
     Completion& done = *transfer->done;
     queue->second.pop_front();
-    if (queue->second.empty()) incoming_.erase(queue);
+    if (queue->second.empty()) incoming_.remove(queue);
     done.on_transferred();
   }
 
@@ -180,13 +185,16 @@ class Pulls final : public ProgressSource {
 
   [[gnu::noinline]] bool send_pieces() {
     bool sent_any = false;
-    for (auto& [puller, queue] : outgoing_) sent_any |= send_pieces_to(puller, queue);
-    std::erase_if(outgoing_, [](const auto& entry) { return entry.second.empty(); });
+    for (auto next = outgoing_.begin(); next != outgoing_.end();) {
+      const auto entry = next++;
+      sent_any |= send_pieces_to(entry->first, entry->second);
+      if (entry->second.empty()) outgoing_.remove(entry);
+    }
     is_sending_.store(!outgoing_.empty(), std::memory_order_relaxed);
     return sent_any;
   }
 
-  std::unordered_map<std::uint32_t, Transfer> offered_;
+  Recycling<std::unordered_map<std::uint32_t, Transfer>> offered_;
   std::uint32_t last_key_ = 0;
   Queues incoming_;
   Queues outgoing_;

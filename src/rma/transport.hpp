@@ -51,6 +51,9 @@ class Transport : public ProgressSource {
 /// The longest payload that can be lent to a rank on another node.
 constexpr std::size_t longest_loan = 512 * kibibyte;
 
+/// The pieces in which `size` contiguous bytes are best lent to `rank`.
+std::size_t piece_size(int rank, std::size_t size) noexcept;
+
 /// Like `try_send` on the request channel, but spares a long payload the copy. It adds 1 to `loans`
 /// for as long as it needs the payload. On this node the limit is still `max_payload`.
 bool try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans);

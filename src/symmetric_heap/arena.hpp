@@ -11,7 +11,7 @@
 namespace isomer::arena {
 
 /// The first bytes of every arena are not allocated. They hold what peers must find unasked.
-constexpr std::size_t reserved_front = std::size_t{1} << 20;
+constexpr std::size_t reserved_front = std::size_t{2} << 20;
 
 /// Collective over the job.
 void open();

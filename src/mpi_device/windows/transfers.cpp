@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/scratch.hpp"
+#include "model/tuning.hpp"
 #include "rma/node/kernel_copy.hpp"
 
 namespace isomer::device {
@@ -16,9 +17,6 @@ using layout::Run;
 constexpr std::size_t longest_chunk = 16 * kibibyte;
 constexpr std::size_t most_runs = (rma::max_payload - longest_chunk) / sizeof(Run);
 
-/// From here on one system call beats two copies, and needs no help from the target.
-constexpr std::size_t shortest_kernel_copy = 64 * kibibyte;
-
 Buffer mapped_buffer(const Target& target, std::uintptr_t address) noexcept {
   return {reinterpret_cast<std::byte*>(address), target.size, target.layout};
 }
@@ -26,7 +24,8 @@ Buffer mapped_buffer(const Target& target, std::uintptr_t address) noexcept {
 /// Where the target's bytes are in its own process, if the kernel is the way to them.
 std::optional<std::uint64_t> address_for_kernel(const Window& window, const Target& target,
                                                 const Location& at) {
-  if (target.size < shortest_kernel_copy || !rma::is_local(at.rank) || !rma::kernel_may_copy()) {
+  if (target.size < model::tuning().shortest_kernel_copy || !rma::is_local(at.rank) ||
+      !rma::kernel_may_copy()) {
     return std::nullopt;
   }
   return window.member(target.member).address + static_cast<std::uint64_t>(at.offset);

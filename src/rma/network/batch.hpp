@@ -35,7 +35,7 @@ struct RecordHeader {
 class Batch {
  public:
   /// With UCX's header it fills two of TCP's largest packets, and not a little more.
-  static constexpr std::size_t capacity = 127 * kibibyte;
+  static constexpr std::size_t capacity = max_network_payload + kibibyte;
 
   /// Room for a message, or null if the batch is too full.
   std::byte* try_append(RecordHeader record) noexcept {

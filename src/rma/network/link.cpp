@@ -115,11 +115,9 @@ void Link::ring_slow_peers() {
 }
 
 Link::Peer& Link::peer(int id) {
-  if (last_peer_ == nullptr || last_peer_->id != id) {
-    last_peer_ = &peers_[id];
-    last_peer_->id = id;
-  }
-  return *last_peer_;
+  Peer& found = peers_[id];
+  found.id = id;
+  return found;
 }
 
 void Link::connect(Peer& peer, ConstBytes address) {
@@ -163,7 +161,7 @@ bool Link::try_transmit(Peer& peer, ConstBytes lent, int* loans) {
   ucp_ep_h endpoint = peer.endpoint != nullptr ? peer.endpoint : endpoint_to(peer.id);
   const ConstBytes bytes = peer.held->seal({peer.password, own_id_, peer.batches_sent++});
   Batch* const batch = peer.held.get();
-  Flight& flight = in_flight_[batch] = {
+  Flight& flight = in_flight_.find_or_add(batch) = {
       this, &peer, std::move(peer.held), {piece_of(bytes), piece_of(lent)}, loans};
   if (loans != nullptr) ++*loans;
   ++peer.batches_in_flight;
@@ -195,7 +193,7 @@ void Link::on_sent(void* request, ucs_status_t /*status*/, void* flight) {
   auto [link, peer, batch, pieces, loans] = std::move(*static_cast<Flight*>(flight));
   if (loans != nullptr) --*loans;
   --peer->batches_in_flight;
-  link->in_flight_.erase(batch.get());
+  link->in_flight_.remove(link->in_flight_.find(batch.get()));
   if (link->spare_batches_.size() < most_spare_batches) {
     link->spare_batches_.push_back(std::move(batch));
   }

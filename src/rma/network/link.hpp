@@ -6,9 +6,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/recycling.hpp"
 #include "rma/network/alarm.hpp"
 #include "rma/network/batch.hpp"
 #include "rma/network/worker.hpp"
+#include "rma/rank_map.hpp"
 #include "rma/transport.hpp"
 
 namespace isomer::rma {
@@ -83,11 +85,10 @@ class Link final : public Transport {
   BiasedLock& lock_;
   Deliver deliver_;
   Alarm alarm_;
-  std::unordered_map<int, Peer> peers_;
-  Peer* last_peer_ = nullptr;
+  RankMap<Peer> peers_;
   std::vector<Peer*> holding_;  // those with a held batch
   std::atomic<bool> holds_messages_{false};
-  std::unordered_map<Batch*, Flight> in_flight_;
+  Recycling<std::unordered_map<Batch*, Flight>> in_flight_;
   std::vector<std::unique_ptr<Batch>> spare_batches_;
   Alarm::Clock::time_point last_transmission_;
   Alarm::Clock::time_point next_life_check_;

@@ -1,7 +1,9 @@
 #include "rma/network/watcher.hpp"
 
-#include <sys/epoll.h>
+#include <poll.h>
 #include <sys/eventfd.h>
+
+#include <utility>
 
 #include "rma/helper.hpp"
 
@@ -16,11 +18,32 @@ constexpr auto retry_when_still_busy = 1us;
 /// UCX does not signal every step of a send, such as making its connection.
 constexpr auto tick_while_sending = 500us;
 
+/// Says whether the link's worker is now armed, and will signal what arrives.
+bool look_at(Link& link) {
+  Alarm& alarm = link.alarm();
+  if (!alarm.hands_over(Alarm::Clock::now())) return false;
+
+  const BiasedLock::HelperGuard guard(link.lock());
+  if (!guard) {
+    // A program that was interrupted in the middle of a poll does not need us soon.
+    alarm.set(Alarm::Clock::now(), link.holds_messages() ? retry_when_locked_out : Alarm::delay);
+    return false;
+  }
+  const bool carries_channel = &link.lock() == &progress_lock;
+  const bool is_still_busy = carries_channel ? poll_as_helper() : link.poll();
+  own_doorbell().wake_sleeping_program();
+  if (is_still_busy || !link.worker().try_to_arm()) {
+    alarm.set(Alarm::Clock::now(), retry_when_still_busy);
+    return false;
+  }
+  if (link.is_sending()) alarm.set(Alarm::Clock::now(), tick_while_sending);
+  return true;
+}
+
 }  // namespace
 
-Watcher::Watcher() : events_(epoll_create1(EPOLL_CLOEXEC)), stop_(eventfd(0, EFD_CLOEXEC)) {
-  if (!events_ || !stop_) fail_system_call("watch the network");
-  listen(EPOLL_CTL_ADD, stop_.get(), EPOLLIN, nullptr);
+Watcher::Watcher() : news_(eventfd(0, EFD_CLOEXEC)) {
+  if (!news_) fail_system_call("watch the network");
   thread_ = start_thread("network", [this] {
     Link::this_thread_is_the_watcher();
     run();
@@ -28,50 +51,47 @@ Watcher::Watcher() : events_(epoll_create1(EPOLL_CLOEXEC)), stop_(eventfd(0, EFD
 }
 
 Watcher::~Watcher() {
-  eventfd_write(stop_.get(), 1);
+  {
+    const std::lock_guard guard(mutex_);
+    is_stopping_ = true;
+  }
+  eventfd_write(news_.get(), 1);
   thread_.join();
 }
 
 void Watcher::watch(Link& link) {
-  const BiasedLock::Guard guard(link.lock());
-  listen(EPOLL_CTL_ADD, link.worker().event_descriptor(), EPOLLONESHOT, &link);
-  listen(EPOLL_CTL_ADD, link.alarm().descriptor(), EPOLLIN, &link);
-  link.alarm().ensure_set(Alarm::Clock::now());
+  int arrivals = -1;
+  {
+    const BiasedLock::Guard guard(link.lock());
+    arrivals = link.worker().event_descriptor();
+    link.alarm().ensure_set(Alarm::Clock::now());
+  }
+  const std::lock_guard guard(mutex_);
+  newcomers_.push_back({&link, arrivals});
+  eventfd_write(news_.get(), 1);
 }
 
+/// A worker's descriptor is watched only while it is armed. In an epoll set, even a disabled one,
+/// it would slow every message that the program receives by itself.
 void Watcher::run() {
+  constexpr int unwatched = -1;
+  std::vector<Watched> links;
+  std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // then each link's alarm and arrivals
   for (;;) {
-    epoll_event event{};
-    if (epoll_wait(events_.get(), &event, 1, -1) != 1) continue;
-    if (event.data.ptr == nullptr) return;
-    look_at(*static_cast<Link*>(event.data.ptr));
-  }
-}
-
-void Watcher::look_at(Link& link) {
-  Alarm& alarm = link.alarm();
-  if (!alarm.hands_over(Alarm::Clock::now())) return;
-
-  const BiasedLock::HelperGuard guard(link.lock());
-  if (!guard) {
-    // A program that was interrupted in the middle of a poll does not need us soon.
-    return alarm.set(Alarm::Clock::now(),
-                     link.holds_messages() ? retry_when_locked_out : Alarm::delay);
-  }
-  const bool carries_channel = &link.lock() == &progress_lock;
-  const bool is_still_busy = carries_channel ? poll_as_helper() : link.poll();
-  own_doorbell().wake_sleeping_program();
-  if (is_still_busy || !link.worker().try_to_arm()) {
-    return alarm.set(Alarm::Clock::now(), retry_when_still_busy);
-  }
-  listen(EPOLL_CTL_MOD, link.worker().event_descriptor(), EPOLLIN | EPOLLONESHOT, &link);
-  if (link.is_sending()) alarm.set(Alarm::Clock::now(), tick_while_sending);
-}
-
-void Watcher::listen(int operation, int descriptor, std::uint32_t events, Link* link) {
-  epoll_event event{events, {link}};
-  if (epoll_ctl(events_.get(), operation, descriptor, &event) != 0) {
-    fail_system_call("watch the network");
+    if (poll(events.data(), events.size(), -1) <= 0) continue;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+      pollfd& arrivals = events[2 * index + 2];
+      if (events[2 * index + 1].revents == 0 && arrivals.revents == 0) continue;
+      arrivals.fd = look_at(*links[index].link) ? links[index].arrivals : unwatched;
+    }
+    if (events[0].revents == 0) continue;
+    const std::lock_guard guard(mutex_);
+    if (eventfd_t count = 0; eventfd_read(news_.get(), &count) == 0 && is_stopping_) return;
+    for (const Watched& added : std::exchange(newcomers_, {})) {
+      links.push_back(added);
+      events.push_back({added.link->alarm().descriptor(), POLLIN, 0});
+      events.push_back({unwatched, POLLIN, 0});
+    }
   }
 }
 

@@ -2,7 +2,9 @@
 // polls each link that the program has left alone.
 #pragma once
 
+#include <mutex>
 #include <thread>
+#include <vector>
 
 #include "base/descriptor.hpp"
 #include "rma/network/link.hpp"
@@ -22,12 +24,17 @@ class Watcher {
   void watch(Link& link);
 
  private:
-  void run();
-  void look_at(Link& link);
-  void listen(int operation, int descriptor, std::uint32_t events, Link* link);
+  struct Watched {
+    Link* link;
+    int arrivals;  // its worker's descriptor
+  };
 
-  Descriptor events_;
-  Descriptor stop_;
+  void run();
+
+  Descriptor news_;  // of a change to what the mutex guards
+  std::mutex mutex_;
+  std::vector<Watched> newcomers_;
+  bool is_stopping_ = false;
   std::thread thread_;
 };
 

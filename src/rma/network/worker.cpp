@@ -83,16 +83,12 @@ bool Worker::send(int rank, ucp_ep_h endpoint, const Pieces& message,
   how.cb.send = on_sent;
   how.user_data = user_data;
   how.memory_type = UCS_MEMORY_TYPE_HOST;
-  const void* buffer = message[0].buffer;
-  std::size_t count = message[0].length;
-  if (message[1].length != 0) {
-    how.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-    how.datatype = ucp_dt_make_iov();
-    buffer = message.data();
-    count = message.size();
-  }
+  // Even for one piece: UCX would send short contiguous data by `sendmsg`, which is slower.
+  how.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
+  how.datatype = ucp_dt_make_iov();
+  const std::size_t count = message[1].length != 0 ? 2 : 1;
   void* const request =
-      ucp_am_send_nbx(endpoint, batch_message_id, nullptr, 0, buffer, count, &how);
+      ucp_am_send_nbx(endpoint, batch_message_id, nullptr, 0, message.data(), count, &how);
   if (UCS_PTR_IS_ERR(request) && !expects_departures_) {
     die_of_lost_connection(rank, ucs_status_string(UCS_PTR_STATUS(request)));
   }

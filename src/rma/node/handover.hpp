@@ -11,6 +11,21 @@ namespace isomer::rma {
 /// Copies past the caches, where the processor can, and ends with a store fence.
 void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept;
 
+/// A shorter copy is over before prefetching pays.
+constexpr std::size_t shortest_prefetched = 8 * kibibyte;
+
+/// Copies lines that another core has, or had last. It asks for them well ahead, and for none
+/// beyond the source's end, which their writer may be about to fill.
+void copy_prefetching(std::byte* to, const std::byte* from, std::size_t size) noexcept;
+
+/// The reader's half of a handover.
+[[gnu::always_inline]] inline void unpack_handed(const layout::Buffer& into, std::size_t position,
+                                                 ConstBytes data) noexcept {
+  if (data.size() < shortest_prefetched || !into.is_contiguous())
+    return into.unpack(position, data);
+  copy_prefetching(into.origin + position, data.data(), data.size());
+}
+
 /// Between cores that share a cache, ordinary stores are fastest. Between others, each line must
 /// first be taken from the reader, and streaming through memory is twice as fast. A virtual
 /// machine hides which case holds, and changes it, so this times both ways now and then.

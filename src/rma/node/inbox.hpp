@@ -114,7 +114,10 @@ class Inbox {
  private:
   static constexpr std::uint32_t slot_count = 1024;
   static constexpr std::uint32_t slots_fetched_ahead = 6;
-  static constexpr std::uint32_t byte_count = 256 * kibibyte;
+
+  /// Larger than a core's own cache, so that a line has left its reader's before it is written
+  /// again.
+  static constexpr std::uint32_t byte_count = mebibyte;
 
   static Position after(Position at, std::size_t size) noexcept {
     const std::size_t bytes = is_inline(size) ? 0 : round_up(size, cache_line);

@@ -31,7 +31,7 @@ NodeTransport::NodeTransport()
     : own_rank_(job::rank()),
       first_rank_(job::local_ranks().front()),
       own_(front_door(own_rank_).inbox),
-      looks_at_inbox_(job::node_count() == 1 ? 2 * looks_before_polling : 0) {
+      looks_at_inbox_(job::node_count() == 1 ? 3 * looks_before_polling : 0) {
   front_door(own_rank_).process = getpid();
   for (int rank = first_rank_; rank <= job::local_ranks().back(); ++rank) {
     peers_.push_back({is_local(rank) ? &front_door(rank).inbox : nullptr, rank});
@@ -52,8 +52,11 @@ std::byte* NodeTransport::try_reserve(int rank, Topic topic, std::size_t size) {
 
 void NodeTransport::commit() {
   const auto [to, at, topic, size] = reserved_;
-  if (Inbox::is_inline(size)) copy_bytes(to->inbox->message_at(at, size), draft_);
+  std::byte* const message = to->inbox->message_at(at, size);
+  if (Inbox::is_inline(size)) copy_bytes(message, draft_);
   publish(*to, at, topic, size);
+  // The next piece's header is never streamed, and the fence behind its data would wait for it.
+  if (size > kibibyte) prefetch_for_writing(message + round_up(size, cache_line));
 }
 
 bool NodeTransport::poll() {
@@ -71,7 +74,7 @@ bool NodeTransport::poll() {
   bool is_in_stream = false;
   for (int left = messages_per_poll; slot != nullptr; slot = own_.peek(head_.position())) {
     is_in_stream = slot->is_in_stream;
-    handle(*slot);
+    handle(*slot, true);  // the handler itself may be what answers
     may_go_on |= is_in_stream;
     if (!may_go_on || --left == 0) return true;
   }

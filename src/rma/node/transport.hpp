@@ -53,9 +53,10 @@ class NodeTransport final : public Transport {
     // A run of such waits must not keep the other sources waiting.
     if (++watches_ % watches_between_polls == 0) return false;
     accesses_since_poll_ = 0;
+    was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
     for (unsigned looks = looks_at_inbox_; looks != 0; --looks) {
       if (const Inbox::Slot* const slot = own_.peek(head_.position())) {
-        handle(*slot);
+        handle(*slot, looks_at_inbox_ - looks > looks_for_a_near_answer);
         looks -= std::min(looks - 1, looks_for_a_message);
       }
       if (done()) return true;
@@ -122,16 +123,24 @@ class NodeTransport final : public Transport {
   void start_awaiting(Peer& other);
   bool handle_from(const Inbox::Slot* slot);
 
-  [[gnu::always_inline]] void handle(const Inbox::Slot& slot) {
-    // A message often begets one to whom we last wrote. Taking that line from its reader lasts
-    // longer than all that comes before our store, so it may as well start now.
-    if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
-    if (!slot.is_in_stream) __builtin_prefetch(own_.slot_after(head_.position()));
+  /// A message often begets one to whom we last wrote, and taking that line from its reader can
+  /// overlap all that comes before our store. But the reader takes it back if that store is late,
+  /// so it `starts_early`, before the handler, only where the cores seem far apart.
+  [[gnu::always_inline]] void handle(const Inbox::Slot& slot, bool starts_early) {
+    if (starts_early) claim_likely_slot();
     const std::size_t size = slot.size;
+    if (!slot.is_in_stream && size <= kibibyte)
+      __builtin_prefetch(own_.slot_after(head_.position()));
     deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
+    if (!starts_early) claim_likely_slot();
     own_.consume(head_, size);
   }
 
+  void claim_likely_slot() noexcept {
+    if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
+  }
+
+  static constexpr unsigned looks_for_a_near_answer = 1000;
   static constexpr unsigned watches_between_polls = 64;
   static constexpr unsigned looks_for_a_message = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
