@@ -16,6 +16,7 @@ foreach folder : [
   'job',
   'layout',
   'matching',
+  'model',
   'symmetric_heap',
   'rma',
   'collectives',

@@ -1,1 +1,1 @@
-core_sources += files('tuning.cpp')
+core_sources += files('file.cpp', 'tuning.cpp')

@@ -1,0 +1,1 @@
+unit_test_sources += files('file_test.cpp')
