@@ -109,7 +109,7 @@ foreach name, suite : rank_suites
       oshrun,
       args: [flags, program.full_path()],
       depends: [program, network_module],
-      env: launch['env'],
+      env: launch['env'] + {'ISOMER_MODEL': 'built-in'},  # not the tester's own
       suite: name,
       is_parallel: false,
       timeout: 300,

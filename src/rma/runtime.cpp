@@ -9,6 +9,8 @@
 
 #include "base/wait.hpp"
 #include "job/job.hpp"
+#include "model/choice.hpp"
+#include "model/tuning.hpp"
 #include "rma/access_origin.hpp"
 #include "rma/helper.hpp"
 #include "rma/network/network.hpp"
@@ -75,11 +77,20 @@ long thread_count() noexcept {
   return stat("/proc/self/task", &tasks) == 0 ? static_cast<long>(tasks.st_nlink) - 2 : 0;
 }
 
+/// Ranks whose thresholds differed would take different steps in one collective.
+void agree_on_model() {
+  const bool chooses = job::rank() == 0;
+  const model::Parameters own = chooses ? model::choose().parameters : model::Parameters{};
+  job::exchange("model", chooses ? bytes_of(own) : ConstBytes{});
+  model::adopt(load_unaligned<model::Parameters>(job::lookup("model", 0).data()));
+}
+
 void start() {
   const long threads_before = thread_count();
   own_process = getpid();
   job::join();
   set_crowded(job::is_crowded());
+  agree_on_model();
   arena::open();
   runtime = new Runtime;
   own_threads += thread_count() - threads_before;
