@@ -35,6 +35,7 @@ foreach folder : [
     unit_test_folders += static_library(
       folder + '_unit_tests',
       unit_test_sources,
+      include_directories: folder == 'model' ? isomer_tool_includes : [],
       dependencies: [support_dep, library_deps],
       override_options: quick_to_compile,
     )

@@ -10,7 +10,8 @@ Installation find_installation() {
   const auto moved = [&](const fs::path& configured) {
     return (programs / configured.lexically_relative(ISOMER_BINDIR)).lexically_normal();
   };
-  return {programs, moved(ISOMER_INCLUDEDIR) / "isomer", moved(ISOMER_LIBDIR)};
+  return {programs, moved(ISOMER_INCLUDEDIR) / "isomer", moved(ISOMER_LIBDIR),
+          moved(ISOMER_LIBEXECDIR) / "isomer"};
 }
 
 }  // namespace isomer

@@ -9,6 +9,7 @@ struct Installation {
   std::string programs;
   std::string headers;
   std::string libraries;
+  std::string helpers;  // programs that only the tools run
 };
 
 Installation find_installation();

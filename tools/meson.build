@@ -1,5 +1,5 @@
 folder_macros = []
-foreach folder : ['bindir', 'includedir', 'libdir']
+foreach folder : ['bindir', 'includedir', 'libdir', 'libexecdir']
   folder_macros += '-DISOMER_@0@="@1@"'.format(
     folder.to_upper(),
     get_option('prefix') / get_option(folder),
@@ -24,8 +24,8 @@ tool_dep = declare_dependency(
   dependencies: fmt_dep,
 )
 
-subdir('isomer')
 subdir('oshrun')
+subdir('isomer')
 subdir('wrapper')
 
 foreach name, package : {

@@ -8,3 +8,5 @@ configure_file(
 
 model_sources = files('choice.cpp', 'file.cpp', 'tuning.cpp')
 core_sources += model_sources
+
+model_costs = files('costs.cpp')  # no job needs them

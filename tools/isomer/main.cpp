@@ -2,11 +2,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <span>
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
 #include "installation.hpp"
+#include "model/choice.hpp"
+#include "model_command.hpp"
 
 namespace isomer {
 namespace {
@@ -17,9 +18,12 @@ void print_info() {
   warn_of_unknown_settings();
   const std::string all_settings = describe_settings();
   const Installation found = find_installation();
+  const std::string model_file = model::choose(found.libraries).file;
   print_version();
-  fmt::print("\nPaths\n  programs   {}\n  headers    {}\n  libraries  {}\n\nSettings\n{}",
-             found.programs, found.headers, found.libraries, all_settings);
+  fmt::print("\nPaths\n  programs   {}\n  headers    {}\n  libraries  {}\n  model      {}\n",
+             found.programs, found.headers, found.libraries,
+             model_file.empty() ? "built-in" : model_file);
+  fmt::print("\nSettings\n{}", all_settings);
 }
 
 void print_help();
@@ -28,10 +32,12 @@ struct Subcommand {
   std::string_view name;
   void (*run)();
   std::string_view help;
+  void (*run_with_arguments)(const Words&) = nullptr;
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
     {"info", print_info, "print the paths in use, and every setting with its value"},
+    {"model", nullptr, "measure this machine's costs; see isomer model --help", run_model_command},
     {"--help", print_help, "print this text"},
     {"--version", print_version, "print the version"},
 });
@@ -43,10 +49,11 @@ void print_help() {
   }
 }
 
-void run_subcommand(std::span<char*> words) {
+void run_subcommand(const Words& words) {
   if (words.empty()) fail("no command given; see isomer --help");
   const auto* const command = std::ranges::find(subcommands, words[0], &Subcommand::name);
   if (command == subcommands.end()) fail("there is no command '{}'; see isomer --help", words[0]);
+  if (command->run == nullptr) return command->run_with_arguments({words.begin() + 1, words.end()});
   if (words.size() > 1) fail("{} takes no argument, but was given '{}'", words[0], words[1]);
   command->run();
 }
@@ -56,8 +63,9 @@ void run_subcommand(std::span<char*> words) {
 
 int main(int argc, char** argv) {
   try {
-    isomer::run_subcommand({argv + 1, argv + argc});
+    isomer::run_subcommand(isomer::Words(argv + 1, argv + argc));
   } catch (const std::exception& error) {
+    static_cast<void>(std::fflush(stdout));
     fmt::print(stderr, "isomer: {}\n", error.what());
     return 2;
   }

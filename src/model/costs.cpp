@@ -1,0 +1,185 @@
+#include "model/costs.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace isomer::model {
+namespace {
+
+/// A member posts this much in the line of its round's number.
+constexpr double bytes_in_a_post = 56;
+
+/// A longer put is lent to the network, so its signal cannot ride in the same batch.
+constexpr double longest_batched_put = 32768;
+
+/// A get is answered in pieces of 32 KiB, of which a batch holds three.
+constexpr double bytes_in_a_batch = 3 * 32768;
+
+/// MPI_Send and its like run about four times the instructions of a put.
+constexpr double calls_in_an_mpi_call = 4;
+
+/// `formula_table` says the same in words.
+class Costs {
+ public:
+  Costs(const Shape& shape, const Tuning& tuning) noexcept
+      : tuning_(tuning),
+        machine_(tuning.parameters),
+        size_(shape.size),
+        bytes_(static_cast<double>(shape.size)),
+        nodes_(shape.nodes),
+        members_((shape.ranks + shape.nodes - 1) / shape.nodes) {}
+
+  double on_a_node(Operation operation) const noexcept {
+    const double copy = bytes_ * machine_.copy_byte;
+    switch (operation) {
+      case Operation::put: return machine_.call + copy + machine_.line;
+      case Operation::get: return machine_.call + copy;
+      case Operation::atomic: return std::max(machine_.call, machine_.atomic);
+      case Operation::flush: return machine_.call + copy + machine_.atomic;
+      case Operation::lock: return 3 * (machine_.call + machine_.atomic);
+      case Operation::eager_send: return mpi_call() + machine_.line + 2 * staged(bytes_);
+      case Operation::long_send: return staged_send();
+      case Operation::fence:
+      case Operation::barrier: return board_round();
+      case Operation::broadcast: return board_broadcast();
+      case Operation::reduce: return board_reduction();
+    }
+    return 0;
+  }
+
+  double between_nodes(Operation operation) const noexcept {
+    switch (operation) {
+      case Operation::put: return hop(bytes_) + (bytes_ > longest_batched_put ? machine_.gap : 0);
+      case Operation::get: return hop(0) + batched_answer();
+      case Operation::atomic:
+      case Operation::flush: return hop(0) + hop(bytes_);
+      case Operation::lock: return 4 * hop(0);
+      case Operation::eager_send: return hop(bytes_);
+      case Operation::long_send: return 2 * hop(0) + hop(bytes_);
+      case Operation::fence:
+      case Operation::barrier: return 2 * board_round() + doubling_steps() * exchange(0);
+      case Operation::broadcast: return tree_broadcast() + board_broadcast();
+      case Operation::reduce: return board_reduction() + leaders_reduction() + board_broadcast();
+    }
+    return 0;
+  }
+
+ private:
+  double mpi_call() const noexcept { return calls_in_an_mpi_call * machine_.call; }
+  double staged(double bytes) const noexcept { return bytes * machine_.staged_byte; }
+
+  double hop(double bytes) const noexcept {
+    return machine_.latency + 2 * machine_.overhead + bytes * machine_.gap_byte;
+  }
+
+  /// Messages that cross take longer than one alone: over TCP, by about one overhead.
+  double exchange(double bytes) const noexcept { return hop(bytes) + machine_.overhead; }
+
+  double batched_answer() const noexcept {
+    return hop(bytes_) + bytes_ * machine_.copy_byte +
+           std::floor(bytes_ / bytes_in_a_batch) * machine_.gap;
+  }
+
+  /// An offer and a request. Then each piece is copied out while the next is copied in.
+  double staged_send() const noexcept {
+    const double piece = std::min(bytes_, static_cast<double>(tuning_.staged_piece(size_)));
+    return 2 * mpi_call() + 3 * machine_.line + staged(bytes_ + piece);
+  }
+
+  /// Every member reads every post, so each line has all the others for readers.
+  double board_round() const noexcept {
+    if (members_ == 1) return 0;
+    return mpi_call() + machine_.line + (members_ - 2) * machine_.contention;
+  }
+
+  /// A longer post lies apart, and its first line is asked for only once the round has been seen.
+  double round_with_data() const noexcept {
+    return board_round() + mpi_call() + (bytes_ > bytes_in_a_post ? machine_.line / 2 : 0);
+  }
+
+  double board_broadcast() const noexcept {
+    if (members_ == 1) return 0;
+    return round_with_data() + 2 * staged(bytes_);
+  }
+
+  double board_reduction() const noexcept {
+    if (members_ == 1) return 0;
+    const double combine = bytes_ * machine_.combine_byte;
+    if (members_ > 2 && size_ * members_ > tuning_.longest_whole_reduction) {
+      return board_round() + 2 * round_with_data() + 3 * staged(bytes_) + combine;
+    }
+    return round_with_data() + members_ * staged(bytes_) + (members_ - 1) * combine;
+  }
+
+  /// Nodes beyond a power of two hand their terms in first, and get the result last.
+  double doubling_steps() const noexcept {
+    const auto nodes = static_cast<unsigned>(nodes_);
+    return std::bit_width(nodes) - 1 + (std::has_single_bit(nodes) ? 0 : 2);
+  }
+
+  double tree_broadcast() const noexcept {
+    const int radix = tuning_.broadcast_radix(size_, nodes_);
+    int steps = 0;
+    for (long reached = 1; reached < nodes_; reached *= radix) ++steps;
+    return steps * ((radix - 2) * between_sends(bytes_) + hop(bytes_));
+  }
+
+  double leaders_reduction() const noexcept {
+    const double combine = bytes_ * machine_.combine_byte;
+    if (size_ < tuning_.shortest_slice * nodes_)
+      return doubling_steps() * (exchange(bytes_) + combine);
+    const double slice = bytes_ / nodes_;
+    return 2 * ((nodes_ - 2) * between_sends(slice) + exchange(slice)) +
+           combine * (1 - 1.0 / nodes_);
+  }
+
+  double between_sends(double bytes) const noexcept {
+    return std::max(machine_.gap, machine_.overhead) + bytes * machine_.gap_byte;
+  }
+
+  const Tuning& tuning_;
+  const Parameters& machine_;
+  std::size_t size_;
+  double bytes_;
+  int nodes_;
+  int members_;  // ranks on the fullest node
+};
+
+constexpr auto formula_table = std::to_array<Formulas>({
+    {"call + s*copy_byte + line", "H(s), + g above 32KiB"},
+    {"call + s*copy_byte", "H(0) + H(s) + s*copy_byte + floor(s/96KiB)*g"},
+    {"max(call, atomic)", "H(0) + H(s)"},
+    {"call + s*copy_byte + atomic", "H(0) + H(s)"},
+    {"R", "2*R + D*(H(0) + o)"},
+    {"3*(call + atomic)", "4*H(0)"},
+    {"4*call + line + 2*s*staged_byte", "H(s)"},
+    {"8*call + 3*line + (s + piece)*staged_byte", "2*H(0) + H(s)"},
+    {"R", "2*R + D*(H(0) + o)"},
+    {"P + 2*s*staged_byte", "ceil(log_k n)*((k - 2)*(g + s*G) + H(s)) + a node's broadcast"},
+    {"P + s*(p*staged_byte + (p - 1)*combine_byte)",
+     "D*(H(s) + o + s*combine_byte) + a node's reduce and broadcast"},
+});
+static_assert(formula_table.size() == operation_names.size());
+
+}  // namespace
+
+double cost(Operation operation, const Shape& shape, const Tuning& tuning) noexcept {
+  const Costs costs(shape, tuning);
+  return shape.nodes == 1 ? costs.on_a_node(operation) : costs.between_nodes(operation);
+}
+
+Formulas formulas_of(Operation operation) noexcept {
+  return formula_table[static_cast<std::size_t>(operation)];
+}
+
+std::string_view formula_legend() noexcept {
+  return "s     bytes, among p ranks on each of n nodes; k is the broadcast's radix\n"
+         "H(s)  L + 2*o + s*G: one message between nodes\n"
+         "R     4*call + line + (p - 2)*contention: one round on a node, or 0 if p is 1\n"
+         "P     R + 4*call, and line/2 more above 56 bytes: a round that carries data\n"
+         "D     floor(log2 n) steps of doubling, and 2 more unless n is a power of two\n"
+         "Reductions beyond the thresholds above are split into slices, and cost less.\n";
+}
+
+}  // namespace isomer::model

@@ -1,0 +1,59 @@
+// The job of two ranks that `isomer model` runs, once on one node and once on two.
+#include <shmem.h>
+
+#include <vector>
+
+#include "base/error.hpp"
+#include "job/job.hpp"
+#include "measure/gauge.hpp"
+#include "measure/operations.hpp"
+#include "measure/rounds.hpp"
+
+namespace isomer::measure {
+namespace {
+
+constexpr double ns_for_all_rounds = 1.5e9;
+constexpr double ns_for_a_batch_on_a_node = 1e5;
+constexpr double ns_for_a_batch_between_nodes = 3e5;
+
+bool rank_zero_says(bool answer) {
+  MPI_Bcast(&answer, 1, MPI_CXX_BOOL, 0, MPI_COMM_WORLD);
+  return answer;
+}
+
+Figures measure_in_rounds(Gauge& gauge, Operations& operations) {
+  std::vector<Round> rounds;
+  const double end = now_in_ns() + ns_for_all_rounds;
+  do {
+    Round& round = rounds.emplace_back();
+    round.hop_before = gauge.hop();
+    gauge.sample(round.hop_before, round.figures);
+    for (const Trial& trial : trials) round.figures[trial.key()] = operations.time(trial);
+    round.hop_after = gauge.hop();
+  } while (rank_zero_says(now_in_ns() < end));
+  return medians_of_like_rounds(rounds);
+}
+
+void measure_and_print() {
+  if (job::size() != 2) die("measure", "it needs a job of two ranks; run `isomer model`");
+  const bool is_one_node = job::node_count() == 1;
+  Timer timer(is_one_node ? ns_for_a_batch_on_a_node : ns_for_a_batch_between_nodes);
+  const auto gauge = is_one_node ? make_node_gauge(timer) : make_network_gauge(timer);
+  Operations operations(timer);
+  // An error ends the job here, since the destructors would wait for the other rank.
+  const Figures figures = or_die("measure", [&] { return measure_in_rounds(*gauge, operations); });
+  if (job::rank() != 0) return;
+  fmt::print("nodes {}\n", job::node_count());
+  for (const auto& [name, value] : figures) fmt::print("{} {}\n", name, value);
+}
+
+}  // namespace
+}  // namespace isomer::measure
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  shmem_init();
+  isomer::measure::measure_and_print();
+  shmem_finalize();
+  MPI_Finalize();
+}

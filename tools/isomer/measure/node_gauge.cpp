@@ -1,0 +1,145 @@
+// The parameters of one node, from plain loads, stores and copies on shared memory.
+#include <hwloc.h>
+#include <shmem.h>
+
+#include <atomic>
+
+#include "base/cpu.hpp"
+#include "base/wait.hpp"
+#include "job/job.hpp"
+#include "layout/reduction.hpp"
+#include "measure/gauge.hpp"
+#include "rma/node/handover.hpp"
+#include "rma/node/kernel_copy.hpp"
+
+namespace isomer::measure {
+namespace {
+
+/// The largest above this rank's first core that serves no other core. 0 if none is known.
+double own_cache_size() {
+  hwloc_topology_t topology = nullptr;
+  if (hwloc_topology_init(&topology) != 0) return 0;
+  double size = 0;
+  if (hwloc_topology_load(topology) == 0) {
+    hwloc_obj_t part = hwloc_get_pu_obj_by_os_index(topology, sched_getcpu());
+    for (; part != nullptr; part = part->parent) {
+      if (hwloc_get_nbobjs_inside_cpuset_by_type(topology, part->cpuset, HWLOC_OBJ_CORE) > 1) break;
+      // A third level is shared, though a small virtual machine may show it above one core.
+      if (part->type == HWLOC_OBJ_L1CACHE || part->type == HWLOC_OBJ_L2CACHE) {
+        size = static_cast<double>(part->attr->cache.size);
+      }
+    }
+  }
+  hwloc_topology_destroy(topology);
+  return size;
+}
+
+class NodeGauge final : public Gauge {
+ public:
+  explicit NodeGauge(Timer& timer) : timer_(timer) {
+    own_->private_memory = address_of(from_.data());
+    shmem_barrier_all();
+  }
+  ~NodeGauge() override { shmem_free(own_); }
+
+  double hop() override {
+    line_ = (line_ + 1) % own_->lines.size();  // some lie further from the cores than others
+    return timer_("line", [&] { pass_turn([] {}, [] {}); }) / 2;
+  }
+
+  void sample(double hop, Figures& into) override {
+    if (cache_size_ != 0) into["cache_size"] = cache_size_;
+    sample_own_core(into);
+    sample_kernel_copy(into);
+    if (job::is_crowded()) return;  // the ranks would time each other's turns on the core
+    into["line"] = hop;
+    std::atomic<long>& common = (rank_ == 0 ? own_ : other_)->counter;
+    into["contention"] = timer_("contention", [&] { ++common; });
+    into["staged_byte"] = (staged_hop() - hop) / (2 * staged_size);
+  }
+
+ private:
+  static constexpr std::size_t staged_size = 16 * kibibyte;
+  static constexpr std::size_t copied_size = 96 * kibibyte;  // beyond the first level of cache
+
+  struct alignas(false_sharing_range) Line {
+    std::atomic<long> turn;
+  };
+
+  struct Shared {
+    std::array<Line, 61> lines;
+    alignas(false_sharing_range) std::atomic<long> counter;
+    alignas(false_sharing_range) std::uint64_t private_memory;
+    Pages stage;
+  };
+
+  template <class Write, class Read>
+  void pass_turn(Write write, Read read) {
+    const long turn = ++turns_;
+    // Release and acquire: what was written is seen with the turn.
+    const auto speak = [&] {
+      write();
+      other_->lines[line_].turn.store(turn, std::memory_order_release);
+    };
+    const auto listen = [&] {
+      const Line& line = own_->lines[line_];
+      wait_for_store([&] { return line.turn.load(std::memory_order_acquire) >= turn; });
+      read();
+    };
+    take_turns(rank_, speak, listen);
+  }
+
+  double staged_hop() {
+    const auto copy_in = [&] { handover_.copy(other_->stage.data(), from_.data(), staged_size); };
+    const auto copy_out = [&] { std::memcpy(to_.data(), own_->stage.data(), staged_size); };
+    return timer_("staged", [&] { pass_turn(copy_in, copy_out); }) / 2;
+  }
+
+  /// Rank 1 waits meanwhile, as the target of an operation does.
+  template <class Step>
+  double alone(const char* name, Step step) {
+    return rank_ == 0 ? timer_(name, step) : timer_(name, [] {});
+  }
+
+  void sample_own_core(Figures& into) {
+    long word = 0;
+    into["atomic"] = alone("atomic", [&counter = own_->counter] { ++counter; });
+    into["call"] =
+        alone("call", [&word, to = own_->stage.data()] { shmem_putmem(to, &word, 8, 0); });
+    const auto copy = [&] { keep(std::memcpy(to_.data(), from_.data(), copied_size)); };
+    into["copy_byte"] = alone("copy", copy) / copied_size;
+    const layout::Reduction sum = layout::reduction_for<double>(layout::Operation::sum);
+    const auto add = [&] {
+      sum(from_.data(), to_.data(), to_.data(), staged_size / sizeof(double));
+    };
+    into["combine_byte"] = alone("combine", add) / staged_size;
+  }
+
+  void sample_kernel_copy(Figures& into) {
+    const auto read = [&](std::size_t size) {
+      return rma::read_by_kernel(1, other_->private_memory, {to_.data(), size});
+    };
+    int is_allowed = rank_ == 0 && rma::kernel_may_copy() && read(8);
+    MPI_Bcast(&is_allowed, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (is_allowed == 0) return;
+    const double start = into["kernel_call"] = alone("kernel call", [&] { read(8); });
+    into["kernel_byte"] = (alone("kernel copy", [&] { read(copied_size); }) - start) / copied_size;
+  }
+
+  Timer& timer_;
+  int rank_ = job::rank();
+  double cache_size_ = own_cache_size();
+  Shared* own_ = new (shmem_align(alignof(Shared), sizeof(Shared))) Shared{};
+  Shared* other_ = static_cast<Shared*>(shmem_ptr(own_, 1 - rank_));
+  Pages from_{};
+  Pages to_{};
+  rma::Handover handover_;
+  std::size_t line_ = 0;
+  long turns_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Gauge> make_node_gauge(Timer& timer) { return std::make_unique<NodeGauge>(timer); }
+
+}  // namespace isomer::measure
