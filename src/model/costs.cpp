@@ -16,6 +16,9 @@ constexpr double longest_batched_put = 32768;
 /// A get is answered in pieces of 32 KiB, of which a batch holds three.
 constexpr double bytes_in_a_batch = 3 * 32768;
 
+/// Fitted: a lane's slot takes a little longer to cross than a lone flag.
+constexpr double lines_for_a_slot = 1.15;
+
 /// MPI_Send and its like run about four times the instructions of a put.
 constexpr double calls_in_an_mpi_call = 4;
 
@@ -38,7 +41,8 @@ class Costs {
       case Operation::atomic: return std::max(machine_.call, machine_.atomic);
       case Operation::flush: return machine_.call + copy + machine_.atomic;
       case Operation::lock: return 3 * (machine_.call + machine_.atomic);
-      case Operation::eager_send: return mpi_call() + machine_.line + 2 * staged(bytes_);
+      case Operation::eager_send:
+        return mpi_call() + lines_for_a_slot * machine_.line + 2 * staged(bytes_);
       case Operation::long_send: return staged_send();
       case Operation::fence:
       case Operation::barrier: return board_round();
@@ -153,7 +157,7 @@ constexpr auto formula_table = std::to_array<Formulas>({
     {"call + s*copy_byte + atomic", "H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
     {"3*(call + atomic)", "4*H(0)"},
-    {"4*call + line + 2*s*staged_byte", "H(s)"},
+    {"4*call + 1.15*line + 2*s*staged_byte", "H(s)"},
     {"8*call + 3*line + (s + piece)*staged_byte", "2*H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
     {"P + 2*s*staged_byte", "ceil(log_k n)*((k - 2)*(g + s*G) + H(s)) + a node's broadcast"},

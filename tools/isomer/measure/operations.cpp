@@ -2,14 +2,20 @@
 
 #include <shmem.h>
 
+#include <algorithm>
+
 #include "base/cpu.hpp"
 
 namespace isomer::measure {
 
-struct alignas(4 * kibibyte) Operations::Symmetric {
+struct alignas(4 * kibibyte) Operations::Words {
   std::uint64_t signal;
   alignas(false_sharing_range) long counter;
   alignas(2 * kibibyte) long lock;  // in the second half of a page, so rank 1 is its home
+};
+
+struct Operations::Symmetric {
+  std::array<Words, 17> words;  // at an unlucky address, two lines fight for a place in the cache
   Pages data;
 };
 
@@ -32,6 +38,7 @@ double Operations::time(const Trial& trial) {
   const std::size_t size = trial.size;
   const int count = static_cast<int>(size);
   Symmetric* const shared = symmetric_;
+  Words* const words = &shared->words[trials_++ % shared->words.size()];
   std::byte* const from = from_->data();
   std::byte* const to = to_->data();
 
@@ -45,23 +52,23 @@ double Operations::time(const Trial& trial) {
     case Operation::put:
       return one_way(
           [=, this] {
-            shmem_putmem_signal(&shared->data, from, size, &shared->signal, signals_ + 1 - rank,
+            shmem_putmem_signal(&shared->data, from, size, &words->signal, signals_ + 1 - rank,
                                 SHMEM_SIGNAL_SET, peer);
           },
-          [=, this] { shmem_signal_wait_until(&shared->signal, SHMEM_CMP_GE, ++signals_); });
+          [=, this] { shmem_signal_wait_until(&words->signal, SHMEM_CMP_GE, ++signals_); });
     case Operation::get: return by_one([=] { shmem_getmem(to, &shared->data, size, 1); });
     case Operation::atomic:
-      return by_one([=] { shmem_long_atomic_fetch_add(&shared->counter, 1, 1); });
+      return by_one([=] { shmem_long_atomic_fetch_add(&words->counter, 1, 1); });
     case Operation::flush:
       return by_one([=] {
-        shmem_putmem(&shared->data, from, size, 1);
+        shmem_putmem(&words->counter, from, std::min(size, sizeof words->counter), 1);
         shmem_quiet();
       });
     case Operation::fence: return by_both([this] { MPI_Win_fence(0, window_); });
     case Operation::lock:
       return by_one([=] {
-        shmem_set_lock(&shared->lock);
-        shmem_clear_lock(&shared->lock);
+        shmem_set_lock(&words->lock);
+        shmem_clear_lock(&words->lock);
       });
     case Operation::eager_send:
     case Operation::long_send:

@@ -21,6 +21,7 @@ class Operations {
   double time(const Trial& trial);
 
  private:
+  struct Words;
   struct Symmetric;
 
   Timer& timer_;
@@ -29,6 +30,7 @@ class Operations {
   std::unique_ptr<Pages> to_ = std::make_unique<Pages>();
   MPI_Win window_ = MPI_WIN_NULL;
   std::uint64_t signals_ = 0;
+  std::size_t trials_ = 0;
 };
 
 }  // namespace isomer::measure
