@@ -1,8 +1,10 @@
 core_sources += files(
   'biased_lock.cpp',
+  'call_site.cpp',
   'copy.cpp',
   'doorbell.cpp',
   'error.cpp',
+  'long_wait.cpp',
   'progress.cpp',
   'settings.cpp',
   'settings_values.cpp',

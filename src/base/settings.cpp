@@ -52,6 +52,8 @@ constexpr auto settings_table = std::to_array<Setting>({
     {"ISOMER_NETWORK_TIMEOUT",
      kinds::count<&Settings::network_timeout, 0, 1'000'000>("seconds, or 0 for no limit"), "60",
      "How long a rank on another node may fail to answer before the job ends."},
+    {"ISOMER_CHECK", kinds::on_or_off<&Settings::check>, "off",
+     "Whether the ranks look for mistakes, as under `oshrun --check`. The same on every rank."},
     {"ISOMER_MODEL", kinds::text<&Settings::model_file>("a file, or built-in"), "",
      "The machine's costs, from `isomer model --save`. Rank 0 reads it for the job."},
     {"ISOMER_CC", kinds::text<&Settings::c_compiler>("a command"), "cc",

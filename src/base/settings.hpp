@@ -26,6 +26,7 @@ struct Settings {
   LockAll lock_all{};                         // ISOMER_LOCK_ALL
   NetworkCarrier network{};                   // ISOMER_NETWORK
   std::size_t network_timeout = 0;            // ISOMER_NETWORK_TIMEOUT, in seconds
+  bool check = false;                         // ISOMER_CHECK
   std::string model_file;                     // ISOMER_MODEL
   std::string c_compiler;                     // ISOMER_CC
   std::string cxx_compiler;                   // ISOMER_CXX

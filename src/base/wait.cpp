@@ -3,6 +3,10 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/long_wait.hpp"
 
 namespace isomer {
 namespace {
@@ -23,6 +27,9 @@ constexpr auto longest_sleep = 1ms;
 /// Rests before the clock is first read. On a crowded node most waits end within one or two.
 constexpr unsigned untimed_rests = 2;
 
+/// A wait that has lasted this long is noted for the launcher, and brought up to date as often.
+constexpr auto between_questions = 20ms;
+
 constexpr unsigned idle_polls_between_rings = 256;
 
 /// Other ranks' traffic may keep a waiter from ever resting, while the one it waits for computes.
@@ -40,6 +47,17 @@ void sleep_at_most(std::chrono::nanoseconds time) {
   doorbell.threads_asleep.fetch_add(1, std::memory_order_relaxed);
   doorbell.program.sleep(doorbell.program.rings(), time);
   doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
+}
+
+/// A loop of tests has no end that the library sees, so its note is left to go stale.
+[[gnu::cold]] void note_polling(bool has_just_begun) {
+  static thread_local std::unique_ptr<LongWait> note;
+  static thread_local std::chrono::steady_clock::time_point next_note;
+  const auto now = std::chrono::steady_clock::now();
+  if (!has_just_begun && now < next_note) return;
+  next_note = now + between_questions;
+  note.reset();
+  if (!has_just_begun) note = std::make_unique<LongWait>(Awaited{}, LongWait::Kind::polling);
 }
 
 }  // namespace
@@ -74,7 +92,9 @@ void Waiter::rest() {
     sched_yield();
     return;
   }
-  const Clock::duration idle = Clock::now() - idle_since_;
+  const Clock::time_point now = Clock::now();
+  keep_note(now);
+  const Clock::duration idle = now - idle_since_;
   if (idle >= next_ring_) {
     ring_peers();
     next_ring_ = idle + std::min<Clock::duration>(idle, longest_sleep);
@@ -86,7 +106,21 @@ void Waiter::rest() {
   }
 }
 
+void Waiter::keep_note(Clock::time_point now) {
+  if (next_question_ == Clock::time_point{}) next_question_ = now + between_questions;
+  is_asked_ = now >= next_question_;
+  if (is_asked_) next_question_ = now + between_questions;
+  if (long_wait_ != nullptr) long_wait_->note_poll(idle_since_, now);
+}
+
+void Waiter::publish(const Awaited& awaited) {
+  is_asked_ = false;
+  if (long_wait_ != nullptr) return long_wait_->update(awaited);
+  long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
+}
+
 void Waiter::stop_resting() noexcept {
+  delete std::exchange(long_wait_, nullptr);
   resting_ = false;
   own_doorbell().threads_waiting.fetch_sub(1, std::memory_order_relaxed);
 }
@@ -98,7 +132,10 @@ void poll_once() {
     return;
   }
   const bool long_run = ++idle_polls % idle_polls_between_rings == 0;
-  if (long_run) ring_peers();
+  if (long_run) {
+    ring_peers();
+    note_polling(idle_polls == idle_polls_between_rings);
+  }
   if (long_run || is_crowded()) sched_yield();
 }
 

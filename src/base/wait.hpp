@@ -3,6 +3,7 @@
 
 #include <chrono>
 
+#include "base/awaited.hpp"
 #include "base/progress.hpp"
 
 namespace isomer {
@@ -12,6 +13,8 @@ void set_crowded(bool crowded) noexcept;
 bool is_crowded() noexcept;
 
 extern unsigned looks_before_polling;
+
+class LongWait;
 
 /// The state of one wait. The caller does not hold the progress lock.
 class Waiter {
@@ -24,19 +27,32 @@ class Waiter {
   Waiter& operator=(const Waiter&) = delete;
 
   /// Makes progress, and gives up the core if there has been none for a while.
-  void step() {
+  template <class Describe>
+  [[gnu::always_inline]] void step(const Describe& describe) {
     if (progress(spins_left_ != 0)) {
       note_progress();
     } else if (spins_left_ != 0) {
       --spins_left_;
     } else {
       rest();
+      if (is_asked_) [[unlikely]] {
+        answer(describe);
+      }
     }
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  template <class Describe>
+  [[gnu::cold, gnu::noinline]] void answer(Describe describe) {
+    Awaited awaited;
+    describe(awaited);
+    publish(awaited);
+  }
+
+  void publish(const Awaited& awaited);
+  void keep_note(Clock::time_point now);
   void note_progress();
   void rest();
   void stop_resting() noexcept;
@@ -45,31 +61,35 @@ class Waiter {
   unsigned rests_ = 0;
   unsigned busy_polls_ = 0;
   bool resting_ = false;
+  bool is_asked_ = false;          // what it waits for
+  LongWait* long_wait_ = nullptr;  // owned; ended by `stop_resting`
+  Clock::time_point next_question_{};
   Clock::time_point idle_since_;
   Clock::duration next_ring_{};
 };
 
-/// Returns once `done()` is true. `done` makes its own acquiring loads.
-template <class Done>
-[[gnu::always_inline]] inline void wait_until(Done done) {
+/// Returns once `done()` is true. `done` makes its own acquiring loads. If that takes long,
+/// `describe(Awaited&)` says what it waits for.
+template <class Done, class Describe = SayNothing>
+[[gnu::always_inline]] inline void wait_until(Done done, Describe describe = {}) {
   send_held_messages();
   if (done()) return;
   Waiter waiter;
   do {
-    waiter.step();
+    waiter.step(describe);
   } while (!done());
 }
 
 /// `wait_until`, for what a peer brings about by a plain store. Polling is slow beside a cache
 /// line's transfer, so it is left out for about as long as a prompt answer takes.
-template <class Done>
-[[gnu::always_inline]] inline void wait_for_store(Done done) {
+template <class Done, class Describe = SayNothing>
+[[gnu::always_inline]] inline void wait_for_store(Done done, Describe describe = {}) {
   send_held_messages();
   if (done()) return;
   for (unsigned looks = looks_before_polling; looks != 0; --looks) {
     if (done()) return;
   }
-  wait_until(done);
+  wait_until(done, describe);
 }
 
 /// What a test or probe does when its answer is "not yet". A program may loop on such calls, so a

@@ -48,10 +48,12 @@ void Board::add_stages() {
 }
 
 void Board::await_last_round() {
-  for (int member = 0; member < members_.size(); ++member) {
-    const Post& post = post_of(member);
-    wait_for_store([&, round = round_] { return post.has_reached(round); });
-  }
+  for (int member = 0; member < members_.size(); ++member) await_round(post_of(member));
+}
+
+void Board::describe(const Post& post, Awaited& awaited) const {
+  awaited = {"a collective on " + members_.name.label(),
+             {members_.rank_of(static_cast<int>((&post - posts_) / 2))}};
 }
 
 void Board::fail_mismatch(int member) const {

@@ -60,7 +60,7 @@ class Board {
   /// Waits for a member's post in this round. It can be read until this member posts again.
   [[gnu::always_inline]] void await(int member) {
     const Post& post = post_of(member);
-    wait_for_store([&, round = round_] { return post.has_reached(round); });
+    await_round(post);
     if (post.whole != whole_) [[unlikely]] {
       fail_mismatch(member);
     }
@@ -104,6 +104,12 @@ class Board {
   /// A pair's long posts go round more memory than a core's own cache holds, so that a line has
   /// left its reader's before it is written again. More members do so by their number.
   std::uint32_t stages_each() const noexcept { return members_.size() == 2 ? 16 : 2; }
+
+  [[gnu::always_inline]] void await_round(const Post& post) const {
+    wait_for_store([&, round = round_] { return post.has_reached(round); },
+                   [this, &post](Awaited& awaited) { describe(post, awaited); });
+  }
+  void describe(const Post& post, Awaited& awaited) const;
 
   void add_stages();
   void await_last_round();

@@ -3,10 +3,21 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/awaited.hpp"
 #include "collectives/plan.hpp"
 #include "job/job.hpp"
 
 namespace isomer::collectives {
+
+std::string GroupName::label() const {
+  switch (kind) {
+    case Kind::team: return "a team";
+    case Kind::active_set: return "an active set";
+    case Kind::window: return "a window";
+    case Kind::communicator: break;
+  }
+  return facts_of_context(static_cast<std::uint32_t>(first), 0).name;
+}
 
 Group::Group(GroupName name, std::vector<int> ranks)
     : name_(name),

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace isomer::collectives {
@@ -18,6 +19,9 @@ struct GroupName {
   std::uint64_t second;
 
   auto operator<=>(const GroupName&) const = default;
+
+  /// For reports. A communicator's `first` is its context.
+  std::string label() const;
 };
 
 /// Making and dropping a group are local and wait for nobody; what its members share is set up by

@@ -77,10 +77,19 @@ void Mail::receive(int rank, Bytes into) {
 
 void Mail::wait() {
   // Acquire: pairs with `on_transferred`, which may run on another thread.
-  rma::wait_watching_inbox([&] { return pending_.load(std::memory_order_acquire) == 0; });
+  rma::wait_watching_inbox([&] { return pending_.load(std::memory_order_acquire) == 0; },
+                           [this](Awaited& awaited) { describe(awaited); });
   if (complaint_.empty()) return;
   if (sizes_ == Sizes::all_alike) throw Error(complaint_);
   throw Truncation(complaint_);
+}
+
+void Mail::describe(Awaited& awaited) const {
+  awaited.what = "a collective on " + group_.label();
+  const ProgressGuard guard;
+  for (const auto& [route, receive] : post_office().expected) {
+    if (receive.mail == this) awaited.ranks.push_back(route.sender);
+  }
 }
 
 void Mail::handle(int sender, ConstBytes message) {

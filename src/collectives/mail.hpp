@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/awaited.hpp"
 #include "base/bytes.hpp"
 #include "collectives/group.hpp"
 #include "rma/pull.hpp"
@@ -33,6 +34,7 @@ class Mail final : rma::Completion {
  private:
   static void handle(int sender, ConstBytes message);
   void accept(int sender, ConstBytes message, Bytes into);
+  void describe(Awaited& awaited) const;
   void add_pending() noexcept;
   void on_transferred() override;
 

@@ -7,6 +7,8 @@ namespace isomer::job::oshrun_keys {
 /// Facts about the job, as `uint32_t`.
 constexpr const char* simulated_nodes = "isomer.nodes";  // 1 if none are
 constexpr const char* processors = "isomer.processors";  // that the ranks share
+constexpr const char* process = "isomer.process";        // oshrun's own,
+constexpr const char* wait_notes = "isomer.wait_notes";  // and its descriptor of every rank's notes
 
 /// Directives of `PMIx_Job_control`, with bytes for a value.
 constexpr const char* leave = "isomer.leave";    // the rank may now exit

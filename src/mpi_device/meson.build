@@ -3,6 +3,7 @@ device_sources = files(
   'control.cpp',
   'device.cpp',
   'lanes.cpp',
+  'operation.cpp',
   'peer.cpp',
   'receive.cpp',
   'send.cpp',

@@ -16,7 +16,9 @@ namespace isomer::device {
 /// Completing only sets a flag, so the helper may do it: all that follows is the owner's work.
 class Operation {
  public:
-  Operation() = default;
+  enum class Kind : std::uint8_t { other, send, receive };
+
+  explicit Operation(Kind kind = Kind::other) noexcept : kind_(kind) {}
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
 
@@ -25,12 +27,18 @@ class Operation {
   void complete() noexcept { complete_.store(true, std::memory_order_release); }
 
   [[gnu::always_inline]] void wait() const {
-    wait_until([this] { return is_complete(); });
+    wait_until([this] { return is_complete(); }, [this](Awaited& awaited) { describe(awaited); });
   }
+
+  void describe(Awaited& awaited) const;
 
  private:
   std::atomic<bool> complete_{false};
+  Kind kind_;
 };
+
+/// What a receive or a probe with that pattern waits for.
+void describe_receive(const Key& pattern, Awaited& awaited);
 
 enum class Mode : std::uint8_t { standard, synchronous };
 
@@ -42,7 +50,8 @@ struct Outgoing {
 };
 
 struct Send final : Operation, rma::Completion {
-  Send(const Outgoing& outgoing, Mode send_mode) noexcept : message(outgoing), mode(send_mode) {}
+  Send(const Outgoing& outgoing, Mode send_mode) noexcept
+      : Operation(Kind::send), message(outgoing), mode(send_mode) {}
 
   void on_transferred() override;
 
@@ -65,7 +74,8 @@ struct Receive final : Operation, rma::Completion, matching::Posted {
   enum class Stage : std::uint8_t { posted, matched, cancelled };
 
   // The links are left for posting to set.
-  Receive(const Key& pattern, const layout::Buffer& buffer) noexcept : into(buffer) {
+  Receive(const Key& pattern, const layout::Buffer& buffer) noexcept
+      : Operation(Kind::receive), into(buffer) {
     key = pattern;
   }
 

@@ -13,6 +13,12 @@ std::vector<Mailbox*>& mailboxes = *new std::vector<Mailbox*>;
 
 }  // namespace
 
+void Expectation::describe(int rank, Awaited& awaited) const {
+  awaited.what = key.tag == matching::any_tag ? "a notification with any tag"
+                                              : fmt::format("a notification with tag {}", key.tag);
+  if (key.source != matching::any_source) awaited.ranks = {rank};
+}
+
 Mailbox::Mailbox(std::uint32_t number, Bytes memory) : number_(number), memory_(memory) {
   if (number >= mailboxes.size()) mailboxes.resize(number + 1);
   mailboxes[number] = this;

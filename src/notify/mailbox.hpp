@@ -45,6 +45,9 @@ constexpr std::size_t longest_rider = sizeof(rma::Inbox::Short) - sizeof(Notific
 
 /// A wait for `missing` more notifications that fit `key`, which may have wildcards.
 struct Expectation : matching::Posted {
+  /// `rank` is the one in the job that the source stands for, unless that is a wildcard.
+  void describe(int rank, Awaited& awaited) const;
+
   std::uint64_t missing = 0;
   matching::Key last{};  // of those that it has matched
   rma::Completion* done = nullptr;

@@ -21,6 +21,7 @@ enum class Topic : std::uint8_t {
   device_control,
   notification,
   window,
+  check,
   measurement,  // bare messages, which `isomer model` times
   count
 };

@@ -7,8 +7,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/long_wait.hpp"
 #include "base/wait.hpp"
 #include "job/job.hpp"
+#include "job/wait_notes.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
 #include "rma/access_origin.hpp"
@@ -85,10 +87,13 @@ void agree_on_model() {
   model::adopt(load_unaligned<model::Parameters>(job::lookup("model", 0).data()));
 }
 
+long calling_threads() noexcept { return any_face_has_threads ? thread_count() - own_threads : 1; }
+
 void start() {
   const long threads_before = thread_count();
   own_process = getpid();
   job::join();
+  wait_audience = {job::own_wait_notes, calling_threads};
   set_crowded(job::is_crowded());
   agree_on_model();
   arena::open();

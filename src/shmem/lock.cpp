@@ -72,12 +72,14 @@ class QueueLock {
   /// Looks for a moment even on a crowded node: a PE that yields inside the queue holds up all
   /// who come after it.
   template <class Done>
-  static void await(Done done) {
+  void await(Done done) const {
     constexpr int looks_before_waiting = 1000;
     for (int look = 0; look < looks_before_waiting; ++look) {
       if (done()) return;
     }
-    wait_until(done);
+    wait_until(done, [this](Awaited& awaited) {
+      awaited.what = "the lock at " + name_symmetric(address());
+    });
   }
 
   /// Both neighbours in the queue write to a link, in either order, so each adds its own bits.

@@ -73,7 +73,8 @@ void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notificat
     const ProgressGuard guard;
     mailbox->expect(expectation);
   }
-  rma::wait_watching_inbox([&] { return matched.is_set(); });
+  rma::wait_watching_inbox([&] { return matched.is_set(); },
+                           [&](Awaited& awaited) { expectation.describe(pe, awaited); });
   describe(expectation.last, last);
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
@@ -27,6 +28,8 @@ class Comparison {
     return ((outcomes_ >> (int{left >= right} + int{left > right})) & 1) != 0;
   }
 
+  const char* symbol() const noexcept;
+
  private:
   int outcomes_;
 };
@@ -40,11 +43,19 @@ template <class T>
 /// Fails unless other PEs can write to the range: waiting for anything else would never end.
 void require_symmetric(const void* address, std::size_t size);
 
+/// An address for reports. It reads the same on every PE, wherever that has its memory.
+std::string name_symmetric(const void* address);
+
 template <class T>
 [[gnu::noinline]] T keep_waiting(const T* variable, Comparison comparison, T value) {
   require_symmetric(variable, sizeof(T));
   T seen{};
-  wait_for_store([&] { return comparison.holds(seen = observe(variable), value); });
+  wait_for_store([&] { return comparison.holds(seen = observe(variable), value); },
+                 [=](Awaited& awaited) {
+                   awaited.what =
+                       fmt::format("the value at {}, now {}, to be {} {}", name_symmetric(variable),
+                                   observe(variable), comparison.symbol(), value);
+                 });
   return seen;
 }
 

@@ -88,23 +88,32 @@ std::size_t WaitSet<T>::test_some(std::size_t* indices) const {
 }
 
 template <class T>
+auto WaitSet<T>::describing(std::size_t index) const {
+  return [this, index](Awaited& awaited) {
+    const std::string which = index == none ? "any" : fmt::format("element {}", index);
+    awaited.what =
+        fmt::format("{} of the {} values at {}", which, count_, name_symmetric(variables_));
+  };
+}
+
+template <class T>
 void WaitSet<T>::wait_until_all() const {
   for (std::size_t index = 0; index < count_; ++index) {
-    if (includes(index)) wait_until([&] { return is_satisfied(index); });
+    if (includes(index)) wait_until([&] { return is_satisfied(index); }, describing(index));
   }
 }
 
 template <class T>
 std::size_t WaitSet<T>::wait_until_any() const {
   std::size_t index = none;
-  if (!is_empty()) wait_until([&] { return (index = find_any()) != none; });
+  if (!is_empty()) wait_until([&] { return (index = find_any()) != none; }, describing(none));
   return index;
 }
 
 template <class T>
 std::size_t WaitSet<T>::wait_until_some(std::size_t* indices) const {
   std::size_t found = 0;
-  if (!is_empty()) wait_until([&] { return (found = find_some(indices)) != 0; });
+  if (!is_empty()) wait_until([&] { return (found = find_some(indices)) != 0; }, describing(none));
   return found;
 }
 

@@ -29,6 +29,7 @@ class WaitSet {
 
  private:
   bool includes(std::size_t index) const { return status_ == nullptr || status_[index] == 0; }
+  auto describing(std::size_t index) const;
   bool is_empty() const;
   bool is_satisfied(std::size_t index) const;
   std::size_t find_any() const;

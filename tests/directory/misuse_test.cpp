@@ -25,12 +25,12 @@ TEST_F(Refusals, OfRangesOutsideTheirAllocation) {
               is_refused("acquire", "not within"));
   EXPECT_THAT(
       [&] {
-        directory.acquire<int>(Range{start.allocation, 2, 4});
+        return directory.acquire<int>(Range{start.allocation, 2, 4});
       },
       is_refused("acquire", "misaligned"));
   EXPECT_THAT(
       [&] {
-        directory.acquire<int>(Range{start.allocation, 0, 6});
+        return directory.acquire<int>(Range{start.allocation, 0, 6});
       },
       is_refused("acquire", "not whole elements"));
   EXPECT_EQ(read(data.range()), std::string(2 * piece, '\0'));

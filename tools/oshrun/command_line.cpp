@@ -107,7 +107,13 @@ constexpr auto options = std::to_array<Option>({
      "split the ranks into K nodes, in blocks"},
     {"--timeout", "", "SECONDS",
      [](Request& request, Values values) { request.timeout = seconds_in(values[0]); },
-     "end the job after this long, with status 124"},
+     "end the job after this long, with status 124, and say where each rank is"},
+    {"--check", "", "",
+     [](Request& request, Values) {
+       request.checks = true;
+       set_for_all(request, "ISOMER_CHECK", "on");
+     },
+     "end the job at its first deadlock or other mistake"},
     {"--oversubscribe", "", "", ignore, "accepted; ranks may always outnumber cores"},
     {"--allow-run-as-root", "", "", ignore, "accepted; root may always run"},
     {"--help", "-h", "", [](Request& request, Values) { request.action = Request::Action::help; },

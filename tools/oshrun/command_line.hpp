@@ -30,6 +30,7 @@ struct Request {
   BindTo bind_to = BindTo::share;
   int simulated_nodes = 1;
   std::optional<double> timeout;  // seconds
+  bool checks = false;
 
   /// The host options of the first program that has any. Empty for a job on this machine.
   Words first_hosts() const;

@@ -88,11 +88,12 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
   if (!no_input) fail_system_call("open /dev/null");
   Roster roster(ranks);
+  const WaitBoard board(ranks);
 
   Verdict verdict;
   std::optional<Output> output(ranks);
   try {
-    start_pmix_server(machine, program_of, request.simulated_nodes, roster);
+    start_pmix_server(machine, program_of, request.simulated_nodes, roster, board);
     std::vector<pid_t> processes;
     for (int rank = 0; rank < ranks; ++rank) {
       const Program& program = request.programs[program_of[rank]];
@@ -105,7 +106,7 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
       processes.push_back(start_process(launch, inheritance));
     }
     output->start();
-    verdict = supervise(processes, roster, *output, request);
+    verdict = supervise(processes, roster, board, *output, request);
   } catch (const std::exception& error) {
     kill_descendants();
     verdict = {exit_status_for(error), error.what()};

@@ -1,24 +1,35 @@
 oshrun_binding = files('binding.cpp')  # tested on imagined machines too
+oshrun_diagnosis = files('deadlock.cpp', 'wait_report.cpp')  # and these on imagined jobs
 
 oshrun = executable(
   'oshrun',
   oshrun_binding,
+  oshrun_diagnosis,
   'command_line.cpp',
   'hand_over.cpp',
+  'hang_watch.cpp',
   'main.cpp',
   'output.cpp',
   'pmix_requests.cpp',
   'pmix_server.cpp',
   'processes.cpp',
   'roster.cpp',
+  'source_lines.cpp',
   'supervisor.cpp',
+  'wait_board.cpp',
   tool_base,
   # Loading the C++ library and fmt would add a millisecond to every job.
   cpp_args: '-DFMT_HEADER_ONLY',
   link_args: cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc'),
-  override_options: in_units,
+  override_options: ['unity=on', 'unity_size=24'],
   include_directories: tool_includes,
-  dependencies: [fmt_dep.partial_dependency(compile_args: true), hwloc_dep, pmix_dep, threads_dep],
+  dependencies: [
+    fmt_dep.partial_dependency(compile_args: true),
+    dependency('libdw', include_type: 'system'),
+    hwloc_dep,
+    pmix_dep,
+    threads_dep,
+  ],
   install: true,
   install_rpath: ':'.join(outside_library_folders),
 )

@@ -6,6 +6,7 @@
 
 #include "binding.hpp"
 #include "roster.hpp"
+#include "wait_board.hpp"
 #include "words.hpp"
 
 namespace isomer::oshrun {
@@ -15,7 +16,7 @@ void skip_unused_plugins();
 
 /// `program_of` gives each rank's place among the programs of the command line.
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster);
+                       int simulated_nodes, Roster& roster, const WaitBoard& board);
 
 /// The variables that lead a rank to the server.
 Words pmix_variables(int rank);

@@ -11,6 +11,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "hang_watch.hpp"
 #include "processes.hpp"
 
 namespace isomer::oshrun {
@@ -35,10 +36,11 @@ std::string describe_signal(int number) {
 
 class Supervisor {
  public:
-  Supervisor(const std::vector<pid_t>& ranks, const Roster& roster, const Output& output,
-             const Request& request)
+  Supervisor(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
+             const Output& output, const Request& request)
       : roster_(roster),
         output_(output),
+        hangs_(board, ranks, request.checks),
         timeout_(request.timeout.value_or(0)),
         has_network_(request.simulated_nodes > 1) {
     for (int rank = 0; rank < std::ssize(ranks); ++rank) running_[ranks[rank]] = rank;
@@ -54,6 +56,7 @@ class Supervisor {
       take_signals();
       reap();
       heed_roster();
+      look_for_hang();
       if (deadline_ && Clock::now() >= *deadline_ && !running_.empty()) pass_deadline();
     }
     if (phase_ != Phase::running) {
@@ -73,12 +76,9 @@ class Supervisor {
 
   void wait_for_news() const {
     std::array<pollfd, 2> watched{{{signals_.get(), POLLIN, 0}, {roster_.news(), POLLIN, 0}}};
-    int patience = -1;
-    if (deadline_) {
-      const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline_ - Clock::now());
-      patience = static_cast<int>(std::clamp<std::chrono::milliseconds>(left, 0ms, 1h).count());
-    }
-    poll(watched.data(), watched.size(), patience);
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(
+        std::min(next_look_, deadline_.value_or(next_look_)) - Clock::now());
+    poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
     roster_.clear_news();
   }
 
@@ -116,7 +116,8 @@ class Supervisor {
     for (pid_t process = 0; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
       const auto entry = running_.extract(process);
       if (entry.empty()) continue;  // an adopted orphan
-      heed_roster();                // a rank that ends the job says so before it exits
+      hangs_.note_exit(entry.mapped());
+      heed_roster();  // a rank that ends the job says so before it exits
       if (WIFSIGNALED(status)) {
         judge_death(entry.mapped(), WTERMSIG(status));
       } else {
@@ -159,8 +160,19 @@ class Supervisor {
     }
   }
 
+  void look_for_hang() {
+    if (Clock::now() < next_look_) return;
+    next_look_ = Clock::now() + HangWatch::between_looks;
+    if (phase_ != Phase::running) return;
+    if (const auto deadlock = hangs_.look(); deadlock && condemn({1, *deadlock})) terminate();
+  }
+
   void pass_deadline() {
-    condemn({timeout_status, fmt::format("the job ran out of time after {} s", timeout_)});
+    if (phase_ == Phase::running) {
+      // A job that never used the library has nothing more to tell.
+      condemn({timeout_status, fmt::format("the job ran out of time after {} s{}", timeout_,
+                                           roster_.anybody_joined() ? hangs_.describe() : "")});
+    }
     if (phase_ == Phase::lingering) {
       terminate();
     } else {
@@ -170,6 +182,8 @@ class Supervisor {
 
   const Roster& roster_;
   const Output& output_;
+  HangWatch hangs_;
+  Clock::time_point next_look_ = Clock::now() + HangWatch::between_looks;
   double timeout_;
   bool has_network_;
   Descriptor signals_;
@@ -194,9 +208,9 @@ sigset_t supervised_signals() {
   return signals;
 }
 
-Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const Output& output,
-                  const Request& request) {
-  return Supervisor(ranks, roster, output, request).run();
+Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
+                  const Output& output, const Request& request) {
+  return Supervisor(ranks, roster, board, output, request).run();
 }
 
 }  // namespace isomer::oshrun

@@ -10,6 +10,7 @@
 #include "command_line.hpp"
 #include "output.hpp"
 #include "roster.hpp"
+#include "wait_board.hpp"
 
 namespace isomer::oshrun {
 
@@ -23,7 +24,7 @@ struct Verdict {
 sigset_t supervised_signals();
 
 /// Takes the processes by rank, and returns when all are gone.
-Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const Output& output,
-                  const Request& request);
+Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
+                  const Output& output, const Request& request);
 
 }  // namespace isomer::oshrun

@@ -56,7 +56,11 @@ void CollectiveCall::carry_out(Schedule schedule) const {
   schedule.seal();
   switch (form_) {
     case Form::blocking:
-      wait_until([&] { return schedule.advance() == Schedule::Progress::done; });
+      wait_until([&] { return schedule.advance() == Schedule::Progress::done; },
+                 [&](Awaited& awaited) {
+                   awaited.what = "a collective on " +
+                                  facts_of_context(schedule.communicator().context(), 0).name;
+                 });
       break;
     case Form::nonblocking:
       *request_ = (new CollectiveRequest(std::move(schedule)))->launch();

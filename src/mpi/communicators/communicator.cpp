@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "job/job.hpp"
+#include "mpi/communicators/register.hpp"
 #include "mpi/errors/failure.hpp"
 
 namespace isomer::mpi {
@@ -18,12 +19,16 @@ Communicator::Communicator(Members members, Handle predefined)
   const std::vector<int>& peers = is_inter() ? remote_ : group_.ranks();
   peer_count_ = static_cast<int>(peers.size());
   peers_ = peers.data();
+  if (predefined != nullptr) add_to_register(*this);
 }
+
+Communicator::~Communicator() { remove_from_register(*this); }
 
 void Communicator::identify(ContextHold hold) {
   hold_ = std::move(hold);
   context_ = static_cast<std::uint32_t>(hold_.identity().context);
   group_.rename({collectives::GroupName::Kind::communicator, context_, hold_.identity().serial});
+  add_to_register(*this);
 }
 
 void Communicator::fail_rank(int error_class, const char* role, int rank) const {

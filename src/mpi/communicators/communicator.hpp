@@ -31,6 +31,7 @@ class Communicator final : public HandlerOwner {
 
   /// It cannot communicate until `identify`, unless it is predefined.
   explicit Communicator(Members members, Handle predefined = nullptr);
+  ~Communicator() override;
   void identify(ContextHold hold);
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }

@@ -9,5 +9,6 @@ mpi_sources += files(
   'inter_calls.cpp',
   'joining.cpp',
   'known_hints.cpp',
+  'register.cpp',
   'split_type.cpp',
 )

@@ -15,7 +15,10 @@ void exchange_side_by_side(const device::Outgoing& out, const Incoming& in, MPI_
   device::start(sending);
   device::Receive receiving(in.pattern, in.into);
   device::start(receiving);
-  wait_until([&] { return receiving.is_complete() && sending.is_complete(); });
+  wait_until([&] { return receiving.is_complete() && sending.is_complete(); },
+             [&](Awaited& awaited) {
+               receiving.is_complete() ? sending.describe(awaited) : receiving.describe(awaited);
+             });
   report_match(in.communicator, receiving.match, in.into.size, status);
 }
 

@@ -52,7 +52,8 @@ bool look_for_message(Communicator& communicator, const device::Key& pattern, MP
 void probe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
   Communicator& communicator = communicator_of(comm);
   const device::Key pattern = pattern_of(communicator, source, tag);
-  wait_until([&] { return look_for_message(communicator, pattern, message, status); });
+  wait_until([&] { return look_for_message(communicator, pattern, message, status); },
+             [&](Awaited& awaited) { device::describe_receive(pattern, awaited); });
 }
 
 void probe_once(int source, int tag, MPI_Comm comm, int& flag, MPI_Message* message,

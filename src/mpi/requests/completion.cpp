@@ -84,10 +84,26 @@ Survey survey(Requests requests) {
   return found;
 }
 
+void describe_any(Requests requests, Awaited& awaited) {
+  std::size_t count = 0;
+  bool knows_all_peers = true;
+  for (MPI_Request handle : requests) {
+    if (!is_under_way(handle)) continue;
+    Awaited one;
+    Request::of(handle).operation().describe(one);
+    knows_all_peers &= !one.ranks.empty();
+    awaited.ranks.insert(awaited.ranks.end(), one.ranks.begin(), one.ranks.end());
+    if (++count == 1) awaited.what = one.what.empty() ? "a request" : one.what;
+  }
+  if (count > 1) awaited.what += fmt::format(", or one of {} more", count - 1);
+  if (!knows_all_peers) awaited.ranks.clear();
+  awaited.needs_all = false;
+}
+
 template <class Done>
-bool settle(Patience patience, Done done) {
+bool settle(Requests requests, Patience patience, Done done) {
   if (patience == Patience::wait) {
-    wait_until(done);
+    wait_until(done, [requests](Awaited& awaited) { describe_any(requests, awaited); });
     return true;
   }
   send_held_messages();
@@ -98,7 +114,7 @@ bool settle(Patience patience, Done done) {
 
 Survey look_for_any(Requests requests, Patience patience) {
   Survey found;
-  settle(patience, [&] {
+  settle(requests, patience, [&] {
     found = survey(requests);
     return found.is_settled();
   });
@@ -108,8 +124,9 @@ Survey look_for_any(Requests requests, Patience patience) {
 }  // namespace
 
 bool complete_all(Requests requests, MPI_Status* statuses, Patience patience) {
-  if (patience != Patience::wait &&
-      !settle(patience, [requests] { return std::ranges::none_of(requests, is_under_way); })) {
+  if (patience != Patience::wait && !settle(requests, patience, [requests] {
+        return std::ranges::none_of(requests, is_under_way);
+      })) {
     return false;
   }
   send_held_messages();

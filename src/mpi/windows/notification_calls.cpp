@@ -39,7 +39,12 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
 
  private:
   void await_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    rma::wait_watching_inbox([this] { return matched_->is_complete(); });
+    rma::wait_watching_inbox([this] { return matched_->is_complete(); },
+                             [this](Awaited& awaited) {
+                               expectation_.describe(
+                                   window_->memory.group().rank_of(std::max(pattern_.source, 0)),
+                                   awaited);
+                             });
     watch(nullptr);
     report(status);
   }

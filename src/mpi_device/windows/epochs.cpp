@@ -80,6 +80,15 @@ void Epochs::finish(int member, Depth depth) {
   window_.own_side().mailbox().expect(arrivals.expectation);
 }
 
+[[gnu::always_inline]] inline void Epochs::await(const Arrivals& arrivals) const {
+  const auto describe = [&](Awaited& awaited) {
+    const int source = arrivals.expectation.key.source;
+    awaited.what = "an epoch on a window";
+    if (source != matching::any_source) awaited.ranks = {window_.group().rank_of(source)};
+  };
+  rma::wait_watching_inbox([&] { return arrivals.all_came.is_set(); }, describe);
+}
+
 /// Completes every member's operations, and holds each until all have come.
 void Epochs::meet() {
   if (window_.is_pair_with_messages()) {
@@ -88,7 +97,7 @@ void Epochs::meet() {
     Arrivals fence;
     window_.notify(other, Notice::fenced);
     expect(fence, Notice::fenced, other, 1);
-    fence.wait();
+    await(fence);
     return finish_all(Depth::fetched_values);
   }
   // The barrier orders stores by itself.
@@ -135,7 +144,7 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
     if (!is_assured) {
       Arrivals post;
       expect(post, Notice::posted, target, 1);
-      post.wait();
+      await(post);
     }
     set_open(window_.neighbour(target), true);
   }
@@ -155,7 +164,7 @@ void Epochs::complete() {
 
 void Epochs::wait() {
   if (!completions_) fail(out_of_turn, "there is no epoch that MPI_Win_post began");
-  completions_->wait();
+  await(*completions_);
   completions_.reset();
 }
 

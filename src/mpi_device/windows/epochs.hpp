@@ -104,10 +104,6 @@ class Epochs {
   struct Arrivals {
     Arrivals() noexcept {}  // NOLINT(modernize-use-equals-default): that would clear the links
 
-    void wait() const {
-      rma::wait_watching_inbox([this] { return all_came.is_set(); });
-    }
-
     notify::Expectation expectation;
     rma::CompletionFlag all_came;
   };
@@ -130,6 +126,7 @@ class Epochs {
   void expect(Arrivals& arrivals, Notice kind, int source, std::size_t count);
   template <class Selects>
   void finish_where(Selects selects, rma::Depth depth);
+  void await(const Arrivals& arrivals) const;
   void finish_all(rma::Depth depth);
   void finish(int member, rma::Depth depth);
 

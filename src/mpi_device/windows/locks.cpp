@@ -1,5 +1,6 @@
 #include "mpi_device/windows/locks.hpp"
 
+#include "base/error.hpp"
 #include "base/wait.hpp"
 
 namespace isomer::device {
@@ -73,13 +74,19 @@ void Locks::unlock_all() { leave(common_, one_shared); }
 void Locks::await_absence(const Word& word, std::uint64_t conflicts) {
   const Word keeper = word_of(word.member, offsetof(Control, keeper));
   const bool may_be_kept = word.offset == offsetof(Control, lock);
-  wait_until([&] {
-    // Only the one who empties the word recalls, and a rank that keeps a lock anew fills it again.
-    if (may_be_kept && (keeper.mapped == nullptr || fetch(keeper, AtomicOp::fetch, 0) != 0)) {
-      if (const std::uint64_t name = fetch(keeper, AtomicOp::swap, 0)) kept_.recall_from(name);
-    }
-    return (fetch(word, AtomicOp::fetch, 0) & conflicts) == 0;
-  });
+  wait_until(
+      [&] {
+        // Only the one who empties the word recalls, and a rank that keeps a lock anew fills it
+        // again.
+        if (may_be_kept && (keeper.mapped == nullptr || fetch(keeper, AtomicOp::fetch, 0) != 0)) {
+          if (const std::uint64_t name = fetch(keeper, AtomicOp::swap, 0)) kept_.recall_from(name);
+        }
+        return (fetch(word, AtomicOp::fetch, 0) & conflicts) == 0;
+      },
+      [&](Awaited& awaited) {
+        awaited.what = may_be_kept ? fmt::format("the lock on rank {} of a window", word.member)
+                                   : "the locks that others hold on a window";
+      });
 }
 
 }  // namespace isomer::device

@@ -1,0 +1,54 @@
+#include "mpi/communicators/register.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+#include "base/awaited.hpp"
+#include "mpi/communicators/communicator.hpp"
+#include "mpi/errors/failure.hpp"
+
+namespace isomer::mpi {
+namespace {
+
+struct Register {
+  std::mutex mutex;
+  std::unordered_map<std::uint32_t, const Communicator*> by_context;
+};
+
+/// Never destroyed, since exit handlers may still free communicators.
+Register& live = *new Register;
+
+ContextFacts look_up_context(std::uint32_t context, int source) {
+  const std::lock_guard guard(live.mutex);
+  const auto entry = live.by_context.find(context & ~1U);
+  if (entry == live.by_context.end()) return {};
+  const Communicator& communicator = *entry->second;
+  ContextFacts facts{communicator.name(), context == communicator.internal_context()};
+  if (facts.name.empty()) facts.name = fmt::format("a communicator of {}", communicator.size());
+  if (source < 0) {
+    facts.senders =
+        communicator.is_inter() ? communicator.remote_ranks() : communicator.local_ranks();
+  } else if (facts.is_internal) {
+    facts.senders = {source};
+  } else if (communicator.has_peer(source)) {
+    facts.senders = {communicator.job_rank_of(source)};
+  }
+  return facts;
+}
+
+}  // namespace
+
+void add_to_register(const Communicator& communicator) {
+  const std::lock_guard guard(live.mutex);
+  live.by_context[communicator.context()] = &communicator;
+  if (facts_of_context != look_up_context) facts_of_context = look_up_context;
+}
+
+void remove_from_register(const Communicator& communicator) noexcept {
+  const std::lock_guard guard(live.mutex);
+  const auto entry = live.by_context.find(communicator.context());
+  if (entry != live.by_context.end() && entry->second == &communicator)
+    live.by_context.erase(entry);
+}
+
+}  // namespace isomer::mpi

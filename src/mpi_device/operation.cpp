@@ -1,0 +1,30 @@
+#include "mpi_device/operation.hpp"
+
+#include <fmt/core.h>
+
+namespace isomer::device {
+namespace {
+
+std::string name_of_message(const Key& key, const ContextFacts& facts) {
+  if (facts.is_internal) return fmt::format("a step of a collective on {}", facts.name);
+  if (key.tag == matching::any_tag) return fmt::format("a message with any tag on {}", facts.name);
+  return fmt::format("a message with tag {} on {}", key.tag, facts.name);
+}
+
+}  // namespace
+
+void describe_receive(const Key& pattern, Awaited& awaited) {
+  ContextFacts facts = facts_of_context(pattern.context, pattern.source);
+  awaited = {name_of_message(pattern, facts), std::move(facts.senders), false};
+}
+
+void Operation::describe(Awaited& awaited) const {
+  if (kind_ == Kind::receive)
+    return describe_receive(static_cast<const Receive*>(this)->key, awaited);
+  if (kind_ != Kind::send) return;
+  const auto& [rank, envelope, data] = static_cast<const Send*>(this)->message;
+  const ContextFacts facts = facts_of_context(envelope.context, envelope.source);
+  awaited = {"the receipt of " + name_of_message(envelope, facts), {rank}};
+}
+
+}  // namespace isomer::device

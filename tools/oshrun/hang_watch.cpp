@@ -1,0 +1,74 @@
+#include "hang_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "deadlock.hpp"
+#include "source_lines.hpp"
+#include "wait_report.hpp"
+
+namespace isomer::oshrun {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto stillness_of_a_hang = 10s;
+
+/// Far longer than a message takes on this machine, even one that TCP must send again.
+constexpr auto stillness_of_a_deadlock = 1s;
+
+std::string name_cycle(const std::vector<int>& cycle) {
+  constexpr std::size_t most_named = 12;
+  std::string text;
+  for (std::size_t step = 0; step < std::min(cycle.size(), most_named); ++step) {
+    text += fmt::format("{} -> ", cycle[step]);
+  }
+  return fmt::format("{}{}{}", text, cycle.size() > most_named ? "... -> " : "", cycle.front());
+}
+
+}  // namespace
+
+JobState HangWatch::read_job() const {
+  JobState job;
+  for (int rank = 0; rank < std::ssize(processes_); ++rank) {
+    const bool has_exited = processes_[static_cast<std::size_t>(rank)] == 0;
+    job.push_back(has_exited ? RankState{RankState::Kind::gone} : board_.read(rank));
+  }
+  return job;
+}
+
+std::string HangWatch::describe(const JobState& job) const {
+  return describe_waits(job, [&](int rank, std::uint64_t caller) {
+    return place_of_call(job[static_cast<std::size_t>(rank)].process, caller);
+  });
+}
+
+std::optional<std::string> HangWatch::look() {
+  if (has_reported_) return {};
+  const JobState earlier = std::exchange(last_look_, read_job());
+  const JobState& job = last_look_;
+  std::vector<bool> is_still(job.size());
+  bool anybody_moves = false;
+  for (std::size_t rank = 0; rank < job.size(); ++rank) {
+    is_still[rank] = !earlier.empty() &&
+                     has_stood_still(earlier[rank], job[rank],
+                                     checks_ ? stillness_of_a_deadlock : stillness_of_a_hang);
+    anybody_moves |= !is_still[rank] && job[rank].kind != RankState::Kind::gone;
+  }
+  if (anybody_moves && !checks_) return {};
+  const Deadlock deadlock = find_deadlock(job, is_still);
+  if (deadlock.ranks.empty()) return {};
+  const std::string cycle =
+      deadlock.cycle.empty() ? "" : ", in the cycle " + name_cycle(deadlock.cycle);
+  if (checks_) {
+    return fmt::format("deadlock of {}{}{}", name_ranks(deadlock.ranks), cycle, describe(job));
+  }
+  has_reported_ = true;
+  fmt::print(stderr, "oshrun: every rank has been blocked for {} s{}; the job goes on{}\n",
+             stillness_of_a_hang.count(), cycle, describe(job));
+  return {};
+}
+
+}  // namespace isomer::oshrun

@@ -1,0 +1,94 @@
+#include "wait_board.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "base/error.hpp"
+
+namespace isomer::oshrun {
+namespace {
+
+/// A note that is not kept up is that of a loop that has ended, or of a rank that was stopped.
+constexpr std::chrono::milliseconds longest_between_polls{400};
+
+template <std::size_t Size>
+std::string text_of(const std::array<char, Size>& field) {
+  std::string text(field.data(), strnlen(field.data(), Size));
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, '?');
+  return text;
+}
+
+/// A stray store may have spoilt it, so nothing in it is trusted.
+std::optional<ThreadWait> read_note(const WaitNote& note, int ranks) {
+  const std::uint32_t edition = note.edition.load(std::memory_order_acquire);
+  if (edition % 2 == 0) return {};
+  const WaitNote::Content content = note.content;
+  const WaitNote::Time idle_since = note.idle_since.load(std::memory_order_relaxed);
+  const WaitNote::Time last_poll = note.last_poll.load(std::memory_order_relaxed);
+  const std::uint64_t polls = note.polls.load(std::memory_order_relaxed);
+  std::atomic_thread_fence(std::memory_order_acquire);  // the copy comes before the second look
+  if (note.edition.load(std::memory_order_relaxed) != edition ||
+      WaitNote::Clock::now() - last_poll > longest_between_polls) {
+    return {};
+  }
+  ThreadWait wait{text_of(content.call), text_of(content.what), content.caller};
+  std::copy_if(
+      content.ranks.begin(),
+      content.ranks.begin() + std::min<std::size_t>(content.rank_count, content.ranks.size()),
+      std::back_inserter(wait.ranks), [&](int rank) { return rank >= 0 && rank < ranks; });
+  wait.needs_all = content.needs_all;
+  wait.is_polling = content.is_polling;
+  wait.idle = last_poll - idle_since;
+  wait.identity = edition;
+  wait.polls = polls;
+  return wait;
+}
+
+}  // namespace
+
+WaitBoard::WaitBoard(int ranks)
+    : file_(memfd_create("isomer-waits", MFD_CLOEXEC | MFD_ALLOW_SEALING)), ranks_(ranks) {
+  if (!file_) fail_system_call("create shared memory");
+  const std::size_t size = static_cast<std::size_t>(ranks) * sizeof(RankNotes);
+  rlimit longest{};
+  getrlimit(RLIMIT_FSIZE, &longest);
+  if (size > longest.rlim_cur || ftruncate(file_.get(), static_cast<off_t>(size)) != 0) return;
+  void* const memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
+  if (memory == MAP_FAILED) fail_system_call("map shared memory");
+  notes_ = static_cast<const RankNotes*>(memory);
+  fcntl(file_.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK);
+}
+
+RankState WaitBoard::read(int rank) const {
+  RankState state;
+  if (notes_ == nullptr) return state;
+  const RankNotes& notes = notes_[rank];
+  state.process = notes.process.load(std::memory_order_relaxed);
+  bool has_blocked_thread = false;
+  bool is_whole = true;
+  for (std::size_t thread = 0; thread < notes.threads.size(); ++thread) {
+    std::optional<ThreadWait> wait = read_note(notes.threads[thread], ranks_);
+    if (!wait) {
+      is_whole &= !notes.threads[thread].is_taken.load(std::memory_order_relaxed) ||
+                  notes.threads[thread].content.is_polling;
+      continue;
+    }
+    wait->identity = wait->identity * notes.threads.size() + thread;
+    has_blocked_thread |= !wait->is_polling;
+    state.waits.push_back(std::move(*wait));
+  }
+  // A thread that is blocked has left the loop in which it polled.
+  if (has_blocked_thread && is_whole && notes.is_blocked.load(std::memory_order_relaxed)) {
+    state.kind = RankState::Kind::blocked;
+    std::erase_if(state.waits, [](const ThreadWait& wait) { return wait.is_polling; });
+  }
+  return state;
+}
+
+}  // namespace isomer::oshrun

@@ -1,0 +1,51 @@
+// The memory in which the ranks note their long waits, as oshrun reads it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.hpp"
+#include "base/wait_note.hpp"
+
+namespace isomer::oshrun {
+
+struct ThreadWait {
+  std::string call;
+  std::string what;
+  std::uint64_t caller = 0;
+  std::vector<int> ranks{};  // see `Awaited`
+  bool needs_all = true;
+  bool is_polling = false;
+  std::chrono::nanoseconds idle{};
+  std::uint64_t identity = 0;  // differs between any two of a rank's waits
+  std::uint64_t polls = 0;
+};
+
+struct RankState {
+  enum class Kind { active, blocked, gone } kind = Kind::active;
+  std::vector<ThreadWait> waits{};  // an active rank may have some too
+  pid_t process = 0;
+};
+
+/// By rank.
+using JobState = std::vector<RankState>;
+
+class WaitBoard {
+ public:
+  /// With too low a limit on file size there is none, and every rank seems active.
+  explicit WaitBoard(int ranks);
+
+  int descriptor() const noexcept { return file_.get(); }
+  RankState read(int rank) const;
+
+ private:
+  Descriptor file_;
+  const RankNotes* notes_ = nullptr;  // mapped until the launcher exits
+  int ranks_;
+};
+
+}  // namespace isomer::oshrun
