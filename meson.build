@@ -17,6 +17,8 @@ cpp = meson.get_compiler('cpp')
 add_project_arguments(
   '-DISOMER_VERSION="@0@"'.format(meson.project_version()),
   cpp.get_supported_arguments('-Wshadow', '-fno-plt', '-fno-semantic-interposition'),
+  # A report finds a call's name from its return address, so a function must stay in one piece.
+  cpp.get_supported_arguments('-fno-reorder-blocks-and-partition'),
   # Code that shares the runtime's variables must reach them where they are, never by a copy.
   '-fPIC',
   language: 'cpp',

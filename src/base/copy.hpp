@@ -22,6 +22,20 @@ template <class Word>
   std::memcpy(static_cast<std::byte*>(to) + last, &tail, sizeof tail);
 }
 
+/// Copies ranges that lie apart. It asks for their lines well ahead, but for none beyond the
+/// source's end, which another core may be about to fill.
+void copy_prefetching(void* to, const void* from, std::size_t size) noexcept;
+
+/// The same, unless the ranges overlap.
+void copy_or_move(void* to, const void* from, std::size_t size) noexcept;
+
+/// For long copies glibc uses `rep movsb`. On AMD's processors that goes byte by byte, 25 times
+/// slower, if the target lies 1 to 31 bytes further into its page, as blocks from malloc often do.
+[[gnu::always_inline]] inline bool is_slow_for_glibc(const void* to, const void* from,
+                                                     std::size_t size) noexcept {
+  return size >= 2 * kibibyte && (address_of(to) - address_of(from) - 1) % (4 * kibibyte) < 31;
+}
+
 /// Like memmove, but short copies make no call and null is allowed with size 0. A word that is
 /// copied alone is stored exactly once, so a reader may react to it by changing it.
 [[gnu::always_inline]] inline void copy_bytes(void* to, const void* from,
@@ -29,7 +43,9 @@ template <class Word>
   if (size == 8) [[likely]] {
     std::memmove(to, from, 8);
   } else if (size > 32) {
-    std::memmove(to, from, size);  // glibc ends its streaming copies with a store fence
+    // glibc ends its streaming copies with a store fence.
+    is_slow_for_glibc(to, from, size) ? copy_or_move(to, from, size)
+                                      : void(std::memmove(to, from, size));
   } else if (size > 16) {
     copy_both_ends<SixteenBytes>(to, from, size);
   } else if (size > 8) {

@@ -4,6 +4,7 @@ core_sources += files(
   'copy.cpp',
   'doorbell.cpp',
   'error.cpp',
+  'long_copy.cpp',
   'long_wait.cpp',
   'progress.cpp',
   'settings.cpp',

@@ -78,5 +78,18 @@ TEST(Sizes, FitOnlyWithinTheLimitEvenWhenTheirSumWraps) {
   EXPECT_FALSE(fits(SIZE_MAX, 2, 8));
 }
 
+TEST(CopyBytes, MovesLongRangesThatLieAlikeInTheirPages) {
+  for (const std::size_t distance : {1U, 16U, 31U, 4096U + 8, 3 * 4096U + 16}) {
+    for (const std::size_t size : {2048U, 2049U, 5000U, 8192U}) {
+      std::vector<unsigned char> bytes(distance + size + 1);
+      for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] = at % 251;
+      std::vector<unsigned char> expected = bytes;
+      std::memmove(&expected[distance], expected.data(), size);
+      copy_bytes(&bytes[distance], bytes.data(), size);
+      EXPECT_EQ(bytes, expected) << size << " bytes, " << distance << " apart";
+    }
+  }
+}
+
 }  // namespace
 }  // namespace isomer

@@ -77,7 +77,7 @@ TEST(Wait, NeverRestsWhileThereIsProgress) {
   source.busy = true;
   wait_until([&] { return source.polls == 100'000 || own_doorbell().threads_waiting != 0; });
   EXPECT_EQ(source.polls, 100'000);
-  EXPECT_EQ(source.rings, 0);
+  EXPECT_GT(source.rings, 0) << "the peer that it waits for may be computing all the same";
 }
 
 TEST(Wait, RingsPeersThenSleepsAndStillSeesAPlainStore) {

@@ -5,11 +5,10 @@
 #include <cstring>
 
 #include "base/cpu.hpp"
-#include "base/instruction_sets.hpp"
 #include "base/wait.hpp"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
+#include <emmintrin.h>
 #endif
 
 namespace isomer::rma {
@@ -30,40 +29,11 @@ std::chrono::steady_clock::time_point time_once_stored() noexcept {
   return std::chrono::steady_clock::now();
 }
 
-#if defined(__x86_64__)
-/// Returns how much it has copied. The library's copy uses `rep movsb`, which prefetches less.
-[[gnu::target("avx2")]] std::size_t copy_by_avx2(std::byte* to, const std::byte* from,
-                                                 std::size_t size) noexcept {
-  constexpr std::size_t step = 2 * cache_line;
-  std::size_t at = 0;
-  for (; at + step <= size; at += step) {
-    if (at + ahead + step <= size) {
-      __builtin_prefetch(from + at + ahead);
-      __builtin_prefetch(from + at + ahead + cache_line);
-    }
-    prefetch_for_writing(to + at + 2 * ahead);
-    prefetch_for_writing(to + at + 2 * ahead + cache_line);
-    const auto* const source = reinterpret_cast<const __m256i*>(from + at);
-    auto* const target = reinterpret_cast<__m256i*>(to + at);
-    const __m256i parts[]{_mm256_loadu_si256(source), _mm256_loadu_si256(source + 1),
-                          _mm256_loadu_si256(source + 2), _mm256_loadu_si256(source + 3)};
-#pragma GCC unroll 4
-    for (int part = 0; part < 4; ++part) _mm256_storeu_si256(target + part, parts[part]);
-  }
-  return at;
+void copy_handed(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+  size < shortest_prefetched ? copy_bytes(to, from, size) : copy_prefetching(to, from, size);
 }
-#endif
 
 }  // namespace
-
-void copy_prefetching(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-  std::size_t done = 0;
-#if defined(__x86_64__)
-  if (size >= shortest_prefetched && has_avx2())
-    done = copy_by_avx2(to, from, size);
-#endif
-  copy_bytes(to + done, from + done, size - done);
-}
 
 void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept {
 #if defined(__x86_64__)
@@ -94,7 +64,7 @@ void Handover::copy(std::byte* to, const std::byte* from, std::size_t size) noex
     if (copies_until_trial_-- == 0) return copy_as_trial(to, from, size);
     if (votes_for_streaming_ > most_votes / 2) return copy_streaming(to, from, size);
   }
-  copy_prefetching(to, from, size);
+  copy_handed(to, from, size);
 }
 
 void Handover::copy_as_trial(std::byte* to, const std::byte* from, std::size_t size) noexcept {
@@ -102,7 +72,7 @@ void Handover::copy_as_trial(std::byte* to, const std::byte* from, std::size_t s
   const auto start = time_once_stored();
   copy_streaming(to, from, half);
   const auto middle = time_once_stored();
-  copy_prefetching(to + half, from + half, size - half);
+  copy_handed(to + half, from + half, size - half);
   const bool streaming_won = middle - start < time_once_stored() - middle;
 
   const int votes = std::clamp(votes_for_streaming_ + (streaming_won ? 1 : -1), 0, most_votes);

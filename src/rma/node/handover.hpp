@@ -14,10 +14,6 @@ void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noex
 /// A shorter copy is over before prefetching pays.
 constexpr std::size_t shortest_prefetched = 8 * kibibyte;
 
-/// Copies lines that another core has, or had last. It asks for them well ahead, and for none
-/// beyond the source's end, which their writer may be about to fill.
-void copy_prefetching(std::byte* to, const std::byte* from, std::size_t size) noexcept;
-
 /// The reader's half of a handover.
 [[gnu::always_inline]] inline void unpack_handed(const layout::Buffer& into, std::size_t position,
                                                  ConstBytes data) noexcept {

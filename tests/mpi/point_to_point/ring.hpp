@@ -14,7 +14,7 @@ using Ints = std::vector<int>;
 
 /// In ints: both sides of the end of a slot and of the short protocol, and well beyond.
 inline constexpr std::array lengths{0, 1, 8, 9, 1000, 8192, 8193, 300000};
-constexpr int long_length = 20000;
+constexpr int long_length = 33000;
 
 inline Ints ramp(int length, int first) {
   Ints values(length);

@@ -92,7 +92,7 @@ class NodeGauge final : public Gauge {
   double staged_hop() {
     const auto copy_in = [&] { handover_.copy(other_->stage.data(), from_.data(), staged_size); };
     const auto copy_out = [&] {
-      rma::copy_prefetching(to_.data(), own_->stage.data(), staged_size);
+      copy_prefetching(to_.data(), own_->stage.data(), staged_size);
     };
     return timer_("staged", [&] { pass_turn(copy_in, copy_out); }) / 2;
   }

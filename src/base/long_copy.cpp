@@ -1,0 +1,56 @@
+// The kernels of base/copy.hpp for long, contiguous ranges.
+#include "base/copy.hpp"
+#include "base/cpu.hpp"
+#include "base/instruction_sets.hpp"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace isomer {
+namespace {
+
+#if defined(__x86_64__)
+/// Returns how much it has copied.
+[[gnu::target("avx2")]] std::size_t copy_by_avx2(std::byte* to, const std::byte* from,
+                                                 std::size_t size) noexcept {
+  constexpr std::size_t step = 2 * cache_line;
+  constexpr std::size_t ahead = kibibyte;
+  std::size_t at = 0;
+  for (; at + step <= size; at += step) {
+    if (at + ahead + step <= size) {
+      __builtin_prefetch(from + at + ahead);
+      __builtin_prefetch(from + at + ahead + cache_line);
+    }
+    prefetch_for_writing(to + at + 2 * ahead);
+    prefetch_for_writing(to + at + 2 * ahead + cache_line);
+    const auto* const source = reinterpret_cast<const __m256i*>(from + at);
+    auto* const target = reinterpret_cast<__m256i*>(to + at);
+    const __m256i parts[]{_mm256_loadu_si256(source), _mm256_loadu_si256(source + 1),
+                          _mm256_loadu_si256(source + 2), _mm256_loadu_si256(source + 3)};
+#pragma GCC unroll 4
+    for (int part = 0; part < 4; ++part) _mm256_storeu_si256(target + part, parts[part]);
+  }
+  return at;
+}
+#endif
+
+}  // namespace
+
+void copy_prefetching(void* to, const void* from, std::size_t size) noexcept {
+  auto* const target = static_cast<std::byte*>(to);
+  const auto* const source = static_cast<const std::byte*>(from);
+  std::size_t done = 0;
+#if defined(__x86_64__)
+  if (has_avx2()) done = copy_by_avx2(target, source, size);
+#endif
+  std::memcpy(target + done, source + done, size - done);
+}
+
+void copy_or_move(void* to, const void* from, std::size_t size) noexcept {
+  const bool overlaps =
+      address_of(to) - address_of(from) < size || address_of(from) - address_of(to) < size;
+  overlaps ? void(std::memmove(to, from, size)) : copy_prefetching(to, from, size);
+}
+
+}  // namespace isomer
