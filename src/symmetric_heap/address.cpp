@@ -17,10 +17,13 @@ struct Tables {
   std::vector<Region> regions;
   std::vector<std::array<View, inline_regions>> inline_views;  // by rank
   std::array<std::vector<View>, max_regions> further_views;  // by rank, from `first_local_rank` on
+  int ranks = job::size();
   int first_local_rank = job::local_ranks().front();
 };
 
 Tables* tables = nullptr;  // never destroyed by `exit`, during which peers are still served
+
+bool fast_path_is_shut = false;
 
 bool allows(const Region& region, Access access) noexcept { return region.access >= access; }
 
@@ -37,6 +40,13 @@ bool allows(const Region& region, Access access) noexcept { return region.access
 
 }  // namespace
 
+bool is_open() noexcept { return tables != nullptr; }
+
+void shut_fast_path() noexcept {
+  fast_path_is_shut = true;
+  translation.ranks = 0;
+}
+
 std::optional<Place> find(const void* address, std::size_t size, Access access) noexcept {
   if (tables == nullptr) return std::nullopt;
   for (std::size_t number = 0; number < tables->regions.size(); ++number) {
@@ -51,8 +61,8 @@ std::optional<Place> find(const void* address, std::size_t size, Access access) 
 
 void check_rank(int rank) {
   if (!is_open()) fail("called before shmem_init or after shmem_finalize");
-  if (static_cast<unsigned>(rank) >= translation.ranks) {
-    fail("PE {} is out of range: the job has PEs 0 to {}", rank, translation.ranks - 1);
+  if (rank < 0 || rank >= tables->ranks) {
+    fail("PE {} is out of range: the job has PEs 0 to {}", rank, tables->ranks - 1);
   }
 }
 
@@ -99,7 +109,7 @@ void expose(std::span<const Region> regions) {
       add_view(job::rank(), number, {region.bytes.data(), region.bytes.size()});
     }
   }
-  translation.ranks = static_cast<unsigned>(job::size());
+  if (!fast_path_is_shut) translation.ranks = static_cast<unsigned>(job::size());
 }
 
 void add_view(int rank, std::size_t region, View view) {

@@ -30,7 +30,7 @@ struct View {
   std::size_t size = 0;
 };
 
-/// All that the fast path reads. `ranks` is 0 while symmetric memory is closed.
+/// All that the fast path reads. `ranks` is 0 while symmetric memory is closed or that path is shut.
 struct alignas(cache_line) Translation {
   unsigned ranks = 0;
   std::array<std::uintptr_t, inline_regions> own_start{};
@@ -62,7 +62,10 @@ extern Translation translation;
 /// Each allows what those before it do. `shared` memory is mapped by all the node's ranks.
 enum class Access { read, write, shared };
 
-inline bool is_open() noexcept { return translation.ranks != 0; }
+bool is_open() noexcept;
+
+/// From now on `try_map` gives null, so that every access takes the path that can be watched.
+void shut_fast_path() noexcept;
 
 /// The place of a range of this rank's memory, if all of it is symmetric.
 std::optional<Place> find(const void* address, std::size_t size, Access access) noexcept;
