@@ -8,7 +8,11 @@ endforeach
 tool_includes = [include_directories('.'), source_includes]
 
 # The tools have their own copy of these, so they run without loading the library.
-tool_base = files('../src/base/error.cpp', '../src/base/settings_values.cpp')
+tool_base = files(
+  '../src/base/error.cpp',
+  '../src/base/replace_file.cpp',
+  '../src/base/settings_values.cpp',
+)
 tool_support = static_library(
   'tool_support',
   tool_base,

@@ -7,8 +7,10 @@ core_sources += files(
   'long_copy.cpp',
   'long_wait.cpp',
   'progress.cpp',
+  'replace_file.cpp',
   'settings.cpp',
   'settings_values.cpp',
   'strided_avx2.cpp',
+  'tally.cpp',
   'wait.cpp',
 )

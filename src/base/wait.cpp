@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/long_wait.hpp"
+#include "base/tally.hpp"
 
 namespace isomer {
 namespace {
@@ -60,18 +61,36 @@ void sleep_at_most(std::chrono::nanoseconds time) {
   if (!has_just_begun) note = std::make_unique<LongWait>(Awaited{}, LongWait::Kind::polling);
 }
 
+/// Says whether anything happened.
+bool poll_or_yield() {
+  [[gnu::tls_model("initial-exec")]] static thread_local unsigned idle_polls = 0;
+  if (progress()) {
+    idle_polls = 0;
+    return true;
+  }
+  const bool long_run = ++idle_polls % idle_polls_between_rings == 0;
+  if (long_run) {
+    ring_peers();
+    note_polling(idle_polls == idle_polls_between_rings);
+  }
+  if (long_run || is_crowded()) sched_yield();
+  return false;
+}
+
 }  // namespace
 
 unsigned looks_before_polling = looks_with_own_core;
 
 void set_crowded(bool crowded) noexcept {
   spins_before_rest = crowded ? 0 : spins_with_own_core;
-  looks_before_polling = crowded ? 0 : looks_with_own_core;
+  looks_before_polling = crowded || tally::is_on() ? 0 : looks_with_own_core;
 }
 
 bool is_crowded() noexcept { return spins_before_rest == 0; }
 
-Waiter::Waiter() noexcept : spins_left_(spins_before_rest) {}
+Waiter::Waiter() noexcept : spins_left_(spins_before_rest), needs_ending_(tally::is_on()) {
+  if (needs_ending_) tally::begin_wait();
+}
 
 void Waiter::note_progress() {
   if (++busy_polls_ % busy_polls_between_rings == 0) ring_peers();
@@ -81,7 +100,8 @@ void Waiter::note_progress() {
 
 void Waiter::rest() {
   if (!resting_) {
-    resting_ = true;
+    resting_ = needs_ending_ = true;
+    if (tally::is_on()) tally::name_wait();
     own_doorbell().threads_waiting.fetch_add(1, std::memory_order_relaxed);
   }
   if (rests_ <= untimed_rests) {
@@ -119,24 +139,16 @@ void Waiter::publish(const Awaited& awaited) {
   long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
 }
 
-void Waiter::stop_resting() noexcept {
+void Waiter::end() noexcept {
+  if (tally::is_on()) tally::end_wait();
+  if (!resting_) return;
   delete std::exchange(long_wait_, nullptr);
-  resting_ = false;
   own_doorbell().threads_waiting.fetch_sub(1, std::memory_order_relaxed);
 }
 
 void poll_once() {
-  [[gnu::tls_model("initial-exec")]] static thread_local unsigned idle_polls = 0;
-  if (progress()) {
-    idle_polls = 0;
-    return;
-  }
-  const bool long_run = ++idle_polls % idle_polls_between_rings == 0;
-  if (long_run) {
-    ring_peers();
-    note_polling(idle_polls == idle_polls_between_rings);
-  }
-  if (long_run || is_crowded()) sched_yield();
+  if (tally::is_on()) return tally::time_poll(poll_or_yield);
+  poll_or_yield();
 }
 
 }  // namespace isomer

@@ -12,6 +12,7 @@ namespace isomer {
 void set_crowded(bool crowded) noexcept;
 bool is_crowded() noexcept;
 
+/// 0 on a crowded node, and while waits are timed, which only a `Waiter` does.
 extern unsigned looks_before_polling;
 
 class LongWait;
@@ -21,7 +22,7 @@ class Waiter {
  public:
   Waiter() noexcept;
   ~Waiter() {
-    if (resting_) stop_resting();
+    if (needs_ending_) end();
   }
   Waiter(const Waiter&) = delete;
   Waiter& operator=(const Waiter&) = delete;
@@ -55,14 +56,15 @@ class Waiter {
   void keep_note(Clock::time_point now);
   void note_progress();
   void rest();
-  void stop_resting() noexcept;
+  void end() noexcept;
 
   unsigned spins_left_;
   unsigned rests_ = 0;
   unsigned busy_polls_ = 0;
+  bool needs_ending_;  // it has rested, or is timed
   bool resting_ = false;
   bool is_asked_ = false;          // what it waits for
-  LongWait* long_wait_ = nullptr;  // owned; ended by `stop_resting`
+  LongWait* long_wait_ = nullptr;  // owned; ended by `end`
   Clock::time_point next_question_{};
   Clock::time_point idle_since_;
   Clock::duration next_ring_{};

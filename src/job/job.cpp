@@ -15,7 +15,7 @@
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
-#include "job/wait_notes.hpp"
+#include "job/shared_records.hpp"
 
 namespace isomer::job {
 namespace {
@@ -75,7 +75,7 @@ void join_first_time() {
     membership.size = pmix::job_size();
     const bool is_oshrun = pmix::job_number(oshrun_keys::processors).has_value();
     membership.launcher = is_oshrun ? Launcher::oshrun : Launcher::other;
-    if (is_oshrun) locate_wait_notes();
+    if (is_oshrun) locate_shared_records();
     buffer_output_by_line();
   } else {
     refuse_other_launchers();

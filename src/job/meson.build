@@ -5,5 +5,5 @@ core_sources += files(
   'job.cpp',
   'nodes.cpp',
   'pmix_client.cpp',
-  'wait_notes.cpp',
+  'shared_records.cpp',
 )

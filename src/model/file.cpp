@@ -8,13 +8,11 @@
 #include <cerrno>
 #include <charconv>
 #include <cstring>
-#include <filesystem>
 #include <optional>
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/settings_values.hpp"
-#include "base/signals.hpp"
 
 namespace isomer::model {
 namespace {
@@ -112,15 +110,6 @@ class Reader {
   std::array<bool, field_table.size()> is_given_{};
 };
 
-bool write_whole(int file, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(file, text.data(), text.size());
-    if (written < 0) return false;
-    text.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return fsync(file) == 0;
-}
-
 }  // namespace
 
 std::span<const Field> fields() noexcept { return field_table; }
@@ -180,24 +169,6 @@ std::string file_text(const Parameters& machine) {
   return fmt::format(
       "# A machine's costs for Isomer, from `isomer model --save`.\nformat = {}\n\n{}",
       format_version, fields_as_text(machine));
-}
-
-void replace_file(const std::string& path, std::string_view text) {
-  std::error_code unresolved;
-  const std::string resolved = std::filesystem::weakly_canonical(path, unresolved);
-  const std::string& target = unresolved ? path : resolved;  // a link stays a link
-  struct stat old {};
-  const bool exists = stat(target.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) fail("cannot write '{}': it is not a regular file", path);
-
-  const SignalsBlocked leave_no_draft;
-  const std::string draft = fmt::format("{}.{}.new", target, getpid());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (file && exists) fchmod(file.get(), old.st_mode & ACCESSPERMS);
-  if (file && write_whole(file.get(), text) && rename(draft.c_str(), target.c_str()) == 0) return;
-  const int error = errno;
-  if (file) unlink(draft.c_str());
-  fail("cannot write '{}': {}", path, std::strerror(error));
 }
 
 }  // namespace isomer::model

@@ -44,7 +44,4 @@ Reading read_file(const std::string& path);
 std::string fields_as_text(const Parameters& machine);
 std::string file_text(const Parameters& machine);
 
-/// Replaces the file in one step, or fails and leaves it as it was.
-void replace_file(const std::string& path, std::string_view text);
-
 }  // namespace isomer::model

@@ -115,8 +115,9 @@ void change_to_lane(int receiver, std::size_t offset) {
   Peer& peer = state->peers.find_or_add(receiver);
   LaneMemory& memory = *arena::object_at<LaneMemory>(receiver, offset);
   peer.out.open(memory);
-  if (memory.bell_offset == 0) return;
-  peer.bell = arena::object_at<polling::Bell>(receiver, memory.bell_offset);
+  if (memory.bell_offset != 0) {
+    peer.bell = arena::object_at<polling::Bell>(receiver, memory.bell_offset);
+  }
   peer.update_directness();
 }
 

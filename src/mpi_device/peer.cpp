@@ -2,11 +2,16 @@
 
 #include <utility>
 
+#include "base/tally.hpp"
 #include "job/job.hpp"
 
 namespace isomer::device {
 
 void Peer::ring() const noexcept { bell->ring(job::rank()); }
+
+void Peer::update_directness() noexcept {
+  is_direct = first_queued == nullptr && bell == nullptr && !tally::is_on();
+}
 
 Peer& Peers::find_or_add(int rank) {
   if (Peer* const known = find(rank)) return *known;

@@ -27,13 +27,13 @@ struct Peer : LaneReader {
 
   void ring() const noexcept;
 
-  /// After a change to `first_queued` or `bell`.
-  void update_directness() noexcept { is_direct = first_queued == nullptr && bell == nullptr; }
+  /// When `out` opens, and after a change to `first_queued`. Counted sends are never direct.
+  void update_directness() noexcept;
 
   Send* first_queued = nullptr;  // sends that found no room, in order
   Send* last_queued = nullptr;
   polling::Bell* bell = nullptr;  // if its polling policy has one
-  bool is_direct = true;          // a send needs only a slot: one test stands for two
+  bool is_direct = true;          // a send needs only a slot: one test stands for three
   bool over_budget = false;
   std::size_t lane_offset = 0;  // of the lane given to it, in our arena
   std::unique_ptr<Peer> next_in_bucket;

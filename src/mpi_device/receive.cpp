@@ -21,7 +21,7 @@ constexpr unsigned receives_between_polls = 64;
                                                      std::size_t room) noexcept {
   const Slot& slot = lane.slot();
   const std::uint32_t awaited = lane.taken() + 1;
-  unsigned looks = progress_lock.is_shared() || is_crowded() ? 1 : looks_at_lane;
+  unsigned looks = progress_lock.is_shared() || looks_before_polling == 0 ? 1 : looks_at_lane;
   // Acquire: the packet was written before its sequence number.
   while (slot.sequence.load(std::memory_order_acquire) != awaited) {
     if (--looks == 0) return false;

@@ -7,6 +7,7 @@
 #include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/backlog.hpp"
+#include "rma/counting.hpp"
 
 namespace isomer::device {
 namespace {
@@ -63,9 +64,25 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
   return true;
 }
 
+/// A message that has left. The path of a long one is for its receiver to choose and count.
+[[gnu::cold]] void count_message(const Outgoing& message, bool went_short) {
+  const auto& [rank, envelope, data] = message;
+  const ContextFacts facts = facts_of_context(envelope.context, 0);
+  const tally::Kind kind = facts.is_internal ? tally::Kind::collective : tally::Kind::message;
+  tally::count(kind, rank, data.size);
+  tally::count_in_group(facts.name, kind, data.size);
+  if (!went_short) return;
+  const Peer* const peer = state->peers.find(rank);
+  const bool has_lane = peer != nullptr && peer->out.is_open();
+  tally::count(rank == job::rank() ? tally::Path::self
+               : has_lane          ? tally::Path::lane
+                                   : rma::channel_path(rank),
+               data.size);
+}
+
 /// The protocol is chosen as late as this, so that queued sends heed the receiver's budget.
 /// Once it has left, a send may be complete and gone.
-bool try_to_leave(Send& send, Peer* peer) {
+[[gnu::always_inline]] inline bool try_a_protocol(Send& send, Peer* peer) {
   const auto& [rank, envelope, data] = send.message;
   if (!send.offered && may_go_short(rank, peer, data.size)) {
     Packet packet = Packet::short_of(envelope, data.size);
@@ -86,6 +103,18 @@ bool try_to_leave(Send& send, Peer* peer) {
   static_assert(sizeof offer <= tiny_limit);
   return try_transmit(rank, peer, {envelope, sizeof offer, Packet::Kind::long_message},
                       layout::Buffer::of(bytes_of(offer)));
+}
+
+[[gnu::cold]] bool try_to_leave_counted(Send& send, Peer* peer) {
+  const Outgoing message = send.message;
+  const bool goes_short = !send.offered && may_go_short(message.rank, peer, message.data.size);
+  if (!try_a_protocol(send, peer)) return false;
+  count_message(message, goes_short);
+  return true;
+}
+
+bool try_to_leave(Send& send, Peer* peer) {
+  return tally::is_on() ? try_to_leave_counted(send, peer) : try_a_protocol(send, peer);
 }
 
 void enqueue(Send& send, Peer& peer) {
@@ -130,8 +159,11 @@ bool try_send_by_any_path(const Outgoing& message) {
   poll_now_and_then(size);
   Peer* const peer = state->peers.find(message.rank);
   if (peer != nullptr && peer->first_queued != nullptr) return false;
-  return may_go_short(message.rank, peer, size) &&
-         try_transmit(message.rank, peer, Packet::short_of(message.envelope, size), message.data);
+  const bool has_left =
+      may_go_short(message.rank, peer, size) &&
+      try_transmit(message.rank, peer, Packet::short_of(message.envelope, size), message.data);
+  if (tally::is_on() && has_left) count_message(message, true);
+  return has_left;
 }
 
 void start(Send& send) {

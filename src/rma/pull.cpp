@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/recycling.hpp"
+#include "base/tally.hpp"
 #include "base/wait.hpp"
 #include "job/job.hpp"
 #include "model/tuning.hpp"
@@ -50,6 +51,12 @@ const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
   return map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
 }
 
+tally::Path path_of_pull(int owner, const Offer& offer, bool was_fetched) noexcept {
+  if (!is_local(owner)) return tally::Path::network;
+  if (!was_fetched) return tally::Path::staged;
+  return offer.memory == Offer::Memory::shared ? tally::Path::segment : tally::Path::kernel;
+}
+
 /// Sends the next piece of a transfer, if there is room.
 bool try_send_piece(int puller, Transfer& transfer) {
   const layout::Buffer& data = transfer.buffer;
@@ -80,10 +87,13 @@ class Pulls final : public ProgressSource {
     if (owner == job::rank()) {
       const Transfer source = take_offer(owner, offer.key);
       layout::copy(into, source.buffer);
+      if (tally::is_on()) tally::count(tally::Path::self, into.size);
       source.done->on_transferred();
       return done.on_transferred();
     }
     const bool fetched = into.size == 0 || (is_local(owner) && fetch_alone(owner, offer, into));
+    if (tally::is_on() && into.size != 0)
+      tally::count(path_of_pull(owner, offer, fetched), into.size);
     const PullHeader request{PullHeader::Kind::request, offer.key, fetched ? 0 : into.size};
     send(owner, Topic::pull, bytes_of(request));
     if (fetched) return done.on_transferred();

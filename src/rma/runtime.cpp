@@ -8,9 +8,10 @@
 #include <utility>
 
 #include "base/long_wait.hpp"
+#include "base/tally.hpp"
 #include "base/wait.hpp"
 #include "job/job.hpp"
-#include "job/wait_notes.hpp"
+#include "job/shared_records.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
 #include "rma/access_origin.hpp"
@@ -18,6 +19,7 @@
 #include "rma/network/network.hpp"
 #include "rma/node/transport.hpp"
 #include "rma/pull.hpp"
+#include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "symmetric_heap/static_data.hpp"
@@ -94,14 +96,17 @@ void start() {
   own_process = getpid();
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
-  set_crowded(job::is_crowded());
   agree_on_model();
+  tally::start(job::own_tally_sheet(), job::size());
+  if (tally::is_on()) symmetric::shut_fast_path();
+  set_crowded(job::is_crowded());
   arena::open();
   runtime = new Runtime;
   own_threads += thread_count() - threads_before;
 }
 
 void stop() {
+  tally::stop();
   const long threads_before = thread_count();
   if (network() != nullptr) network()->leave();
   delete std::exchange(runtime, nullptr);

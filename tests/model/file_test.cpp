@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/error.hpp"
+#include "base/replace_file.hpp"
 #include "support/folders.hpp"
 
 namespace isomer::model {

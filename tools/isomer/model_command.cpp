@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/replace_file.hpp"
 #include "installation.hpp"
 #include "model/choice.hpp"
 #include "model/file.hpp"
@@ -70,7 +71,7 @@ void save_model(const std::string& file, const model::Parameters& machine) {
   namespace fs = std::filesystem;
   std::error_code left_to_the_write;
   fs::create_directories(fs::path(file).parent_path(), left_to_the_write);
-  model::replace_file(file, model::file_text(machine));
+  replace_file(file, model::file_text(machine));
   fmt::print("\nSaved the model in {}\n", file);
   std::error_code differs;
   if (!fs::equivalent(file, model::choose(find_installation().libraries).file, differs)) {
@@ -87,7 +88,7 @@ void run_model_command(const Words& arguments) {
   fmt::print("{}", survey_as_text(survey));
   if (request.model_file) save_model(*request.model_file, survey.machine);
   if (!request.picture_file.empty()) {
-    model::replace_file(request.picture_file, survey_as_svg(survey));
+    replace_file(request.picture_file, survey_as_svg(survey));
   }
 }
 

@@ -4,6 +4,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/communicators/known_hints.hpp"
+#include "mpi/communicators/register.hpp"
 #include "mpi/groups/group.hpp"
 #include "mpi/info/info.hpp"
 
@@ -36,8 +37,10 @@ ISOMER_MPI_CALL(Comm_get_name, (MPI_Comm comm, char* name, int* length), comm, {
       write_string(name_of(comm), required(name, "comm_name"), MPI_MAX_OBJECT_NAME);
 })
 
-ISOMER_MPI_CALL(Comm_set_name, (MPI_Comm comm, const char* name), comm,
-                { communicator_of(comm).set_name(object_name(required(name, "comm_name"))); })
+ISOMER_MPI_CALL(Comm_set_name, (MPI_Comm comm, const char* name), comm, {
+  Communicator& communicator = communicator_of(comm);
+  rename_in_register(communicator, object_name(required(name, "comm_name")));
+})
 
 ISOMER_MPI_CALL(Comm_group, (MPI_Comm comm, MPI_Group* group), comm, {
   MPI_Group& given = required(group, "group");

@@ -44,6 +44,11 @@ void add_to_register(const Communicator& communicator) {
   if (facts_of_context != look_up_context) facts_of_context = look_up_context;
 }
 
+void rename_in_register(Communicator& communicator, std::string name) {
+  const std::lock_guard guard(live.mutex);
+  communicator.set_name(std::move(name));
+}
+
 void remove_from_register(const Communicator& communicator) noexcept {
   const std::lock_guard guard(live.mutex);
   const auto entry = live.by_context.find(communicator.context());

@@ -21,8 +21,8 @@ SharedPart shared_part_of(const Window& window, int rank) {
   const auto part_of = [&](int member) -> SharedPart {
     const device::Window::Neighbour* const near = window.memory.neighbour(member);
     const MPI_Aint unit = window.memory.member(member).unit;
-    if (near == nullptr) return {nullptr, 0, unit};
-    return {near->base, static_cast<MPI_Aint>(near->mapped_size), unit};
+    if (near == nullptr || near->base == nullptr) return {nullptr, 0, unit};
+    return {near->base, static_cast<MPI_Aint>(window.memory.member(member).size), unit};
   };
   if (window.memory.is_dynamic()) fail(MPI_ERR_RMA_FLAVOR, "the window is dynamic");
   if (window.checked_rank(rank) != MPI_PROC_NULL) return part_of(rank);

@@ -5,6 +5,7 @@
 
 #include "base/scratch.hpp"
 #include "model/tuning.hpp"
+#include "rma/counting.hpp"
 #include "rma/node/kernel_copy.hpp"
 
 namespace isomer::device {
@@ -29,6 +30,21 @@ std::optional<std::uint64_t> address_for_kernel(const Window& window, const Targ
     return std::nullopt;
   }
   return window.member(target.member).address + static_cast<std::uint64_t>(at.offset);
+}
+
+enum class Route { by_memory, by_kernel, by_message };
+
+Route usual_route(const Location& at) noexcept {
+  return at.mapped ? Route::by_memory : Route::by_message;
+}
+
+void count_window_access(const Window& window, const Target& target, Route route) {
+  if (!tally::is_on()) return;
+  const int rank = window.group().rank_of(target.member);
+  tally::count(tally::Kind::window, rank, target.size);
+  tally::count_in_group(window.group().name().label(), tally::Kind::window, target.size);
+  const tally::Path unaided = route == Route::by_memory ? tally::Path::direct : tally::Path::kernel;
+  tally::count(route == Route::by_message ? rma::channel_path(rank) : unaided, target.size);
 }
 
 /// Cuts a target into whole elements that fit a message, and calls `visit(position, size, runs)`.
@@ -125,6 +141,7 @@ bool fetch_packed(Window& window, const Buffer& into, const Location& at, Fetch 
 void put(Window& window, const Buffer& origin, const Target& target) {
   if (target.size == 0) return;
   const Location at = window.locate(target);
+  if (at.mapped || target.layout != nullptr) count_window_access(window, target, usual_route(at));
   if (at.mapped) return layout::copy(mapped_buffer(target, *at.mapped), origin);
   with_packed(origin, [&](const std::byte* data) {
     if (target.layout != nullptr) {
@@ -132,9 +149,10 @@ void put(Window& window, const Buffer& origin, const Target& target) {
     }
     // Two overlapped copies beat the kernel's one, if the target is there to make its own.
     const auto address = address_for_kernel(window, target, at);
-    if (address && !rma::would_help(at.rank) &&
-        rma::write_by_kernel(at.rank, *address, {data, target.size}))
-      return;
+    const bool is_written = address && !rma::would_help(at.rank) &&
+                            rma::write_by_kernel(at.rank, *address, {data, target.size});
+    count_window_access(window, target, is_written ? Route::by_kernel : Route::by_message);
+    if (is_written) return;
     window.context().carrier_to(at.rank).put(at.place, {data, target.size}, at.rank);
   });
 }
@@ -142,6 +160,7 @@ void put(Window& window, const Buffer& origin, const Target& target) {
 bool get(Window& window, const Buffer& into, const Target& target) {
   if (target.size == 0) return false;
   const Location at = window.locate(target);
+  if (at.mapped || target.layout != nullptr) count_window_access(window, target, usual_route(at));
   if (at.mapped) {
     layout::copy(into, mapped_buffer(target, *at.mapped));
     return false;
@@ -151,7 +170,9 @@ bool get(Window& window, const Buffer& into, const Target& target) {
       return update_target(window, {Update::Kind::read}, {}, nullptr, data, target, at);
     }
     const auto address = address_for_kernel(window, target, at);
-    if (address && rma::read_by_kernel(at.rank, *address, {data, target.size})) return;
+    const bool is_read = address && rma::read_by_kernel(at.rank, *address, {data, target.size});
+    count_window_access(window, target, is_read ? Route::by_kernel : Route::by_message);
+    if (is_read) return;
     window.context().carrier_to(at.rank).get({data, target.size}, at.place, at.rank,
                                              rma::Ready::after_quiet);
   });
@@ -161,6 +182,7 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
                 const Buffer& operands, const Buffer* previous, const Target& target) {
   if (target.size == 0) return false;
   const Location at = window.locate(target);
+  count_window_access(window, target, usual_route(at));
   return with_packed(operands, [&](const std::byte* given) {
     const auto run = [&](std::byte* old) {
       update_target(window, update, reduction, given, old, target, at);
@@ -189,6 +211,7 @@ void put_and_notify(Window& window, const Buffer& origin, const Target& target, 
     return window.notify(target.member, Notice::from_program, tag);
   }
   const Location at = window.locate(target);
+  count_window_access(window, target, Route::by_message);
   with_packed(origin, [&](const std::byte* data) {
     window.notify(target.member, Notice::from_program, tag, at.place, {data, target.size});
   });

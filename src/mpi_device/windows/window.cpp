@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/progress.hpp"
+#include "base/tally.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "rma/access.hpp"
 #include "symmetric_heap/arena.hpp"
@@ -50,8 +51,9 @@ Window::Window(collectives::Group& group, const Contribution& own)
     } else if (other.shared) {
       near.base = map_shared(*other.shared, other.size, other.host);
     }
-    near.mapped_size = near.base != nullptr ? other.size : 0;
+    near.mapped_size = near.base != nullptr && !tally::is_on() ? other.size : 0;
   }
+  if (!tally::is_on()) placeable_count_ = member_count_;
 }
 
 Location Window::locate(const Target& target) {

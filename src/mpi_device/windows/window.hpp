@@ -55,7 +55,7 @@ class Window {
     std::atomic<bool> is_open{false};       // mapped or not
     std::atomic<bool> has_plain_flush{false};
     std::byte* base = nullptr;
-    std::size_t mapped_size = 0;
+    std::size_t mapped_size = 0;  // 0 if the fast paths are shut
     std::int64_t unit = 0;
     Control* control = nullptr;  // null if the member is on another node
   };
@@ -106,7 +106,7 @@ class Window {
   /// The fast path of `locate`, for contiguous bytes. False means only "not on the fast path".
   [[gnu::always_inline]] bool try_place(int member, std::int64_t displacement, std::size_t size,
                                         symmetric::Place& place) const noexcept {
-    if (static_cast<unsigned>(member) >= member_count_) return false;
+    if (static_cast<unsigned>(member) >= placeable_count_) return false;
     const Member& owner = roster_[member];  // whose size is 0 in a dynamic window
     std::int64_t offset = 0;
     if (__builtin_mul_overflow(displacement, owner.unit, &offset)) return false;
@@ -170,6 +170,7 @@ class Window {
   std::unique_ptr<Neighbour[]> neighbours_;
   collectives::Group& group_;
   unsigned member_count_;
+  unsigned placeable_count_ = 0;  // the same, unless the fast paths are shut
   bool is_dynamic_;
   bool is_pair_with_messages_ = false;
   bool updates_in_hardware_;
