@@ -5,4 +5,6 @@ unit_test_sources += files(
   'installed_test.cpp',
   'oshrun_ending_test.cpp',
   'oshrun_test.cpp',
+  'report_test.cpp',
 )
+job_programs += {'report_scenarios': files('programs/report_scenarios.cpp')}

@@ -70,6 +70,13 @@ void set_ranks(Request& request, Values values) {
   request.programs.back().ranks = count_of("ranks", values[0]);
 }
 
+void set_report_file(Request& request, Values values) {
+  if (values[0].empty() || values[0].starts_with('-')) {
+    fail("--report is '{}', but must be the name of a file to write", values[0]);
+  }
+  request.report_file = values[0];
+}
+
 void ignore(Request& /*request*/, Values /*values*/) {}
 
 struct Option {
@@ -114,6 +121,7 @@ constexpr auto options = std::to_array<Option>({
        set_for_all(request, "ISOMER_CHECK", "on");
      },
      "end the job at its first deadlock or other mistake"},
+    {"--report", "", "FILE", set_report_file, "write an HTML page of the job's traffic and waits"},
     {"--oversubscribe", "", "", ignore, "accepted; ranks may always outnumber cores"},
     {"--allow-run-as-root", "", "", ignore, "accepted; root may always run"},
     {"--help", "-h", "", [](Request& request, Values) { request.action = Request::Action::help; },

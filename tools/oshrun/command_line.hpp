@@ -31,6 +31,7 @@ struct Request {
   int simulated_nodes = 1;
   std::optional<double> timeout;  // seconds
   bool checks = false;
+  std::string report_file;  // empty if there is to be no report
 
   /// The host options of the first program that has any. Empty for a job on this machine.
   Words first_hosts() const;

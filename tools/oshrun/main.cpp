@@ -11,6 +11,7 @@
 #include "output.hpp"
 #include "pmix_server.hpp"
 #include "processes.hpp"
+#include "report/job_report.hpp"
 #include "supervisor.hpp"
 
 namespace isomer::oshrun {
@@ -76,6 +77,7 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   assign(environment, request.variables);
   if (!request.first_hosts().empty()) {
     if (request.simulated_nodes > 1) fail("--simulate-nodes cannot go with --host or --hostfile");
+    if (!request.report_file.empty()) fail("--report cannot go with --host or --hostfile");
     hand_over(request, environment);
   }
   skip_unused_plugins();
@@ -89,11 +91,14 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   if (!no_input) fail_system_call("open /dev/null");
   Roster roster(ranks);
   const WaitBoard board(ranks);
+  std::optional<JobReport> report;
+  if (!request.report_file.empty()) report.emplace(request, ranks, machine.processor_count());
 
   Verdict verdict;
   std::optional<Output> output(ranks);
   try {
-    start_pmix_server(machine, program_of, request.simulated_nodes, roster, board);
+    start_pmix_server(machine, program_of, request.simulated_nodes, roster,
+                      {board.descriptor(), report ? report->descriptor() : 0});
     std::vector<pid_t> processes;
     for (int rank = 0; rank < ranks; ++rank) {
       const Program& program = request.programs[program_of[rank]];
@@ -107,6 +112,7 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
     }
     output->start();
     verdict = supervise(processes, roster, board, *output, request);
+    if (report) report->save(verdict);
   } catch (const std::exception& error) {
     kill_descendants();
     verdict = {exit_status_for(error), error.what()};

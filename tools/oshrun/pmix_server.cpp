@@ -48,7 +48,7 @@ void add_rank(InfoList& job, pmix_rank_t rank, int program) {
 }
 
 void register_job(const Machine& machine, const std::vector<int>& program_of, int simulated_nodes,
-                  const WaitBoard& board) {
+                  RecordDescriptors records) {
   const int ranks = static_cast<int>(program_of.size());
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -64,7 +64,8 @@ void register_job(const Machine& machine, const std::vector<int>& program_of, in
   job.add_number(job::oshrun_keys::simulated_nodes, simulated_nodes);
   job.add_number(job::oshrun_keys::processors, machine.processor_count());
   job.add_number(job::oshrun_keys::process, getpid());
-  job.add_number(job::oshrun_keys::wait_notes, board.descriptor());
+  job.add_number(job::oshrun_keys::wait_notes, records.wait_notes);
+  job.add_number(job::oshrun_keys::tally, records.tally);
   for (int rank = 0; rank < ranks; ++rank) add_rank(job, rank, program_of[rank]);
   check(PMIx_server_register_nspace(process_named(0).nspace, ranks, job.data(), job.size(), nullptr,
                                     nullptr),
@@ -91,7 +92,7 @@ void skip_unused_plugins() {
 }
 
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, const WaitBoard& board) {
+                       int simulated_nodes, Roster& roster, RecordDescriptors records) {
   // Given no topology, PMIx discovers its own. The entry only points at ours, and owns nothing.
   static std::string source = "hwloc";
   static pmix_topology_t topology{source.data(), machine.topology()};
@@ -103,7 +104,7 @@ void start_pmix_server(const Machine& machine, const std::vector<int>& program_o
   silence_server();
   pmix_server_module_t handlers = request_handlers(static_cast<int>(program_of.size()), roster);
   check(PMIx_server_init(&handlers, &option, 1), "start the PMIx server on the loopback interface");
-  register_job(machine, program_of, simulated_nodes, board);
+  register_job(machine, program_of, simulated_nodes, records);
 }
 
 Words pmix_variables(int rank) {

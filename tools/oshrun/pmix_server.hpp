@@ -6,7 +6,6 @@
 
 #include "binding.hpp"
 #include "roster.hpp"
-#include "wait_board.hpp"
 #include "words.hpp"
 
 namespace isomer::oshrun {
@@ -14,9 +13,15 @@ namespace isomer::oshrun {
 /// Call it before hwloc or PMIx starts. It changes the launcher's own environment.
 void skip_unused_plugins();
 
+/// Of the launcher's `RankRecords`.
+struct RecordDescriptors {
+  int wait_notes;
+  int tally;  // 0 if there is to be no report
+};
+
 /// `program_of` gives each rank's place among the programs of the command line.
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, const WaitBoard& board);
+                       int simulated_nodes, Roster& roster, RecordDescriptors records);
 
 /// The variables that lead a rank to the server.
 Words pmix_variables(int rank);

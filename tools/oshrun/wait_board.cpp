@@ -1,14 +1,8 @@
 #include "wait_board.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cstring>
 #include <optional>
-
-#include "base/error.hpp"
 
 namespace isomer::oshrun {
 namespace {
@@ -52,23 +46,12 @@ std::optional<ThreadWait> read_note(const WaitNote& note, int ranks) {
 
 }  // namespace
 
-WaitBoard::WaitBoard(int ranks)
-    : file_(memfd_create("isomer-waits", MFD_CLOEXEC | MFD_ALLOW_SEALING)), ranks_(ranks) {
-  if (!file_) fail_system_call("create shared memory");
-  const std::size_t size = static_cast<std::size_t>(ranks) * sizeof(RankNotes);
-  rlimit longest{};
-  getrlimit(RLIMIT_FSIZE, &longest);
-  if (size > longest.rlim_cur || ftruncate(file_.get(), static_cast<off_t>(size)) != 0) return;
-  void* const memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
-  if (memory == MAP_FAILED) fail_system_call("map shared memory");
-  notes_ = static_cast<const RankNotes*>(memory);
-  fcntl(file_.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK);
-}
+WaitBoard::WaitBoard(int ranks) : notes_("isomer-waits", ranks, sizeof(RankNotes)), ranks_(ranks) {}
 
 RankState WaitBoard::read(int rank) const {
   RankState state;
-  if (notes_ == nullptr) return state;
-  const RankNotes& notes = notes_[rank];
+  if (notes_.data() == nullptr) return state;
+  const RankNotes& notes = static_cast<const RankNotes*>(notes_.data())[rank];
   state.process = notes.process.load(std::memory_order_relaxed);
   bool has_blocked_thread = false;
   bool is_whole = true;

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "base/descriptor.hpp"
 #include "base/wait_note.hpp"
+#include "rank_records.hpp"
 
 namespace isomer::oshrun {
 
@@ -39,12 +39,11 @@ class WaitBoard {
   /// With too low a limit on file size there is none, and every rank seems active.
   explicit WaitBoard(int ranks);
 
-  int descriptor() const noexcept { return file_.get(); }
+  int descriptor() const noexcept { return notes_.descriptor(); }
   RankState read(int rank) const;
 
  private:
-  Descriptor file_;
-  const RankNotes* notes_ = nullptr;  // mapped until the launcher exits
+  RankRecords notes_;
   int ranks_;
 };
 

@@ -1,0 +1,26 @@
+// Shared memory with a record for each rank, which that rank writes and oshrun reads. It outlives
+// the ranks, however they end. `job/shared_records.hpp` is their side of it.
+#pragma once
+
+#include <cstddef>
+
+#include "base/descriptor.hpp"
+
+namespace isomer::oshrun {
+
+class RankRecords {
+ public:
+  /// With too low a limit on file size there are none.
+  RankRecords(const char* name, int ranks, std::size_t record_size);
+
+  int descriptor() const noexcept { return file_.get(); }
+
+  /// The first record, or null if there are none.
+  const void* data() const noexcept { return data_; }
+
+ private:
+  Descriptor file_;
+  const void* data_ = nullptr;  // mapped until the launcher exits
+};
+
+}  // namespace isomer::oshrun

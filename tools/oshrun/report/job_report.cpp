@@ -1,0 +1,55 @@
+#include "job_report.hpp"
+
+#include <csignal>
+
+#include "base/error.hpp"
+#include "base/replace_file.hpp"
+#include "page.hpp"
+
+namespace isomer::oshrun {
+namespace {
+
+std::string programs_of(const Request& request) {
+  std::string line;
+  for (const Program& program : request.programs) {
+    if (!line.empty()) line += " :";
+    for (const std::string& word : program.command) line += (line.empty() ? "" : " ") + word;
+  }
+  return line;
+}
+
+std::string ending_of(const Verdict& verdict) {
+  if (verdict.status == 0) return {};
+  const std::string status = fmt::format("The job ended with status {}", verdict.status);
+  if (verdict.signal != 0) return fmt::format("{}: oshrun got signal {}", status, verdict.signal);
+  return verdict.reason.empty() ? status + '.' : status + ": " + verdict.reason;
+}
+
+}  // namespace
+
+JobReport::JobReport(const Request& request, int ranks, int processors)
+    : request_(request),
+      ranks_(ranks),
+      processors_(processors),
+      sheets_("isomer-counts", ranks, sizeof(tally::Sheet)) {
+  require_replaceable(request.report_file);
+  if (sheets_.data() == nullptr) {
+    fail("--report needs {} bytes of shared memory, more than the limit on file size (ulimit -f)",
+         static_cast<std::size_t>(ranks) * sizeof(tally::Sheet));
+  }
+}
+
+void JobReport::save(Verdict& verdict) const try {
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and says why
+  const std::span sheets(static_cast<const tally::Sheet*>(sheets_.data()),
+                         static_cast<std::size_t>(ranks_));
+  const report::Circumstances circumstances{programs_of(request_), ending_of(verdict),
+                                            request_.simulated_nodes, processors_};
+  replace_file(request_.report_file,
+               report::page(circumstances, report::add_up(sheets, tally::Clock::now())));
+} catch (const std::exception& error) {
+  verdict.reason += (verdict.reason.empty() ? "" : "\noshrun: ") + std::string(error.what());
+  if (verdict.status == 0) verdict.status = 1;
+}
+
+}  // namespace isomer::oshrun

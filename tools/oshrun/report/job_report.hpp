@@ -1,0 +1,29 @@
+// `--report`: the memory in which the ranks count, and the page that is made of it.
+#pragma once
+
+#include <string>
+
+#include "../command_line.hpp"
+#include "../rank_records.hpp"
+#include "../supervisor.hpp"
+
+namespace isomer::oshrun {
+
+class JobReport {
+ public:
+  /// Before the job starts. Fails if the file cannot be written.
+  JobReport(const Request& request, int ranks, int processors);
+
+  int descriptor() const noexcept { return sheets_.descriptor(); }
+
+  /// When the ranks are gone. A failure is added to the verdict.
+  void save(Verdict& verdict) const;
+
+ private:
+  const Request& request_;
+  int ranks_;
+  int processors_;
+  RankRecords sheets_;
+};
+
+}  // namespace isomer::oshrun

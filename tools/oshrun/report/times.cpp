@@ -1,0 +1,53 @@
+// How long the ranks waited, and in which calls.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "html.hpp"
+#include "page.hpp"
+
+namespace isomer::oshrun::report {
+
+std::string rank_times(const Totals& totals) {
+  const auto width = static_cast<std::size_t>(totals.ranks_per_cell);
+  const std::size_t rows = totals.cells.size();
+  const std::size_t rows_per_table = rows > 8 ? (rows + 1) / 2 : rows;
+  const double longest = std::ranges::max(totals.times, {}, &RankTime::whole).whole;
+
+  std::string html =
+      R"(<p class="key"><span><i class="wait"></i>waiting</span> <span><i class="test"></i>)"
+      R"(testing in vain</span> <span><i class="work"></i>working</span>)";
+  if (width > 1) html += " A row is the mean of its ranks.";
+  html += "</p>\n<div class=\"side\">\n";
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (row % rows_per_table == 0) html += table_head({"Rank", "", "Idle", "Whole", "Share"});
+    const std::size_t count = std::min(width, totals.times.size() - row * width);
+    RankTime sum;
+    for (const RankTime& time : std::span(totals.times).subspan(row * width, count)) sum += time;
+    const auto ranks = static_cast<double>(count);
+    const double scale = longest > 0 ? 1 / (longest * ranks) : 0;
+    const double idle = sum.waiting + sum.testing;
+    html += table_row(
+        {totals.ranks_of(row),
+         bar(stripe(sum.waiting * scale, "wait") + stripe(sum.testing * scale, "test") +
+             stripe((sum.whole - idle) * scale, "work")),
+         time_text(idle / ranks), time_text(sum.whole / ranks), percent_text(sum.idle_share())});
+    if ((row + 1) % rows_per_table == 0 || row + 1 == rows) html += "</table>\n";
+  }
+  return html + "</div>\n";
+}
+
+std::string call_table(const Totals& totals) {
+  if (totals.calls.empty() || totals.time.whole == 0) return {};
+  std::string html =
+      table_head({"Waited in", "", "Of all time", "Sum over ranks", "Times", "Most on one rank"});
+  for (const CallWaits& call : totals.calls) {
+    const double share = call.time / totals.time.whole;
+    html += table_row({escaped(call.name), bar(stripe(share, "wait")), percent_text(share),
+                       time_text(call.time), count_text(call.waits),
+                       fmt::format("{} on {}", time_text(call.most_on_a_rank), call.that_rank)});
+  }
+  return html + "</table>\n";
+}
+
+}  // namespace isomer::oshrun::report

@@ -1,0 +1,121 @@
+// A stray store may have spoilt a sheet, so no length or index in it is trusted.
+#include "totals.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace isomer::oshrun::report {
+namespace {
+
+double in_seconds(tally::Clock::duration time) {
+  return std::max(0.0, std::chrono::duration<double>(time).count());
+}
+
+void add_kinds(ByKind& sum, const ByKind& more) {
+  for (std::size_t kind = 0; kind < sum.size(); ++kind) sum[kind] += more[kind];
+}
+
+template <class Table, class Visit>
+void for_each_row(const Table& table, Visit visit) {
+  for (const auto& row : std::span(table.rows).first(std::min(table.used, table.rows.size()))) {
+    visit(std::string(row.name.data(), strnlen(row.name.data(), row.name.size())), row.value);
+  }
+  visit("(all others)", table.others);
+}
+
+RankTime time_of(const tally::Sheet& sheet, tally::Clock::time_point end) {
+  const double whole = in_seconds(sheet.life.read(end));
+  const double waiting = std::min(whole, in_seconds(sheet.waiting.read(end)));
+  const double testing = in_seconds(tally::Clock::duration(sheet.polling_time));
+  return {whole, waiting, std::min(whole - waiting, testing)};  // threads may overlap
+}
+
+std::vector<CallWaits> waits_by_call(std::span<const tally::Sheet> sheets,
+                                     tally::Clock::time_point end) {
+  std::map<std::string, CallWaits> by_name;
+  for (int rank = 0; const tally::Sheet& sheet : sheets) {
+    std::uint64_t named_waits = 0;
+    double named_time = 0;
+    const auto add = [&](const std::string& name, std::uint64_t waits, double time) {
+      if (waits == 0) return;
+      CallWaits& call = by_name.try_emplace(name, CallWaits{name}).first->second;
+      call.waits += waits;
+      call.time += time;
+      if (time > call.most_on_a_rank) call = {name, call.waits, call.time, time, rank};
+    };
+    for_each_row(sheet.calls, [&](const std::string& name, const tally::Stopwatch& watch) {
+      add(name, watch.starts, in_seconds(watch.read(end)));
+      named_waits += watch.starts;
+      named_time += in_seconds(watch.read(end));
+    });
+    const RankTime time = time_of(sheet, end);
+    add("brief waits in any call",
+        sheet.waiting.starts - std::min(named_waits, sheet.waiting.starts),
+        std::max(0.0, time.waiting - named_time));
+    add("tests and probes that found nothing", sheet.idle_polls, time.testing);
+    ++rank;
+  }
+  std::vector<CallWaits> calls;
+  calls.reserve(by_name.size());
+  for (const auto& [name, call] : by_name) calls.push_back(call);
+  std::ranges::stable_sort(calls, std::greater(), &CallWaits::time);
+  return calls;
+}
+
+void add_traffic(Totals& totals, const tally::Sheet& sheet, std::vector<ByKind>& row) {
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    add_kinds(row[column], sheet.peers[column]);
+    add_kinds(totals.kinds, sheet.peers[column]);
+  }
+  for (std::size_t size = 0; size < tally::size_classes; ++size) {
+    add_kinds(totals.sizes[size], sheet.sizes[size]);
+  }
+  for (std::size_t path = 0; path < tally::path_count; ++path)
+    totals.paths[path] += sheet.paths[path];
+  for_each_row(sheet.groups, [&](const std::string& name, const ByKind& kinds) {
+    if (sum_of(kinds).operations != 0) add_kinds(totals.groups[name], kinds);
+  });
+}
+
+}  // namespace
+
+RankTime& RankTime::operator+=(const RankTime& more) noexcept {
+  whole += more.whole;
+  waiting += more.waiting;
+  testing += more.testing;
+  return *this;
+}
+
+std::string Totals::ranks_of(std::size_t cell) const {
+  const int first = static_cast<int>(cell) * ranks_per_cell;
+  const int last = std::min(first + ranks_per_cell, ranks) - 1;
+  return first == last ? fmt::format("{}", first) : fmt::format("{}–{}", first, last);
+}
+
+Volume sum_of(std::span<const Volume> volumes) noexcept {
+  Volume sum{};
+  for (const Volume& volume : volumes) sum += volume;
+  return sum;
+}
+
+Totals add_up(std::span<const tally::Sheet> sheets, tally::Clock::time_point end) {
+  Totals totals;
+  totals.ranks = static_cast<int>(sheets.size());
+  totals.ranks_per_cell = tally::ranks_per_column(totals.ranks);
+  const auto width = static_cast<std::size_t>(totals.ranks_per_cell);
+  const std::size_t side = (sheets.size() + width - 1) / width;
+  totals.cells.assign(side, std::vector<ByKind>(side));
+  for (std::size_t rank = 0; rank < sheets.size(); ++rank) {
+    const tally::Sheet& sheet = sheets[rank];
+    totals.silent_ranks += sheet.life.starts == 0 ? 1 : 0;
+    totals.unfinished_ranks += sheet.life.holders != 0 ? 1 : 0;
+    totals.time += totals.times.emplace_back(time_of(sheet, end));
+    add_traffic(totals, sheet, totals.cells[rank / width]);
+  }
+  totals.calls = waits_by_call(sheets, end);
+  return totals;
+}
+
+}  // namespace isomer::oshrun::report

@@ -1,0 +1,56 @@
+// The ranks' counts, added up for the page. Times are in seconds.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/tally_sheet.hpp"
+
+namespace isomer::oshrun::report {
+
+using tally::ByKind;
+using tally::Volume;
+
+struct RankTime {
+  double whole = 0;
+  double waiting = 0;
+  double testing = 0;
+
+  double idle_share() const noexcept { return whole > 0 ? (waiting + testing) / whole : 0; }
+  RankTime& operator+=(const RankTime& more) noexcept;
+};
+
+struct CallWaits {
+  std::string name;
+  std::uint64_t waits = 0;
+  double time = 0;
+  double most_on_a_rank = 0;
+  int that_rank = 0;
+};
+
+struct Totals {
+  int ranks = 0;
+  int ranks_per_cell = 1;
+  int silent_ranks = 0;      // that never began to count
+  int unfinished_ranks = 0;  // that never finalised
+  std::vector<RankTime> times;
+  RankTime time;                           // of all ranks
+  std::vector<CallWaits> calls;            // the longest first
+  std::vector<std::vector<ByKind>> cells;  // by origin, and then by target
+  ByKind kinds{};
+  std::array<ByKind, tally::size_classes> sizes{};
+  std::array<Volume, tally::path_count> paths{};
+  std::map<std::string, ByKind> groups;
+
+  /// Such as "5" or "4–7": the ranks of one row or column.
+  std::string ranks_of(std::size_t cell) const;
+};
+
+/// What is still running counts until `end`.
+Totals add_up(std::span<const tally::Sheet> sheets, tally::Clock::time_point end);
+
+Volume sum_of(std::span<const Volume> volumes) noexcept;
+
+}  // namespace isomer::oshrun::report
