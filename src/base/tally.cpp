@@ -78,9 +78,12 @@ void let_go(Stopwatch& watch, Clock::time_point now) noexcept {
 
 Sheet* sheet = nullptr;
 
-void start(Sheet* own, int ranks) noexcept {
+void use(Sheet* own, int ranks) noexcept {
   sheet = own;
   column_width = ranks_per_column(ranks);
+}
+
+void start() noexcept {
   if (is_on()) hold(sheet->life, Clock::now());
 }
 

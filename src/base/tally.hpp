@@ -31,8 +31,11 @@ extern Sheet* sheet;
   return __builtin_expect(static_cast<long>(sheet != nullptr), 0) != 0;
 }
 
-/// These bound the rank's whole time. With no sheet, counting stays off.
-void start(Sheet* own, int ranks) noexcept;
+/// With no sheet, counting stays off.
+void use(Sheet* own, int ranks) noexcept;
+
+/// These bound the rank's whole time.
+void start() noexcept;
 void stop() noexcept;
 
 // The rest are for when counting is on.

@@ -97,11 +97,12 @@ void start() {
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
   agree_on_model();
-  tally::start(job::own_tally_sheet(), job::size());
+  tally::use(job::own_tally_sheet(), job::size());
   if (tally::is_on()) symmetric::shut_fast_path();
   set_crowded(job::is_crowded());
   arena::open();
   runtime = new Runtime;
+  tally::start();
   own_threads += thread_count() - threads_before;
 }
 

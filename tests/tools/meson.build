@@ -1,10 +1,11 @@
-unit_test_sources += oshrun_binding
+unit_test_sources += oshrun_findings + oshrun_binding
 unit_test_sources += files(
   'binding_test.cpp',
   'hand_over_test.cpp',
   'installed_test.cpp',
   'oshrun_ending_test.cpp',
   'oshrun_test.cpp',
+  'report_findings_test.cpp',
   'report_test.cpp',
 )
 job_programs += {'report_scenarios': files('programs/report_scenarios.cpp')}

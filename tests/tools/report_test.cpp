@@ -39,7 +39,7 @@ class Report : public testing::Test {
 
   Words cells_of(const std::string& map) const {
     return pieces(pieces(page, "<figcaption><b>" + map, "</figure>").at(0), "<title>",
-                  " operations");
+                  " operation");
   }
 
   /// The cells after the first, without their bars, and with a bar between any two.
@@ -132,12 +132,17 @@ TEST_F(Report, DescribesAJobWithNoTraffic) {
   EXPECT_THAT(read_file(file), HasSubstr("2 ranks gave no counts"));
 }
 
+TEST_F(Report, CountsProbesThatFindNothing) {
+  run({"-n", "1"}, {"probe"});
+  EXPECT_THAT(row("tests and probes that found nothing"), HasSubstr("|10|"));
+}
+
 TEST_F(Report, KeepsTheCountsAndTheLastWaitOfAKilledJob) {
   run({"-n", "2"}, {"kill"}, 137);
   EXPECT_THAT(page, AllOf(HasSubstr("status 137: rank 1 was killed by signal 9"),
                           HasSubstr("2 ranks did not finalise")));
   EXPECT_THAT(cells_of("MPI messages"), UnorderedElementsAre("0 → 1: 1 B in 1"));
-  EXPECT_THAT(row("MPI_Recv"), ContainsRegex("s on [01]$"));
+  EXPECT_THAT(row("MPI_Probe"), ContainsRegex("[|]1[|].*s on rank 0$"));
 }
 
 TEST_F(Report, SaysThatAJobAbortedOrRanOutOfTime) {

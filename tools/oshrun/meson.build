@@ -1,10 +1,12 @@
 oshrun_binding = files('binding.cpp')  # tested on imagined machines too
 oshrun_diagnosis = files('deadlock.cpp', 'wait_report.cpp')  # and these on imagined jobs
+oshrun_findings = files('report/findings.cpp', 'report/html.cpp', 'report/totals.cpp')
 
 oshrun = executable(
   'oshrun',
   oshrun_binding,
   oshrun_diagnosis,
+  oshrun_findings,
   'command_line.cpp',
   'hand_over.cpp',
   'hang_watch.cpp',
@@ -14,13 +16,10 @@ oshrun = executable(
   'pmix_server.cpp',
   'processes.cpp',
   'rank_records.cpp',
-  'report/findings.cpp',
   'report/heat_map.cpp',
-  'report/html.cpp',
   'report/job_report.cpp',
   'report/page.cpp',
   'report/times.cpp',
-  'report/totals.cpp',
   'report/traffic.cpp',
   'roster.cpp',
   'source_lines.cpp',

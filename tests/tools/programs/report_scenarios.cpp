@@ -97,7 +97,7 @@ void send_from_threads() {
 void leave_waiting(std::string_view scenario) {
   char letter = 0;
   pass(0, 1, &letter, 1, MPI_COMM_WORLD);
-  if (rank == 0) pass(1, 0, &letter, 1, MPI_COMM_WORLD);
+  if (rank == 0) MPI_Probe(1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
   if (scenario == "abort") MPI_Abort(MPI_COMM_WORLD, 7);
   static_cast<void>(std::raise(SIGKILL));
@@ -124,6 +124,10 @@ int main(int argc, char** argv) {
   } else if (scenario == "ring") {
     for (int from = 0; from < size; ++from)
       pass(from, (from + 1) % size, &letter, 1, MPI_COMM_WORLD);
+  } else if (scenario == "probe") {
+    int found = 0;
+    for (int round = 0; round < 10; ++round)
+      MPI_Iprobe(0, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
   } else if (scenario == "kill" || scenario == "abort") {
     leave_waiting(scenario);
   }

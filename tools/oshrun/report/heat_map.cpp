@@ -14,6 +14,7 @@ namespace {
 constexpr std::array shades{"#f6e8a6", "#f7cf72", "#f5a94f", "#ec7f3c",
                             "#d6533b", "#ad3149", "#781f52", "#3d144a"};
 constexpr std::size_t map_margin = 44;
+constexpr std::size_t least_pitch_for_text = 60;
 
 const char* shade_of(std::uint64_t bytes, std::uint64_t most) {
   if (bytes == 0) return shades.front();
@@ -39,6 +40,7 @@ std::string map_axes(const Totals& totals, std::size_t pitch) {
 }
 
 std::string map_legend(std::uint64_t most, std::size_t top) {
+  if (most == 0) return {};
   constexpr std::size_t swatch = 30;
   std::string svg;
   for (std::size_t shade = 0; shade < shades.size(); ++shade) {
@@ -61,21 +63,26 @@ std::string heat_map(const Totals& totals, std::size_t kind) {
   }
 
   std::string html = fmt::format(
-      "<figure><figcaption><b>{0}</b><br>{1} in {2} operations</figcaption>\n"
+      "<figure><figcaption><b>{0}</b><br>{1} in {2}</figcaption>\n"
       R"(<svg role="img" width="{3}" viewBox="0 0 {3} {4}">{5}{6})"
       "\n",
       kind_names[kind], bytes_text(totals.kinds[kind].bytes),
-      count_text(totals.kinds[kind].operations), edge + 8, edge + 40, map_axes(totals, pitch),
-      map_legend(most, edge + 10));
+      counted(totals.kinds[kind].operations, "operation"), edge + 8, edge + 40,
+      map_axes(totals, pitch), map_legend(most, edge + 10));
   for (std::size_t from = 0; from < side; ++from) {
     for (std::size_t to = 0; to < side; ++to) {
       const Volume& cell = totals.cells[from][to][kind];
       if (cell.operations == 0) continue;
       html += fmt::format(R"(<rect x="{0}" y="{1}" width="{2}" height="{2}" fill="{3}">)"
-                          "<title>{4} → {5}: {6} in {7} operations</title></rect>\n",
+                          "<title>{4} → {5}: {6} in {7}</title></rect>\n",
                           map_margin + to * pitch, map_margin + from * pitch, pitch - 1,
                           shade_of(cell.bytes, most), totals.ranks_of(from), totals.ranks_of(to),
-                          bytes_text(cell.bytes), count_text(cell.operations));
+                          bytes_text(cell.bytes), counted(cell.operations, "operation"));
+      if (pitch < least_pitch_for_text) continue;
+      html +=
+          fmt::format(R"(<text x="{}" y="{}" dy="4" text-anchor="middle" fill="{}">{}</text>)",
+                      map_margin + to * pitch + pitch / 2, map_margin + from * pitch + pitch / 2,
+                      cell.bytes > most / 16 ? "#fff" : "#000", bytes_text(cell.bytes));
     }
   }
   return html + "</svg></figure>\n";

@@ -13,6 +13,7 @@ namespace isomer::oshrun::report {
 std::string escaped(std::string_view text, std::size_t longest = 300);
 
 std::string count_text(std::uint64_t count);
+std::string counted(std::uint64_t count, std::string_view noun);
 std::string bytes_text(std::uint64_t bytes);
 std::string time_text(double seconds);
 std::string percent_text(double share);

@@ -35,16 +35,13 @@ tr > :first-child { text-align: left; padding-left: 0; white-space: normal; over
 .side { display: flex; flex-wrap: wrap; gap: 0 40px; align-items: start }
 figure { margin: .6em 0 }
 svg { max-width: 100%; font-size: 11px }
+svg text { pointer-events: none }
 .work { background: #b9c4d2 } .wait { background: #d9480f } .test { background: #f5b041 }
 .plain { background: #5b7ca3 } .k0 { background: #0072b2 } .k1 { background: #56b4e9 }
 .k2 { background: #009e73 } .k3 { background: #e69f00 } .k4 { background: #cc79a7 }
 .k5 { background: #6b6b6b }
 </style>
 )";
-
-std::string counted(int count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string section(std::string_view title, std::string_view note, const std::string& body) {
   if (body.empty()) return fmt::format("<h2>{}</h2>\n<p>None.</p>\n", title);

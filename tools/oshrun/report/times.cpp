@@ -20,7 +20,7 @@ std::string rank_times(const Totals& totals) {
   if (width > 1) html += " A row is the mean of its ranks.";
   html += "</p>\n<div class=\"side\">\n";
   for (std::size_t row = 0; row < rows; ++row) {
-    if (row % rows_per_table == 0) html += table_head({"Rank", "", "Idle", "Whole", "Share"});
+    if (row % rows_per_table == 0) html += table_head({"Rank", "", "Idle", "Whole", "Share idle"});
     const std::size_t count = std::min(width, totals.times.size() - row * width);
     RankTime sum;
     for (const RankTime& time : std::span(totals.times).subspan(row * width, count)) sum += time;
@@ -40,12 +40,13 @@ std::string rank_times(const Totals& totals) {
 std::string call_table(const Totals& totals) {
   if (totals.calls.empty() || totals.time.whole == 0) return {};
   std::string html =
-      table_head({"Waited in", "", "Of all time", "Sum over ranks", "Times", "Most on one rank"});
+      table_head({"Waited in", "", "Of all time", "Sum over ranks", "Times", "Largest sum"});
   for (const CallWaits& call : totals.calls) {
     const double share = call.time / totals.time.whole;
-    html += table_row({escaped(call.name), bar(stripe(share, "wait")), percent_text(share),
-                       time_text(call.time), count_text(call.waits),
-                       fmt::format("{} on {}", time_text(call.most_on_a_rank), call.that_rank)});
+    html +=
+        table_row({escaped(call.name), bar(stripe(share, "plain")), percent_text(share),
+                   time_text(call.time), count_text(call.waits),
+                   fmt::format("{} on rank {}", time_text(call.most_on_a_rank), call.that_rank)});
   }
   return html + "</table>\n";
 }

@@ -1,0 +1,66 @@
+// What the report makes of imagined counts.
+#include <gmock/gmock.h>
+
+#include "../../tools/oshrun/report/page.hpp"
+
+namespace isomer::oshrun::report {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+using testing::Not;
+
+/// Eight ranks that each work for a second, and never wait.
+class Findings : public testing::Test {
+ protected:
+  Findings() {
+    for (tally::Sheet& sheet : sheets) sheet.life = {1s, {}, 0, 1};
+  }
+
+  std::string text(int processors = 8) const {
+    return findings({"", "", 1, processors}, add_up(sheets, tally::Clock::time_point(1s)));
+  }
+
+  std::vector<tally::Sheet> sheets{8};
+};
+
+TEST_F(Findings, AreOnlyThatWaitingIsNoCauseInAnEvenJob) {
+  EXPECT_EQ(text(),
+            "<ul>\n<li>The ranks were idle for <b>0%</b> of their time, so waiting is not what "
+            "slows this job.</li>\n</ul>\n");
+  EXPECT_THAT(text(7), HasSubstr("outnumber"));
+}
+
+TEST_F(Findings, NameTheCallAndTheRankThatOthersStillWaitFor) {
+  for (const int rank : {0, 1, 2, 3, 4, 6, 7}) {
+    tally::Sheet& sheet = sheets[static_cast<std::size_t>(rank)];
+    sheet.waiting = {300ms, tally::Clock::time_point(500ms), 1, 2};
+    sheet.calls.rows[sheet.calls.used++] = {{"MPI_Barrier"}, sheet.waiting};
+  }
+  EXPECT_THAT(text(), HasSubstr("70% of the time, went to <b>MPI_Barrier</b>"));
+  EXPECT_THAT(text(), HasSubstr("Rank 5 worked for 1 s, and the others for 200 ms"));
+}
+
+TEST_F(Findings, NameAHotTarget) {
+  for (tally::Sheet& sheet : sheets) sheet.peers.fill({{{1000, 0}}});
+  EXPECT_THAT(text(), Not(HasSubstr("hot")));
+  for (tally::Sheet& sheet : sheets) sheet.peers[3][0].operations = 7000;
+  EXPECT_THAT(text(), HasSubstr("50% of all operations went to rank 3."));
+}
+
+TEST_F(Findings, PointToManySmallOperations) {
+  sheets[0].sizes[5][0].operations = 1'000'000;
+  EXPECT_THAT(text(), Not(HasSubstr("small")));
+  sheets[0].sizes[4][0].operations = 1'000'000;
+  EXPECT_THAT(text(), HasSubstr("1,000,000 carried under 256 bytes, one for every 8 µs"));
+}
+
+TEST_F(Findings, PointToLongMessagesFromPrivateMemory) {
+  sheets[0].paths[static_cast<std::size_t>(tally::Path::segment)].bytes = 8ULL << 30U;
+  EXPECT_THAT(text(), Not(HasSubstr("MPI_Alloc_mem")));
+  sheets[0].paths[static_cast<std::size_t>(tally::Path::staged)].bytes = 8ULL << 30U;
+  EXPECT_THAT(text(), HasSubstr("8 GiB were staged"));
+}
+
+}  // namespace
+}  // namespace isomer::oshrun::report
