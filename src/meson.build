@@ -2,6 +2,7 @@ source_includes = include_directories('.')
 
 # Each folder adds its files to the library that it belongs to.
 core_sources = []
+shmem_sources = []
 mpi_sources = []
 
 subdir('base')
@@ -19,30 +20,47 @@ subdir('shmem')
 subdir('mpi')
 subdir('directory')
 
-core_exports = meson.current_source_dir() / 'libisomer.map'
-libisomer = shared_library(
-  'isomer',
+# What both faces stand on. Programs never link it, so its interface may change with any release.
+core_exports = meson.current_source_dir() / 'libisomer_core.map'
+libisomer_core = shared_library(
+  'isomer_core',
   core_sources,
   include_directories: [source_includes, public_includes],
   dependencies: [fmt_dep, hwloc_dep, pmix_dep, threads_dep],
   link_args: ['-Wl,-Bsymbolic', '-Wl,--version-script=' + core_exports],
   link_depends: core_exports,
   override_options: in_units,
-  soversion: 1,
   install: true,
   install_rpath: ':'.join(outside_library_folders),
 )
-isomer_dep = declare_dependency(
-  link_with: libisomer,
+core_dep = declare_dependency(
+  link_with: libisomer_core,
   include_directories: [source_includes, public_includes],
   dependencies: [fmt_dep, threads_dep],
 )
 
+shmem_exports = meson.current_source_dir() / 'libisomer.map'
+libisomer = shared_library(
+  'isomer',
+  shmem_sources,
+  dependencies: core_dep,
+  link_args: ['-Wl,-Bsymbolic', '-Wl,--version-script=' + shmem_exports],
+  link_depends: shmem_exports,
+  override_options: in_units,
+  soversion: 1,
+  install: true,
+  install_rpath: ':'.join(['$ORIGIN'] + outside_library_folders),
+)
+isomer_dep = declare_dependency(link_with: libisomer, dependencies: core_dep)
+
 # Only jobs of several nodes load it, and so UCX.
+network_exports = meson.current_source_dir() / 'libisomer_network.map'
 network_module = shared_module(
   'isomer_network',
   network_sources,
-  dependencies: [isomer_dep, ucx_dep],
+  dependencies: [core_dep, ucx_dep],
+  link_args: '-Wl,--version-script=' + network_exports,
+  link_depends: network_exports,
   override_options: in_units,
   gnu_symbol_visibility: 'inlineshidden',
   install: true,
@@ -53,7 +71,7 @@ mpi_exports = meson.current_source_dir() / 'libmpi_abi.map'
 libmpi_abi = shared_library(
   'mpi_abi',
   mpi_sources,
-  dependencies: [isomer_dep, hwloc_dep],
+  dependencies: [core_dep, hwloc_dep],
   link_args: '-Wl,--version-script=' + mpi_exports,
   link_depends: mpi_exports,
   override_options: in_units,

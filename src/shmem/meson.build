@@ -1,4 +1,4 @@
-core_sources += files(
+shmem_sources += files(
   'active_set.cpp',
   'calls/atomic_calls.cpp',
   'calls/collective_calls.cpp',

@@ -41,7 +41,7 @@ class MovedInstallation : public testing::Test {
                "-o", program});
     expect_no_checkout(output_of({tool(compiler), "-show"}), compiler);
     const std::string libraries = output_of({"ldd", program});
-    EXPECT_THAT(libraries, HasSubstr("libisomer.so.1 => " + prefix().string()));
+    EXPECT_THAT(libraries, HasSubstr("libisomer_core.so => " + prefix().string()));
     expect_no_checkout(libraries, name);
     return program;
   }
