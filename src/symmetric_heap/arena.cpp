@@ -1,5 +1,6 @@
 #include "symmetric_heap/arena.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -20,12 +21,14 @@ struct Retired {
 };
 
 struct Arenas {
-  explicit Arenas(std::size_t size)
-      : own(Segment("isomer-arena", size), reserved_front, size, false_sharing_range, page_size()),
+  Arenas(Segment segment, std::size_t common_size)
+      : own(std::move(segment), reserved_front, common_size, false_sharing_range, page_size()),
+        size(common_size),
         first_rank(job::local_ranks().front()),
         bases(static_cast<std::size_t>(job::local_ranks().back() - first_rank) + 1) {}
 
   Pool own;
+  std::size_t size;  // that is in use of each arena on the node
   std::vector<Mapping> of_peers;
   int first_rank;                 // on this node
   std::vector<std::byte*> bases;  // by rank, from that one on
@@ -44,17 +47,31 @@ void release_unused() {
   });
 }
 
+SegmentCard card_of(int rank) {
+  return load_unaligned<SegmentCard>(job::lookup("arena", rank).data());
+}
+
 }  // namespace
 
 void open() {
-  arenas = new Arenas(roomy_segment_size(arena_address_share));
-  job::exchange("arena", bytes_of(arenas->own.card()));
+  Segment segment("isomer-arena", roomy_segment_size(arena_address_share));
+  job::exchange("arena", bytes_of(segment.card()));
+
+  // The rank with the least address space, such as one under a debugging tool, maps them all too.
+  std::size_t size = segment.card().size;
+  std::vector<SegmentCard> cards;
+  for (const int rank : job::local_ranks()) {
+    cards.push_back(rank == job::rank() ? segment.card() : card_of(rank));
+    size = std::min<std::size_t>(size, cards.back().size);
+  }
+  arenas = new Arenas(std::move(segment), size);
+  auto card = cards.begin();
   for (const int rank : job::local_ranks()) {
     std::byte* base = arenas->own.base();
     if (rank != job::rank()) {
-      const auto card = load_unaligned<SegmentCard>(job::lookup("arena", rank).data());
-      base = arenas->of_peers.emplace_back(map_segment(card, rank, card.size)).start();
+      base = arenas->of_peers.emplace_back(map_segment(*card, rank, size)).start();
     }
+    ++card;
     arenas->bases[static_cast<std::size_t>(rank - arenas->first_rank)] = base;
   }
 }
@@ -71,8 +88,10 @@ std::size_t allocate(std::size_t size) {
   release_unused();
   const std::byte* const block = arenas->own.allocate_zeroed(size, false_sharing_range);
   if (block == nullptr) {
-    fail("no room for {} more bytes in the runtime's {} bytes of shared memory (see ulimit -v)",
-         size, arenas->own.card().size);
+    fail(
+        "no room for {} more bytes in the runtime's {} bytes of shared memory (see ulimit -v and "
+        "-f)",
+        size, arenas->size);
   }
   return static_cast<std::size_t>(block - arenas->own.base());
 }
@@ -91,7 +110,7 @@ std::byte* Block::data() const noexcept { return arenas->own.base() + offset_; }
 
 std::optional<std::size_t> find(const void* address, std::size_t size) noexcept {
   const std::size_t offset = address_of(address) - address_of(arenas->own.base());
-  if (!fits(offset, size, arenas->own.card().size)) return std::nullopt;
+  if (!fits(offset, size, arenas->size)) return std::nullopt;
   return offset;
 }
 
