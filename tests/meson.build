@@ -60,7 +60,7 @@ unit_tests = executable(
   link_whole: unit_test_folders,
   dependencies: [support_dep, library_deps],
   override_options: quick_to_compile,
-  link_depends: [oshrun, network_module, wrapper, isomer_tool, programs, applications, scale_benchmark],
+  link_depends: [oshrun, network_module, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
 )
 test('unit_tests', unit_tests, suite: 'unit', is_parallel: false, timeout: 600)
 

@@ -31,6 +31,7 @@ tool_dep = declare_dependency(
 subdir('oshrun')
 subdir('isomer')
 subdir('wrapper')
+subdir('manual')
 
 foreach name, package : {
   'isomer': {'library': 'isomer', 'face': 'OpenSHMEM'},

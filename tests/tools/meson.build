@@ -3,6 +3,7 @@ unit_test_sources += files(
   'binding_test.cpp',
   'hand_over_test.cpp',
   'installed_test.cpp',
+  'manual_test.cpp',
   'oshrun_ending_test.cpp',
   'oshrun_test.cpp',
   'report_findings_test.cpp',

@@ -41,6 +41,7 @@ oshrun = executable(
   install: true,
   install_rpath: ':'.join(outside_library_folders),
 )
-foreach alias : ['mpiexec', 'mpirun']
+oshrun_aliases = ['mpiexec', 'mpirun']
+foreach alias : oshrun_aliases
   install_symlink(alias, pointing_to: 'oshrun', install_dir: get_option('bindir'))
 endforeach

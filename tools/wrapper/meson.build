@@ -6,7 +6,8 @@ wrapper = executable(
   dependencies: tool_dep,
   install: true,
 )
-foreach alias : ['oshc++', 'oshcxx', 'oshCC', 'mpicc', 'mpic++', 'mpicxx']
+wrapper_aliases = ['oshc++', 'oshcxx', 'oshCC', 'mpicc', 'mpic++', 'mpicxx']
+foreach alias : wrapper_aliases
   install_symlink(alias, pointing_to: 'oshcc', install_dir: get_option('bindir'))
 endforeach
 
