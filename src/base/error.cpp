@@ -17,7 +17,7 @@ std::atomic<void (*)(int)> end_other_ranks{nullptr};
 std::string_view limit_behind(int error) {
   switch (error) {
     case EMFILE: return " (see the limit on descriptors, ulimit -n)";
-    case ENOMEM: return " (see the limit on address space, ulimit -v, and vm.max_map_count)";
+    case ENOMEM: return " (see the limits on memory, ulimit -v and -d, and vm.max_map_count)";
     case EFBIG: return " (see the limit on file size, ulimit -f)";
     default: return "";
   }
@@ -46,7 +46,7 @@ void die_of_exception(const char* call) noexcept {
   try {
     throw;
   } catch (const std::bad_alloc&) {
-    die(call, "out of memory (see the limit on address space, ulimit -v)");
+    die(call, "out of memory (see the limit on address space, ulimit -v, and on data, ulimit -d)");
   } catch (const std::exception& error) {
     die(call, error.what());
   }

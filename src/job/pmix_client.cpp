@@ -9,6 +9,7 @@
 #include "base/signals.hpp"
 #include "job/foreign_leaks.hpp"
 #include "job/pmix_info.hpp"
+#include "job/pmix_start.hpp"
 
 namespace isomer::job::pmix {
 namespace {
@@ -63,9 +64,10 @@ void exit_with_launcher() {
 
 std::optional<int> connect() {
   const LeaksExcused excused;
+  require_room_to("connect to the launcher");
   const pmix_status_t status = init_with_signals_blocked();
   if (status == PMIX_ERR_UNREACH) return std::nullopt;
-  check(status, "connect to the launcher");
+  check_start(status, "connect to the launcher");
   exit_with_launcher();
   return static_cast<int>(own_process.rank);
 }

@@ -18,19 +18,27 @@ static_assert(first_exposed_region > symmetric::max_regions);
 
 /// Never destroyed by `exit`, during which peers are still served.
 std::vector<Exposure*>& exposures = *new std::vector<Exposure*>;
+std::size_t taken_in_a_row = 0;  // no slot before this one is vacant
 
 }  // namespace
 
 std::uint16_t expose(Exposure& exposure) {
-  const auto slot =
-      static_cast<std::size_t>(std::ranges::find(exposures, nullptr) - exposures.begin());
-  if (slot == most_exposures) fail("a rank can expose at most {} ranges of memory", most_exposures);
+  std::size_t& slot = taken_in_a_row;
+  while (slot < exposures.size() && exposures[slot] != nullptr) ++slot;
+  if (slot == most_exposures) {
+    fail("a rank can expose at most {} ranges of memory, which is {} windows", most_exposures,
+         most_exposures / 2);
+  }
   if (slot == exposures.size()) exposures.push_back(nullptr);
   exposures[slot] = &exposure;
   return static_cast<std::uint16_t>(first_exposed_region + slot);
 }
 
-void withdraw(std::uint16_t region) noexcept { exposures[region - first_exposed_region] = nullptr; }
+void withdraw(std::uint16_t region) noexcept {
+  const std::size_t slot = region - first_exposed_region;
+  exposures[slot] = nullptr;
+  taken_in_a_row = std::min(taken_in_a_row, slot);
+}
 
 Exposure* exposure_of(std::size_t region) noexcept {
   const std::size_t slot = region - first_exposed_region;

@@ -59,7 +59,7 @@ std::thread start_thread(const char* name, std::function<void()> body) try {
     or_die(name, body);
   });
 } catch (const std::system_error& error) {
-  fail("cannot start the {} thread: {} (see ulimit -u, -v and -s)", name, error.what());
+  fail("cannot start the {} thread: {} (see ulimit -u, -v, -d and -s)", name, error.what());
 }
 
 Helper::Helper()

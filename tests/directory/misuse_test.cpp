@@ -97,6 +97,9 @@ TEST_F(Refusals, OfBadKinds) {
   EXPECT_THAT(allocating(Kind::even().on({size})), is_refused("allocate", "has ranks 0 to"));
   EXPECT_THAT(allocating(Kind::even().on({0, 0})), is_refused("allocate", "rank 0 twice"));
   EXPECT_THAT(allocating(Kind::even(), std::size_t{1} << 50), is_refused("allocate", "no memory"));
+  constexpr std::size_t too_large = (std::size_t{1} << 56) + 1;
+  EXPECT_THAT(allocating(Kind::even(), too_large), is_refused("allocate", "more than any"));
+  EXPECT_THAT(allocating(Kind::even(too_large)), is_refused("allocate", "a piece cannot have"));
   const auto wrong_on_last = [&](std::size_t, std::size_t, int) { return rank == last ? -1 : 0; };
   EXPECT_THAT(allocating(Kind::by_rule(piece, wrong_on_last)),
               is_refused("allocate", rank == last ? "the home -1" : "could not allocate"));

@@ -56,6 +56,8 @@ TEST(Oshrun, RefusesABadCommandLineInOneLine) {
       {{"--frobnicate", "true"}, "no option '--frobnicate'"},
       {{"--oversubscribe=1", "true"}, "takes no value"},
       {{"--bind-to", "chair", "true"}, "share, core, hwthread, numa, package or none"},
+      {{"--timeout", "2e9", "true"}, "up to 1000000000"},
+      {{"-n", "1048577", "true"}, "must be from 1 to 1048576"},
       {{"--timeout", "-1", "true"}, "positive number of seconds"},
       {{"--timeout", "5m", "true"}, "positive number of seconds"},
       {{"-n", "2", "--simulate-nodes", "3", "true"}, "3 simulated nodes need as many ranks"},

@@ -29,7 +29,8 @@ double seconds_in(const std::string& text) {
   const std::string_view unit =
       std::from_chars(text.data(), text.data() + text.size(), seconds).ptr;
   if (seconds > 0 && seconds <= longest && (unit.empty() || unit == "s")) return seconds;
-  fail("the timeout is '{}', but must be a positive number of seconds", text);
+  fail("the timeout is '{}', but must be a positive number of seconds, up to {:.0f}", text,
+       longest);
 }
 
 std::string assignment(const std::string& name, const std::string& value) {

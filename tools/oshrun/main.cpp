@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 
 #include "base/error.hpp"
 #include "command_line.hpp"
@@ -18,6 +19,10 @@ namespace isomer::oshrun {
 namespace {
 
 constexpr int usage_status = 2;
+
+struct OutOfMemory : std::bad_alloc {
+  const char* what() const noexcept override { return "out of memory (see ulimit -v and -d)"; }
+};
 
 /// Otherwise a pipe or a socket would take the number of a stream that was closed.
 void fill_closed_streams() {
@@ -128,6 +133,7 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
 
 int main(int argc, char** argv) {
   using namespace isomer::oshrun;
+  std::set_new_handler([] { throw OutOfMemory(); });
   try {
     const Request request = parse_command_line(isomer::Words(argv + 1, argv + argc));
     switch (request.action) {

@@ -57,8 +57,10 @@ Descriptor Output::open_pipe(int rank, int destination) {
   return Descriptor(ends[1]);
 }
 
-void Output::start() {
+void Output::start() try {
   thread_ = std::thread([this] { forward_until_stopped(); });
+} catch (const std::system_error& error) {
+  fail("cannot start the output thread: {} (see ulimit -u, -v, -d and -s)", error.what());
 }
 
 void Output::forward_until_stopped() {

@@ -9,6 +9,7 @@
 
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_info.hpp"
+#include "job/pmix_start.hpp"
 #include "pmix_requests.hpp"
 
 namespace isomer::oshrun {
@@ -103,7 +104,9 @@ void start_pmix_server(const Machine& machine, const std::vector<int>& program_o
 
   silence_server();
   pmix_server_module_t handlers = request_handlers(static_cast<int>(program_of.size()), roster);
-  check(PMIx_server_init(&handlers, &option, 1), "start the PMIx server on the loopback interface");
+  job::pmix::require_room_to("start the PMIx server");
+  job::pmix::check_start(PMIx_server_init(&handlers, &option, 1),
+                         "start the PMIx server on the loopback interface");
   register_job(machine, program_of, simulated_nodes, records);
 }
 

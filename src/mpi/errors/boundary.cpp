@@ -34,7 +34,7 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
     code = MPI_ERR_TRUNCATE;
   } else if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     code = MPI_ERR_NO_MEM;
-    text = "out of memory (see the limit on address space, ulimit -v)";
+    text = "out of memory (see the limit on address space, ulimit -v, and on data, ulimit -d)";
   }
   if (current_phase != Phase::running) die_of_error(code, call, text);
   remember_error(code, call, text);

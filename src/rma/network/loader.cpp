@@ -9,6 +9,7 @@
 #include "job/job.hpp"
 #include "rma/network/batch.hpp"
 #include "rma/network/network.hpp"
+#include "rma/network/shortage.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -60,7 +61,10 @@ std::unique_ptr<Network> open_network() {
   // It is never unloaded, as UCX leaves hooks behind.
   void* const module = dlopen(module_path().c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const entry = module == nullptr ? nullptr : dlsym(module, "isomer_make_network");
-  if (entry == nullptr) fail("a job of {} nodes needs UCX: {}", job::node_count(), dlerror());
+  if (entry == nullptr) {
+    const std::string_view reason = dlerror();
+    fail("a job of {} nodes needs UCX: {}{}", job::node_count(), reason, limit_named_in(reason));
+  }
   return std::unique_ptr<Network>(reinterpret_cast<decltype(&isomer_make_network)>(entry)());
 }
 

@@ -1,9 +1,14 @@
 #include "rma/network/ucx.hpp"
 
 #include <sys/random.h>
+#include <ucs/debug/log_def.h>
 
+#include <array>
+#include <cerrno>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <string>
 
 #include "base/copy.hpp"
@@ -12,6 +17,7 @@
 #include "job/job.hpp"
 #include "rma/message.hpp"
 #include "rma/network/devices.hpp"
+#include "rma/network/shortage.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -20,6 +26,25 @@ struct CardHeader {
   std::uint64_t password;
   std::uint64_t has_rdma;
 };
+
+/// Short of a descriptor, a thread or a buffer, UCX logs it and then aborts, or tries for ever.
+ucs_log_func_rc_t die_of_shortage(const char* /*file*/, unsigned /*line*/, const char* /*function*/,
+                                  ucs_log_level_t level,
+                                  const ucs_log_component_config_t* /*component*/,
+                                  const char* format, va_list arguments) {
+  if (level > UCS_LOG_LEVEL_WARN) return UCS_LOG_FUNC_RC_CONTINUE;
+  const int error = errno;  // the next handler may print it
+  std::array<char, 512> text{};
+  va_list copy;
+  va_copy(copy, arguments);
+  static_cast<void>(std::vsnprintf(text.data(), text.size(), format, copy));
+  va_end(copy);
+  if (const std::string_view limit = limit_named_in(text.data()); !limit.empty()) {
+    die("network", fmt::format("UCX reports \"{}\"{}", text.data(), limit));
+  }
+  errno = error;
+  return UCS_LOG_FUNC_RC_CONTINUE;
+}
 
 ucp_context_h make_context(bool with_rdma) {
   ucp_params_t wanted{};
@@ -49,10 +74,14 @@ std::string description_of(ucp_context_h context) {
 }  // namespace
 
 void check_ucx(ucs_status_t status, std::string_view attempt) {
-  if (status != UCS_OK) fail("cannot {}: UCX reports \"{}\"", attempt, ucs_status_string(status));
+  if (status == UCS_OK) return;
+  fail("cannot {}: UCX reports \"{}\"{}", attempt, ucs_status_string(status),
+       status == UCS_ERR_NO_MEMORY ? " (see the limits on memory, ulimit -v and -d)" : "");
 }
 
 Ucx::Ucx() {
+  static std::once_flag once;
+  std::call_once(once, ucs_log_push_handler, die_of_shortage);
   context_.reset(make_context(settings().network == NetworkCarrier::rdma));
   has_rdma_ = lists_rdma_device(description_of(context()));
   // UCX's own operations pass none of our checks, so they are enabled only where they are used.

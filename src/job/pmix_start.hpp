@@ -1,0 +1,38 @@
+// PMIx crashes, or fails without a reason, if it meets one of the process's limits as it starts.
+#pragma once
+
+#include <fcntl.h>
+#include <pmix.h>
+#include <sys/mman.h>
+
+#include <array>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
+
+namespace isomer::job::pmix {
+
+/// Fails, naming the limit, unless the least that PMIx needs can be had.
+inline void require_room_to(std::string_view attempt) {
+  std::array<Descriptor, 5> descriptors;
+  for (Descriptor& descriptor : descriptors) {
+    descriptor = Descriptor(open("/", O_PATH | O_CLOEXEC));
+    if (!descriptor && errno == EMFILE) fail_system_call(attempt);
+  }
+  void* const memory =
+      mmap(nullptr, mebibyte, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) fail_system_call(attempt);
+  munmap(memory, mebibyte);
+}
+
+/// No status tells that a thread could not be made, and trying one first would race with the
+/// other ranks for the last.
+inline void check_start(pmix_status_t status, std::string_view attempt) {
+  if (status == PMIX_SUCCESS) return;
+  fail("cannot {}: PMIx reports {} (if it could not start a thread, see ulimit -u, -v, -d and -s)",
+       attempt, PMIx_Error_string(status));
+}
+
+}  // namespace isomer::job::pmix
