@@ -2,6 +2,7 @@
 
 #include "base/copy.hpp"
 #include "base/error.hpp"
+#include "checks/collectives.hpp"
 #include "collectives/by_mail.hpp"
 #include "symmetric_heap/arena.hpp"
 
@@ -61,6 +62,7 @@ void Board::fail_mismatch(int member) const {
     return whole == adding_stages ? fmt::format("more than {} bytes", sizeof Post::data)
                                   : fmt::format("{} bytes", whole);
   };
+  checks::await_verdict();
   fail("this rank is in a collective on {}, but rank {} is in one on {}", describe(whole_),
        members_.rank_of(member), describe(post_of(member).whole));
 }

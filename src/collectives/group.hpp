@@ -44,6 +44,9 @@ class Group {
   /// Only before the first collective.
   void rename(const GroupName& name) noexcept { name_ = name; }
 
+  /// Numbers, from 1, the collectives that are put before the checks.
+  std::uint64_t count_announcement() noexcept { return ++announcements_; }
+
   /// For the collectives themselves. The first call is collective.
   Plan& plan() { return plan_ != nullptr ? *plan_ : make_plan(); }
 
@@ -54,6 +57,7 @@ class Group {
   std::vector<int> ranks_;
   int own_index_;
   std::unique_ptr<Plan> plan_;
+  std::uint64_t announcements_ = 0;
 };
 
 /// A number that no other call gives, on this rank or any other: the stuff of new groups' names.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/recycling.hpp"
+#include "checks/collectives.hpp"
 #include "rma/channel.hpp"
 #include "rma/counting.hpp"
 #include "rma/message.hpp"
@@ -82,6 +83,7 @@ void Mail::wait() {
   rma::wait_watching_inbox([&] { return pending_.load(std::memory_order_acquire) == 0; },
                            [this](Awaited& awaited) { describe(awaited); });
   if (complaint_.empty()) return;
+  checks::await_verdict();
   if (sizes_ == Sizes::all_alike) throw Error(complaint_);
   throw Truncation(complaint_);
 }

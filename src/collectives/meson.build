@@ -1,4 +1,5 @@
 core_sources += files(
+  'announce.cpp',
   'board.cpp',
   'by_mail.cpp',
   'collectives.cpp',

@@ -1,1 +1,7 @@
-core_sources += files('buffer.cpp', 'pattern.cpp', 'pattern_layout.cpp', 'reduction.cpp')
+core_sources += files(
+  'buffer.cpp',
+  'checksum.cpp',
+  'pattern.cpp',
+  'pattern_layout.cpp',
+  'reduction.cpp',
+)

@@ -1,6 +1,7 @@
 subdir('abi')
 subdir('attributes')
 subdir('calls')
+subdir('checks')
 subdir('collectives')
 subdir('communicators')
 subdir('datatypes')

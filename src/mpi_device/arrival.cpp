@@ -15,6 +15,7 @@ void Receive::on_transferred() {
 }
 
 void deliver(Receive& receive, int sender, const Packet& packet, ConstBytes payload) {
+  receive.stamp = packet.kind == Packet::Kind::short_synchronous ? 0 : packet.token;
   if (packet.kind != Packet::Kind::long_message) {
     if (packet.kind == Packet::Kind::short_synchronous) acknowledge(sender, packet.token);
     return deliver_short(receive, packet.envelope, payload);

@@ -33,6 +33,7 @@ bool all_pulls_complete() noexcept;
   if (packet.kind != Packet::Kind::short_message) [[unlikely]] {
     return deliver(*receive, sender, packet, payload);
   }
+  receive->stamp = packet.token;
   deliver_short(*receive, packet.envelope, payload);
 }
 

@@ -22,7 +22,7 @@ void Operation::describe(Awaited& awaited) const {
   if (kind_ == Kind::receive)
     return describe_receive(static_cast<const Receive*>(this)->key, awaited);
   if (kind_ != Kind::send) return;
-  const auto& [rank, envelope, data] = static_cast<const Send*>(this)->message;
+  const auto& [rank, envelope, data, stamp] = static_cast<const Send*>(this)->message;
   const ContextFacts facts = facts_of_context(envelope.context, envelope.source);
   awaited = {"the receipt of " + name_of_message(envelope, facts), {rank}};
 }

@@ -47,6 +47,7 @@ struct Outgoing {
   int rank;  // the receiver's, in the job
   Key envelope;
   layout::Buffer data;
+  std::uint64_t stamp = 0;  // goes with the message, for checks
 };
 
 struct Send final : Operation, rma::Completion {
@@ -84,6 +85,7 @@ struct Receive final : Operation, rma::Completion, matching::Posted {
   layout::Buffer into;
   Match match{matching::any_source, matching::any_tag, 0};
   Stage stage = Stage::posted;
+  std::uint64_t stamp;  // the message's, once matched
 };
 
 }  // namespace isomer::device

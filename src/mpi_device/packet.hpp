@@ -22,9 +22,9 @@ constexpr std::size_t tiny_limit = 32;
 struct Packet {
   enum class Kind : std::uint16_t {
     // Messages, which keep their order.
-    short_message,      // the payload is the data
-    short_synchronous,  // the same, and the receiver returns `token` once it has matched
-    long_message,       // the payload is an `rma::Offer`
+    short_message,      // the payload is the data, and `token` the stamp
+    short_synchronous,  // the data; the receiver returns `token` once it has matched
+    long_message,       // the payload is an `rma::Offer`, and `token` the stamp
     // Control.
     matched,      // returns the `token` of a short synchronous message
     lane_given,   // `token` is the lane's offset in the giver's arena
@@ -38,8 +38,8 @@ struct Packet {
   Kind kind = Kind::short_message;
   std::uint64_t token = 0;
 
-  static Packet short_of(const Key& envelope, std::size_t size) noexcept {
-    return {envelope, static_cast<std::uint16_t>(size)};
+  static Packet short_of(const Key& envelope, std::size_t size, std::uint64_t stamp = 0) noexcept {
+    return {envelope, static_cast<std::uint16_t>(size), Kind::short_message, stamp};
   }
 };
 

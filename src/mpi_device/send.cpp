@@ -41,6 +41,13 @@ bool may_go_short(int rank, const Peer* peer, std::size_t size) noexcept {
   return peer != nullptr && peer->over_budget ? size <= tiny_limit : is_short(rank, size);
 }
 
+/// A short synchronous packet has no room for a stamp. Such a send waits for its match either way.
+bool goes_short(const Send& send, const Peer* peer) noexcept {
+  const Outgoing& message = send.message;
+  if (send.offered || (send.mode == Mode::synchronous && message.stamp != 0)) return false;
+  return may_go_short(message.rank, peer, message.data.size);
+}
+
 void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& payload) {
   if (payload.is_contiguous()) return arrive(rank, packet, {payload.origin, payload.size});
   std::vector<std::byte> packed(payload.size);
@@ -66,7 +73,7 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
 
 /// A message that has left. The path of a long one is for its receiver to choose and count.
 [[gnu::cold]] void count_message(const Outgoing& message, bool went_short) {
-  const auto& [rank, envelope, data] = message;
+  const auto& [rank, envelope, data, stamp] = message;
   const ContextFacts facts = facts_of_context(envelope.context, 0);
   const tally::Kind kind = facts.is_internal ? tally::Kind::collective : tally::Kind::message;
   tally::count(kind, rank, data.size);
@@ -83,9 +90,9 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
 /// The protocol is chosen as late as this, so that queued sends heed the receiver's budget.
 /// Once it has left, a send may be complete and gone.
 [[gnu::always_inline]] inline bool try_a_protocol(Send& send, Peer* peer) {
-  const auto& [rank, envelope, data] = send.message;
-  if (!send.offered && may_go_short(rank, peer, data.size)) {
-    Packet packet = Packet::short_of(envelope, data.size);
+  const auto& [rank, envelope, data, stamp] = send.message;
+  if (goes_short(send, peer)) {
+    Packet packet = Packet::short_of(envelope, data.size, stamp);
     if (send.mode == Mode::synchronous) {
       packet.kind = Packet::Kind::short_synchronous;
       packet.token = address_of(&send);
@@ -101,15 +108,15 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
   }
   const rma::Offer offer = send.offer;
   static_assert(sizeof offer <= tiny_limit);
-  return try_transmit(rank, peer, {envelope, sizeof offer, Packet::Kind::long_message},
+  return try_transmit(rank, peer, {envelope, sizeof offer, Packet::Kind::long_message, stamp},
                       layout::Buffer::of(bytes_of(offer)));
 }
 
 [[gnu::cold]] bool try_to_leave_counted(Send& send, Peer* peer) {
   const Outgoing message = send.message;
-  const bool goes_short = !send.offered && may_go_short(message.rank, peer, message.data.size);
+  const bool went_short = goes_short(send, peer);
   if (!try_a_protocol(send, peer)) return false;
-  count_message(message, goes_short);
+  count_message(message, went_short);
   return true;
 }
 
@@ -161,7 +168,8 @@ bool try_send_by_any_path(const Outgoing& message) {
   if (peer != nullptr && peer->first_queued != nullptr) return false;
   const bool has_left =
       may_go_short(message.rank, peer, size) &&
-      try_transmit(message.rank, peer, Packet::short_of(message.envelope, size), message.data);
+      try_transmit(message.rank, peer, Packet::short_of(message.envelope, size, message.stamp),
+                   message.data);
   if (tally::is_on() && has_left) count_message(message, true);
   return has_left;
 }

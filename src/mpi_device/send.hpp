@@ -17,12 +17,13 @@ bool try_send_by_any_path(const Outgoing& message);
   if (data.size <= tiny_limit && data.is_contiguous()) [[likely]] {
     Peer* const peer = state->peers.find(message.rank);
     if (peer != nullptr && peer->is_direct && peer->out.has_slot()) [[likely]] {
-      peer->out.write(Packet::short_of(message.envelope, data.size), data, peer->taken());
+      peer->out.write(Packet::short_of(message.envelope, data.size, message.stamp), data,
+                      peer->taken());
       return true;
     }
   }
   // A copy, so that the fast path may keep the original in registers.
-  return try_send_by_any_path({message.rank, message.envelope, data});
+  return try_send_by_any_path({message.rank, message.envelope, data, message.stamp});
 }
 
 /// Starts a send of any size and mode.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "checks/enabled.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/pool.hpp"
 
@@ -16,7 +17,7 @@ struct Store {
   std::size_t bytes = 0;
   std::set<int> told_over_budget;
   bool refusing = false;
-  bool warned = false;
+  std::size_t warnings = 0;
 };
 Immortal<Store> store;
 
@@ -42,12 +43,27 @@ void free_message(Message& message) {
   store->pool.give_back(&message);
 }
 
-void drop(int sender, const Packet& packet, ConstBytes payload) {
-  if (packet.kind == Packet::Kind::short_message) return;
-  if (!std::exchange(store->warned, true)) {
-    report("MPI_Finalize", fmt::format("a message from rank {} with tag {} was never received",
-                                       sender, packet.envelope.tag));
+/// Without checks, only of the first message whose sender waits.
+void warn_of_unreceived(int sender, const Packet& packet) {
+  constexpr std::size_t most_named = 10;
+  const Key& envelope = packet.envelope;
+  std::string message = fmt::format("a message from rank {} with tag {}", sender, envelope.tag);
+  if (!checks::enabled) {
+    if (packet.kind == Packet::Kind::short_message || store->warnings++ != 0) return;
+  } else if (const std::size_t earlier = store->warnings++; earlier < most_named) {
+    const ContextFacts facts = facts_of_context(envelope.context, 0);
+    if (facts.is_internal) message = fmt::format("rank {}'s step of a collective", sender);
+    message += " on " + facts.name;
+  } else {
+    if (earlier == most_named) report("MPI_Finalize", "more messages were never received");
+    return;
   }
+  report("MPI_Finalize", message + " was never received");
+}
+
+void drop(int sender, const Packet& packet, ConstBytes payload) {
+  warn_of_unreceived(sender, packet);
+  if (packet.kind == Packet::Kind::short_message) return;
   static struct Nobody final : rma::Completion {
     void on_transferred() override {}
   } nobody;

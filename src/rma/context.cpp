@@ -4,9 +4,11 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "base/settings.hpp"
 #include "rma/counting.hpp"
 #include "rma/message_carrier.hpp"
 #include "rma/network/network.hpp"
+#include "rma/source_watch.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -117,6 +119,17 @@ void Context::put_signal(void* target, const void* source, std::size_t size, voi
   carrier_to(rank).atomic(word.place, update, rank, nullptr, Ready::after_quiet);
 }
 
+void Context::put_nbi(void* target, const void* source, std::size_t size, int rank) {
+  put(target, source, size, rank);
+  if (settings().check) watch_source(outstanding_, bytes_at(source, size), rank);
+}
+
+void Context::put_signal_nbi(void* target, const void* source, std::size_t size, void* signal,
+                             const Atomic& update, int rank) {
+  put_signal(target, source, size, signal, update, rank);
+  if (settings().check) watch_source(outstanding_, bytes_at(source, size), rank);
+}
+
 void Context::put_strided(void* target, const void* source, const Strides& strides, int rank) {
   if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
   const Reach first =
@@ -146,11 +159,18 @@ void Context::complete(const RankFilter& selects, Depth depth) {
   if (Carrier* const carrier = on_node_) carrier->complete(selects, depth);
 }
 
-void Context::complete_outstanding() { complete(every_rank); }
+void Context::complete_outstanding() {
+  if (settings().check) release_sources(outstanding_, every_rank);
+  complete(every_rank);
+}
 
 void Context::complete_outstanding(std::span<const int> ranks) {
   for (const int rank : ranks) symmetric::check_rank(rank);
-  complete([&](int rank) { return std::ranges::find(ranks, rank) != ranks.end(); });
+  const RankFilter selects = [&](int rank) {
+    return std::ranges::find(ranks, rank) != ranks.end();
+  };
+  if (settings().check) release_sources(outstanding_, selects);
+  complete(selects);
 }
 
 }  // namespace isomer::rma

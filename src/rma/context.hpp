@@ -18,6 +18,9 @@ class MessageCarrier;
 /// When a fetched value may be read.
 enum class Ready { on_return, after_quiet };
 
+/// When the program may change a put's source. Only checks tell the two apart.
+enum class Reuse { on_return, after_quiet };
+
 /// What a completion waits for.
 enum class Depth { fetched_values, everything };
 
@@ -56,6 +59,9 @@ class alignas(false_sharing_range) Context {
   void atomic(const void* target, const Atomic& atomic, int rank, void* previous, Ready ready);
   void put_signal(void* target, const void* source, std::size_t size, void* signal,
                   const Atomic& update, int rank);
+  void put_nbi(void* target, const void* source, std::size_t size, int rank);
+  void put_signal_nbi(void* target, const void* source, std::size_t size, void* signal,
+                      const Atomic& update, int rank);
   void put_strided(void* target, const void* source, const Strides& strides, int rank);
   void get_strided(void* into, const void* target, const Strides& strides, int rank);
   void order_outstanding();

@@ -11,6 +11,7 @@ core_sources += files(
   'node/transport.cpp',
   'pull.cpp',
   'runtime.cpp',
+  'source_watch.cpp',
 )
 
 subdir('network')

@@ -14,12 +14,13 @@
 
 namespace isomer::rma {
 
-/// `source` may be reused on return.
+/// It is done with `source` on return.
 [[gnu::always_inline]] inline void put(Context& context, void* target, const void* source,
-                                       std::size_t size, int rank) {
+                                       std::size_t size, int rank, Reuse reuse = Reuse::on_return) {
   if (std::byte* const mapped = symmetric::try_map(target, size, rank)) [[likely]] {
     return copy_bytes(mapped, source, size);
   }
+  if (reuse == Reuse::after_quiet) return context.put_nbi(target, source, size, rank);
   context.put(target, source, size, rank);
 }
 
@@ -99,7 +100,8 @@ template <AtomicOp Op, class Word>
 template <AtomicOp Op>
 [[gnu::always_inline]] inline void put_signal(Context& context, void* target, const void* source,
                                               std::size_t size, std::uint64_t* signal,
-                                              std::uint64_t value, int rank) {
+                                              std::uint64_t value, int rank,
+                                              Reuse reuse = Reuse::on_return) {
   std::byte* const data = symmetric::try_map(target, size, rank);
   std::byte* const word = try_map_word<std::uint64_t>(signal, rank);
   if (data != nullptr && word != nullptr) [[likely]] {
@@ -107,7 +109,10 @@ template <AtomicOp Op>
     apply(Op, word, value, std::uint64_t{0});
     return;
   }
-  context.put_signal(target, source, size, signal, {value, 0, Op, sizeof value}, rank);
+  const Atomic update{value, 0, Op, sizeof value};
+  if (reuse == Reuse::after_quiet)
+    return context.put_signal_nbi(target, source, size, signal, update, rank);
+  context.put_signal(target, source, size, signal, update, rank);
 }
 
 /// Strides may be negative or zero.

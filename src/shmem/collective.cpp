@@ -5,6 +5,7 @@
 
 #include "base/copy.hpp"
 #include "base/error.hpp"
+#include "collectives/announce.hpp"
 #include "shmem/arguments.hpp"
 
 namespace isomer::shmem {
@@ -33,13 +34,56 @@ std::vector<std::span<Byte>> equal_parts(std::span<Byte> all, std::size_t count)
   return parts;
 }
 
+/// Calls of a `kind` match whatever their types, so only the bytes count.
+[[gnu::noinline]] void announce_arrays(Group& group, const char* kind, const Arrays& arrays,
+                                       checks::Arguments others = {}) {
+  others.push_back(
+      checks::argument("size", fmt::format("{} bytes", bytes_in(arrays.count, arrays.element))));
+  collectives::announce(group, std::move(others), kind);
+}
+
+[[gnu::noinline]] void announce_broadcast(Group& group, const Arrays& arrays, int root) {
+  announce_arrays(group, "broadcast", arrays,
+                  {checks::argument("root", fmt::format("root {}", root))});
+}
+
+/// The call's name gives the type and the operation.
+[[gnu::noinline]] void announce_reduction(Group& group, const Arrays& arrays) {
+  collectives::announce(group,
+                        {checks::argument("count", fmt::format("a count of {}", arrays.count))});
+}
+
+[[gnu::noinline]] void announce_alltoall(Group& group, const Arrays& arrays,
+                                         std::ptrdiff_t dest_stride, std::ptrdiff_t source_stride) {
+  announce_arrays(
+      group, "alltoall", arrays,
+      {checks::argument("strides", fmt::format("dst {} and sst {}", dest_stride, source_stride))});
+}
+
+void exchange_equal_parts(Group& group, const Arrays& arrays) {
+  const std::size_t members = member_count(group);
+  const std::size_t total = bytes_in(members, checked_size(arrays));
+  if (total == 0) return;
+  ConstBytes source = bytes_at(arrays.source, total);
+  std::vector<std::byte> copy_of_source;
+  if (arrays.source == arrays.dest) {
+    copy_of_source.assign(source.begin(), source.end());
+    source = copy_of_source;
+  }
+  collectives::exchange(group, equal_parts(source, members),
+                        equal_parts(bytes_at(arrays.dest, total), members));
+}
+
 }  // namespace
+
+void announce_meeting(Group& group, const char* kind) { collectives::announce(group, {}, kind); }
 
 void broadcast(Group& group, const Arrays& arrays, int root, RootDest root_dest) {
   if (root < 0 || root >= group.size()) {
     fail("PE_root {} is out of range: {} PEs take part", root, group.size());
   }
   const std::size_t size = bytes_in(arrays.count, arrays.element);
+  if (checks::enabled) announce_broadcast(group, arrays, root);
   if (size == 0) return;
   if (group.own_index() != root) {
     return collectives::broadcast(
@@ -55,6 +99,7 @@ void broadcast(Group& group, const Arrays& arrays, int root, RootDest root_dest)
 
 void collect(Group& group, const Arrays& arrays) {
   const std::size_t own_size = checked_size(arrays);
+  if (checks::enabled) announce_meeting(group, "collect");
   std::vector<std::size_t> sizes(member_count(group));
   collectives::allgather(group, bytes_of(own_size), sizes.data());
 
@@ -71,22 +116,14 @@ void collect(Group& group, const Arrays& arrays) {
 
 void fcollect(Group& group, const Arrays& arrays) {
   const std::size_t size = checked_size(arrays);
+  if (checks::enabled) announce_arrays(group, "fcollect", arrays);
   if (bytes_in(member_count(group), size) == 0) return;
   collectives::allgather(group, bytes_at(arrays.source, size), arrays.dest);
 }
 
 void alltoall(Group& group, const Arrays& arrays) {
-  const std::size_t members = member_count(group);
-  const std::size_t total = bytes_in(members, checked_size(arrays));
-  if (total == 0) return;
-  ConstBytes source = bytes_at(arrays.source, total);
-  std::vector<std::byte> copy_of_source;
-  if (arrays.source == arrays.dest) {
-    copy_of_source.assign(source.begin(), source.end());
-    source = copy_of_source;
-  }
-  collectives::exchange(group, equal_parts(source, members),
-                        equal_parts(bytes_at(arrays.dest, total), members));
+  if (checks::enabled) announce_alltoall(group, arrays, 1, 1);
+  exchange_equal_parts(group, arrays);
 }
 
 void alltoalls(Group& group, const Arrays& arrays, std::ptrdiff_t dest_stride,
@@ -95,6 +132,7 @@ void alltoalls(Group& group, const Arrays& arrays, std::ptrdiff_t dest_stride,
     fail("the strides dst {} and sst {} must be at least 1", dest_stride, source_stride);
   }
   if (dest_stride == 1 && source_stride == 1) return alltoall(group, arrays);
+  if (checks::enabled) announce_alltoall(group, arrays, dest_stride, source_stride);
 
   const std::size_t total = bytes_in(member_count(group), checked_size(arrays));
   const std::size_t element = arrays.element;
@@ -106,11 +144,12 @@ void alltoalls(Group& group, const Arrays& arrays, std::ptrdiff_t dest_stride,
   std::vector<std::byte> outgoing(total);
   std::vector<std::byte> incoming(total);
   copy_strided(outgoing.data(), arrays.source, packing);
-  alltoall(group, {incoming.data(), outgoing.data(), arrays.count, element});
+  exchange_equal_parts(group, {incoming.data(), outgoing.data(), arrays.count, element});
   copy_strided(arrays.dest, incoming.data(), unpacking);
 }
 
 void reduce(Group& group, const Arrays& arrays, const layout::Reduction& reduction) {
+  if (checks::enabled) announce_reduction(group, arrays);
   if (checked_size(arrays) == 0) return;
   collectives::allreduce(group, arrays.source, arrays.dest, arrays.count, reduction);
 }
@@ -118,6 +157,7 @@ void reduce(Group& group, const Arrays& arrays, const layout::Reduction& reducti
 void scan(Group& group, const Arrays& arrays, const layout::Reduction& sum,
           collectives::Scan kind) {
   const std::size_t size = checked_size(arrays);
+  if (checks::enabled) announce_reduction(group, arrays);
   if (size == 0) return;
   collectives::scan(group, arrays.source, arrays.dest, arrays.count, sum, kind);
   // The empty sum is 0, which has no bit set in any type.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "checks/enabled.hpp"
 #include "collectives/collectives.hpp"
 #include "rma/rma.hpp"
 #include "shmem/context.hpp"
@@ -20,6 +21,23 @@ struct Arrays {
 [[gnu::always_inline]] inline void quiet_and_meet(collectives::Group& group) {
   // With nothing under way, the barrier itself makes our stores visible.
   if (default_context.has_outstanding()) rma::quiet(default_context);
+  collectives::barrier(group);
+}
+
+/// For checks: announces a call whose only arguments are its group. Calls of a `kind` match.
+void announce_meeting(collectives::Group& group, const char* kind);
+
+[[gnu::always_inline]] inline void barrier_among(collectives::Group& group) {
+  if (checks::enabled) [[unlikely]] {
+    announce_meeting(group, "barrier");
+  }
+  quiet_and_meet(group);
+}
+
+[[gnu::always_inline]] inline void sync_among(collectives::Group& group) {
+  if (checks::enabled) [[unlikely]] {
+    announce_meeting(group, "sync");
+  }
   collectives::barrier(group);
 }
 

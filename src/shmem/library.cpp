@@ -11,6 +11,8 @@
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
+#include "checks/collectives.hpp"
+#include "collectives/announce.hpp"
 #include "job/job.hpp"
 #include "rma/rma.hpp"
 #include "rma/runtime.hpp"
@@ -55,15 +57,17 @@ void print_what_was_asked_for() {
 void meet_for_the_last_time() {
   constexpr std::array<unsigned char, 7> farewell{'l', 'e', 'a', 'v', 'i', 'n', 'g'};
   auto agreed = farewell;
-  rma::quiet(default_context);
   collectives::allreduce(world_group(), agreed.data(), agreed.data(), agreed.size(),
                          layout::reduction_for<unsigned char>(layout::Operation::bit_and));
-  if (agreed != farewell) fail("another PE is in a different collective call");
+  if (agreed == farewell) return;
+  checks::await_verdict();
+  fail("another PE is in a different collective call");
 }
 
 void stop_library() {
   destroy_all_contexts();
-  meet_for_the_last_time();
+  rma::quiet(default_context);
+  collectives::meet_at_end(world_group(), meet_for_the_last_time);
   debug("finalized");
   open_initializations = 0;
   default_context.reset();
@@ -84,6 +88,7 @@ void finalize_at_exit(int status, void* /*unused*/) {
 
 void start_library(rma::Threading threading) {
   rma::attach(threading);
+  checks::start();
   rma::open_symmetric_memory();
   open_teams();
   open_mailbox();

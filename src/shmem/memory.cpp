@@ -5,10 +5,13 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "checks/collectives.hpp"
+#include "collectives/announce.hpp"
 #include "job/job.hpp"
 #include "shmem/collective.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
+#include "shmem/wait.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/heap.hpp"
 
@@ -24,6 +27,7 @@ std::size_t agree_on_size(std::size_t size) {
                          layout::reduction_for<std::size_t>(layout::Operation::maximum));
   const std::size_t largest = most[0];
   const std::size_t smallest = ~most[1];
+  if (smallest != largest) checks::await_verdict();
   static bool has_warned = false;
   if (smallest != largest && job::rank() == 0 && !std::exchange(has_warned, true)) {
     report("warning", fmt::format("the PEs ask for {} to {} bytes in one symmetric allocation, but "
@@ -31,6 +35,14 @@ std::size_t agree_on_size(std::size_t size) {
                                   smallest, largest));
   }
   return largest;
+}
+
+checks::Argument size_argument(std::size_t size) {
+  return checks::argument("size", fmt::format("{} bytes", size));
+}
+
+checks::Argument block_argument(const void* block) {
+  return checks::argument("block", "the block at " + name_symmetric(block));
 }
 
 void* explain_if_null(void* block, std::size_t size) {
@@ -52,6 +64,12 @@ void* publish_block(void* block, std::size_t size) {
 void* allocate(std::size_t size, std::size_t alignment) {
   require_initialized();
   if (size == 0) return nullptr;
+  if (checks::enabled) {
+    collectives::announce(world_group(),
+                          {size_argument(size),
+                           checks::argument("alignment", fmt::format("alignment {}", alignment))},
+                          "allocate");
+  }
   // Allocating touches no byte of the block, so a peer that is ahead may already put into it.
   size = agree_on_size(size);
   return explain_if_null(heap::allocate(size, alignment), size);
@@ -62,6 +80,7 @@ void* allocate_zeroed(std::size_t count, std::size_t size) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
   if (bytes == 0) return nullptr;
+  if (checks::enabled) collectives::announce(world_group(), {size_argument(bytes)});
   bytes = agree_on_size(bytes);
   return publish_block(heap::allocate_zeroed(bytes), bytes);
 }
@@ -72,12 +91,17 @@ void* reallocate(void* block, std::size_t size) {
     release(block);
     return nullptr;
   }
+  if (checks::enabled) {
+    collectives::announce(world_group(), {block_argument(block), size_argument(size)},
+                          "reallocate");
+  }
   size = agree_on_size(size);
   return publish_block(heap::reallocate(block, size), size);
 }
 
 void release(void* block) {
   if (block == nullptr || was_finalized_at_exit()) return;
+  if (checks::enabled) collectives::announce(world_group(), {block_argument(block)}, "free");
   quiet_and_meet(world_group());
   heap::release(block);
 }

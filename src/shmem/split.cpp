@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "collectives/announce.hpp"
 #include "collectives/collectives.hpp"
 #include "shmem/arguments.hpp"
 #include "shmem/library.hpp"
@@ -55,6 +56,12 @@ int split_strided(shmem_team_t parent, Triplet members, TeamRequest team) {
                       members.stride, members.size, group.size()));
     return -1;
   }
+  if (checks::enabled) {
+    collectives::announce(
+        group,
+        {checks::argument("members", fmt::format("start {}, stride {} and size {}", members.start,
+                                                 members.stride, members.size))});
+  }
   const std::uint64_t number = agree_on_split_number(group);
   if (members.contains(group.own_index())) join_new_team(group, members, number, Axis::x, team);
   return 0;
@@ -68,6 +75,9 @@ int split_2d(shmem_team_t parent, int width, TeamRequest row, TeamRequest column
   if (width < 1) {
     debug(fmt::format("xrange {} is not positive", width));
     return -1;
+  }
+  if (checks::enabled) {
+    collectives::announce(group, {checks::argument("xrange", fmt::format("xrange {}", width))});
   }
   const std::uint64_t number = agree_on_split_number(group);
   const Grid grid{group.size(), width};

@@ -13,8 +13,8 @@
 namespace isomer::shmem {
 
 [[gnu::always_inline]] inline void put(Route route, void* dest, const void* source,
-                                       std::size_t count, std::size_t element) {
-  rma::put(route.stream, dest, source, bytes_in(count, element), route.rank);
+                                       std::size_t count, std::size_t element, rma::Reuse reuse) {
+  rma::put(route.stream, dest, source, bytes_in(count, element), route.rank, reuse);
 }
 
 [[gnu::always_inline]] inline void get(Route route, void* dest, const void* source,
@@ -30,15 +30,15 @@ struct Signal {
 };
 
 [[gnu::always_inline]] inline void put_signal(Route route, void* dest, const void* source,
-                                              std::size_t count, std::size_t element,
-                                              Signal signal) {
+                                              std::size_t count, std::size_t element, Signal signal,
+                                              rma::Reuse reuse) {
   const std::size_t size = bytes_in(count, element);
   if (signal.operation == SHMEM_SIGNAL_SET) {
     rma::put_signal<rma::AtomicOp::set>(route.stream, dest, source, size, signal.word, signal.value,
-                                        route.rank);
+                                        route.rank, reuse);
   } else if (signal.operation == SHMEM_SIGNAL_ADD) {
     rma::put_signal<rma::AtomicOp::add>(route.stream, dest, source, size, signal.word, signal.value,
-                                        route.rank);
+                                        route.rank, reuse);
   } else {
     fail("sig_op {} is neither SHMEM_SIGNAL_SET nor SHMEM_SIGNAL_ADD", signal.operation);
   }

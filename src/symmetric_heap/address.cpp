@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "job/job.hpp"
+#include "symmetric_heap/block_bounds.hpp"
 
 namespace isomer::symmetric {
 
@@ -40,8 +41,6 @@ bool allows(const Region& region, Access access) noexcept { return region.access
 
 }  // namespace
 
-bool is_open() noexcept { return tables != nullptr; }
-
 void shut_fast_path() noexcept {
   fast_path_is_shut = true;
   translation.ranks = 0;
@@ -70,6 +69,7 @@ Place locate(const void* address, std::size_t size, int rank, Access access) {
   check_rank(rank);
   const auto place = find(address, size, access);
   if (!place) fail_not_symmetric(address, size, access);
+  if (fast_path_is_shut && place->region == 0) heap::check_bounds(place->offset, size, rank);
   return *place;
 }
 
@@ -109,6 +109,7 @@ void expose(std::span<const Region> regions) {
       add_view(job::rank(), number, {region.bytes.data(), region.bytes.size()});
     }
   }
+  translation.is_open = true;
   if (!fast_path_is_shut) translation.ranks = static_cast<unsigned>(job::size());
 }
 

@@ -30,9 +30,11 @@ struct View {
   std::size_t size = 0;
 };
 
-/// All that the fast path reads. `ranks` is 0 while symmetric memory is closed or that path is shut.
+/// All that the fast path reads. `ranks` is 0 while symmetric memory is closed or that path is
+/// shut.
 struct alignas(cache_line) Translation {
   unsigned ranks = 0;
+  bool is_open = false;
   std::array<std::uintptr_t, inline_regions> own_start{};
   const std::array<View, inline_regions>* views = nullptr;  // by rank
 };
@@ -62,7 +64,7 @@ extern Translation translation;
 /// Each allows what those before it do. `shared` memory is mapped by all the node's ranks.
 enum class Access { read, write, shared };
 
-bool is_open() noexcept;
+inline bool is_open() noexcept { return translation.is_open; }
 
 /// From now on `try_map` gives null, so that every access takes the path that can be watched.
 void shut_fast_path() noexcept;
@@ -71,7 +73,7 @@ void shut_fast_path() noexcept;
 std::optional<Place> find(const void* address, std::size_t size, Access access) noexcept;
 
 /// Like `find`, but fails with the reason if symmetric memory is closed, `rank` is not in the job,
-/// or the range is not symmetric.
+/// or the range is not symmetric. Under `oshrun --check`, one in the heap must lie within a block.
 Place locate(const void* address, std::size_t size, int rank, Access access);
 
 /// Fails as `locate` does, for an operation that moves no bytes.

@@ -9,6 +9,7 @@
 #include "base/settings.hpp"
 #include "job/job.hpp"
 #include "symmetric_heap/address.hpp"
+#include "symmetric_heap/block_bounds.hpp"
 #include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/pool.hpp"
 #include "symmetric_heap/static_data.hpp"
@@ -75,6 +76,11 @@ std::size_t size_of_live(const void* block) {
        block);
 }
 
+void* noted(void* block, std::size_t size) {
+  note_block(block, size);
+  return block;
+}
+
 }  // namespace
 
 void open() {
@@ -96,6 +102,10 @@ void open() {
   const std::size_t alignment = std::min(std::bit_floor(size), largest_alignment);
   open_heap = new Heap{Pool(std::move(segment), 0, size, cache_line, alignment), size, {}};
   regions[0] = {{open_heap->pool.base(), size}, Access::shared};
+  if (settings().check) {
+    keep_bounds(open_heap->pool.base());
+    symmetric::shut_fast_path();
+  }
 
   const ProgressGuard guard;  // the helper translates addresses too
   symmetric::expose(regions);
@@ -107,29 +117,33 @@ void open() {
 void close() noexcept {
   const ProgressGuard guard;
   symmetric::withdraw();
+  forget_bounds();
   delete std::exchange(open_heap, nullptr);
 }
 
 std::size_t capacity() noexcept { return open_heap->capacity; }
 
 void* allocate(std::size_t size, std::size_t alignment) {
-  return open_heap->pool.allocate(size, alignment);
+  return noted(open_heap->pool.allocate(size, alignment), size);
 }
 
-void* allocate_zeroed(std::size_t size) { return open_heap->pool.allocate_zeroed(size, 1); }
+void* allocate_zeroed(std::size_t size) {
+  return noted(open_heap->pool.allocate_zeroed(size, 1), size);
+}
 
 void release(void* block) {
   size_of_live(block);
+  note_freed(block);
   open_heap->pool.release(block);
 }
 
 void* reallocate(void* block, std::size_t size) {
   const std::size_t old_size = size_of_live(block);
-  if (open_heap->pool.resize_in_place(block, size)) return block;
+  if (open_heap->pool.resize_in_place(block, size)) return noted(block, size);
   void* const moved = allocate(size);
   if (moved == nullptr) return nullptr;
   std::memcpy(moved, block, old_size);
-  open_heap->pool.release(block);
+  release(block);
   return moved;
 }
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'address.cpp',
   'arena.cpp',
+  'block_bounds.cpp',
   'executable.cpp',
   'heap.cpp',
   'pool.cpp',

@@ -24,6 +24,7 @@ const std::vector<Words> layers{
     {"shmem", "mpi"},                        //
     {"mpi_device"},                          //
     {"polling", "notify", "collectives"},    //
+    {"checks"},                              //
     {"rma"},                                 //
     {"symmetric_heap"},                      //
     {"job", "matching", "layout", "model"},  //

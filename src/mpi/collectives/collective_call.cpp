@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/collectives/schedule.hpp"
 #include "mpi/info/info.hpp"
 #include "mpi/requests/task_request.hpp"
@@ -52,7 +53,7 @@ CollectiveCall::CollectiveCall(MPI_Comm comm, MPI_Info info, MPI_Request* reques
   check_hints(info);
 }
 
-void CollectiveCall::carry_out(Schedule schedule) const {
+void CollectiveCall::carry_out(Schedule schedule, std::span<const layout::Buffer> sources) const {
   schedule.seal();
   switch (form_) {
     case Form::blocking:
@@ -69,6 +70,8 @@ void CollectiveCall::carry_out(Schedule schedule) const {
       *request_ = (new PersistentCollective(std::move(schedule)))->handle();
       break;
   }
+  if (checks::enabled && request_ != nullptr)
+    *request_ = watch_collective(*request_, *comm_, sources);
 }
 
 }  // namespace isomer::mpi

@@ -4,17 +4,21 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <span>
 
+#include "checks/enabled.hpp"
+#include "layout/buffer.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
 
 /// Defines all forms of a collective and their _c twins. `parameters` are those before the
-/// communicator. The blocking form first tries `shortcut`, which sees the communicator as `among`.
-/// The body sees a `CollectiveCall` as `call`, and only hands its arguments on.
+/// communicator. The blocking form first tries `shortcut`, which sees the communicator as `among`,
+/// unless checks are enabled. The body sees a `CollectiveCall` as `call`, and only hands its
+/// arguments on.
 #define ISOMER_MPI_COLLECTIVE(name, nonblocking_name, parameters, shortcut, ...)                 \
   ISOMER_MPI_TWINS(name, (ISOMER_MPI_LIST parameters, MPI_Comm comm), comm, {                    \
     Communicator& among = communicator_of(comm);                                                 \
-    if (!(shortcut)) {                                                                           \
+    if (checks::enabled || !(shortcut)) {                                                        \
       const CollectiveCall call(among);                                                          \
       __VA_ARGS__;                                                                               \
     }                                                                                            \
@@ -52,8 +56,9 @@ class CollectiveCall {
   /// Whether src/collectives can serve it, with no schedule.
   bool is_direct() const noexcept { return form_ == Form::blocking && !comm_->is_inter(); }
 
-  /// Runs the schedule to its end, or gives the program a request for it.
-  void carry_out(Schedule schedule) const;
+  /// Runs the schedule to its end, or gives the program a request for it. `sources` are the
+  /// program's buffers that it only reads.
+  void carry_out(Schedule schedule, std::span<const layout::Buffer> sources = {}) const;
 
  private:
   enum class Form : std::uint8_t { blocking, nonblocking, persistent };

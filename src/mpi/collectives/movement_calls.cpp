@@ -5,7 +5,7 @@ namespace isomer::mpi {
 
 ISOMER_MPI_CALL(Barrier, (MPI_Comm comm), comm, {
   Communicator& among = communicator_of(comm);
-  if (!shortcut::barrier(among)) perform::barrier(CollectiveCall(among));
+  if (checks::enabled || !shortcut::barrier(among)) perform::barrier(CollectiveCall(among));
 })
 
 ISOMER_MPI_CALL(Ibarrier, (MPI_Comm comm, MPI_Request* request), comm,

@@ -68,6 +68,11 @@ class PartArguments {
 
   const void* address() const noexcept { return each_.address; }
 
+  /// Null for the v and the w calls.
+  const Elements* equal_part() const noexcept {
+    return spread_ == Spread::equal ? &each_ : nullptr;
+  }
+
   /// With no members, nothing is looked at.
   Parts parts(int members) const;
 

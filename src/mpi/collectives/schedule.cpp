@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/collectives.hpp"
 #include "mpi_device/receive.hpp"
 #include "mpi_device/send.hpp"
 
@@ -114,6 +115,7 @@ bool Schedule::finish_round() {
 }
 
 void Schedule::fail_misfit(Misfit misfit) const {
+  checks::await_verdict();
   fail_on(*comm_, misfit.sent > misfit.expected ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
           "in a collective, rank {} of the job sent {} bytes where this rank expected {}",
           misfit.rank, misfit.sent, misfit.expected);

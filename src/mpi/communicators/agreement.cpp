@@ -5,6 +5,7 @@
 
 #include "collectives/collectives.hpp"
 #include "job/job.hpp"
+#include "mpi/checks/collective_arguments.hpp"
 #include "mpi_device/receive.hpp"
 #include "mpi_device/send.hpp"
 
@@ -83,6 +84,7 @@ void Agreement::wait() {
 }
 
 void gather_from_both_groups(Communicator& among, ConstBytes own, Bytes all) {
+  if (checks::enabled) announce::call(among);
   collectives::allgather(among.group(), own, all.data());
   if (!among.is_inter()) return;
   const std::size_t local_size = own.size() * among.local_ranks().size();

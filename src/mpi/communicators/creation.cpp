@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mpi/checks/collective_arguments.hpp"
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/errors/failure.hpp"
 
@@ -64,6 +65,7 @@ Ref<Communicator> make_child(const Communicator& parent, Communicator::Members m
 }
 
 Ref<Communicator> duplicate(Communicator& parent) {
+  if (checks::enabled) announce::call(parent);
   Ref<Communicator> child =
       agree_on(parent, Courier(parent), {parent.local_ranks(), parent.remote_ranks()});
   child->set_topology(parent.topology());
@@ -95,6 +97,7 @@ Ref<Communicator> create_subset(Communicator& parent, const Group& group) {
   require_subset(parent, group);
   const bool is_member = group.rank() != MPI_UNDEFINED;
   if (parent.is_inter()) return split(parent, is_member ? 0 : MPI_UNDEFINED, group.rank());
+  if (checks::enabled) announce::call(parent);
   const Courier courier(parent);  // outsiders take the tag too
   return is_member ? agree_on(parent, courier, {group.ranks()}) : Ref<Communicator>();
 }

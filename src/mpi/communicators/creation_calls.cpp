@@ -1,6 +1,8 @@
 // Making and freeing communicators.
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/collective_arguments.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/communicators/creation.hpp"
 #include "mpi/communicators/known_hints.hpp"
@@ -46,7 +48,9 @@ void start_duplicate(Communicator& parent, MPI_Info info, MPI_Comm& made, MPI_Re
   made = MPI_COMM_NULL;
   const Ref<Communicator> child = make_child(parent, {parent.local_ranks(), parent.remote_ranks()});
   child->set_topology(parent.topology());
+  if (checks::enabled) announce::call(parent);
   request = (new DuplicateRequest(parent, *child))->launch();
+  if (checks::enabled) request = watch_collective(request, parent);
   try {
     made = give_duplicate(parent, *child, info);
   } catch (...) {

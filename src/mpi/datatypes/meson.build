@@ -7,6 +7,7 @@ mpi_sources += files(
   'element_calls.cpp',
   'external32.cpp',
   'finding_calls.cpp',
+  'fingerprint.cpp',
   'lifetime_calls.cpp',
   'packing_calls.cpp',
   'predefined.cpp',

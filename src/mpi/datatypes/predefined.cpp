@@ -19,27 +19,42 @@ bool allows(Reducible reducible, layout::Operation operation) noexcept {
   return false;
 }
 
-Typemap typemap_of(const Scalar& scalar, std::size_t alignment) {
+Typemap typemap_of(const Scalar& scalar, MPI_Datatype type, std::size_t alignment) {
   const auto size = static_cast<MPI_Count>(scalar.size);
   return {.shape = {.size = size, .extent = size, .true_extent = size},
           .alignment = static_cast<MPI_Count>(alignment),
           .pattern = layout::Pattern::bytes(0, scalar.size),
-          .signature = Signature::of(scalar)};
-}
-
-Typemap typemap_of(const PredefinedRow& row, const PredefinedType* self) {
-  TypemapBuilder builder;
-  builder.add(typemap_of(row.value, row.alignment), 0, 1);
-  if (row.index.size != 0) {
-    builder.add(typemap_of(row.index, 1), static_cast<MPI_Count>(row.index_offset), 1);
-  }
-  Typemap map = std::move(builder).finish();
-  map.basic_type = self;
-  return map;
+          .signature = Signature::of(scalar, slot_of(type))};
 }
 
 MPI_Datatype handle_in(std::size_t slot) noexcept {
   return reinterpret_cast<MPI_Datatype>(address_of(MPI_DATATYPE_NULL) + slot);
+}
+
+/// The types of a pair's value and index. Any other type is its own value.
+std::pair<MPI_Datatype, MPI_Datatype> halves_of(MPI_Datatype type) noexcept {
+  if (type == MPI_FLOAT_INT) return {MPI_FLOAT, MPI_INT};
+  if (type == MPI_DOUBLE_INT) return {MPI_DOUBLE, MPI_INT};
+  if (type == MPI_LONG_INT) return {MPI_LONG, MPI_INT};
+  if (type == MPI_2INT) return {MPI_INT, MPI_INT};
+  if (type == MPI_SHORT_INT) return {MPI_SHORT, MPI_INT};
+  if (type == MPI_LONG_DOUBLE_INT) return {MPI_LONG_DOUBLE, MPI_INT};
+  if (type == MPI_2REAL) return {MPI_REAL, MPI_REAL};
+  if (type == MPI_2DOUBLE_PRECISION) return {MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION};
+  if (type == MPI_2INTEGER) return {MPI_INTEGER, MPI_INTEGER};
+  return {type, MPI_DATATYPE_NULL};
+}
+
+Typemap typemap_of(const PredefinedRow& row, const PredefinedType* self) {
+  const auto [value_type, index_type] = halves_of(handle_in(row.slot));
+  TypemapBuilder builder;
+  builder.add(typemap_of(row.value, value_type, row.alignment), 0, 1);
+  if (row.index.size != 0) {
+    builder.add(typemap_of(row.index, index_type, 1), static_cast<MPI_Count>(row.index_offset), 1);
+  }
+  Typemap map = std::move(builder).finish();
+  map.basic_type = self;
+  return map;
 }
 
 }  // namespace

@@ -5,7 +5,10 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
+
+#include "mpi/datatypes/fingerprint.hpp"
 
 namespace isomer::mpi {
 
@@ -27,7 +30,8 @@ struct Signature {
     MPI_Count count = 0;
   };
 
-  static Term of(const Scalar& scalar);
+  /// `slot` is that of the scalar's predefined type.
+  static Term of(const Scalar& scalar, std::size_t slot);
   static Term of(std::vector<Term> terms);
 
   MPI_Count size = 0;
@@ -35,6 +39,7 @@ struct Signature {
   MPI_Count external_size = 0;
   Scalar scalar;
   std::vector<Term> terms;
+  Fingerprint fingerprint;  // only under `oshrun --check`
 };
 
 /// The basic elements in the first `bytes` of an array. MPI_UNDEFINED if one is cut.
@@ -42,5 +47,8 @@ MPI_Count elements_in(const Signature& signature, MPI_Count bytes) noexcept;
 
 /// The inverse. Fails if the result does not fit.
 MPI_Count size_of_elements(const Signature& signature, MPI_Count elements);
+
+/// That of the first `bytes` of an array. Nothing if an element is cut.
+std::optional<Fingerprint> fingerprint_of(const Signature& signature, std::size_t bytes) noexcept;
 
 }  // namespace isomer::mpi

@@ -1,9 +1,11 @@
 // Starting and ending MPI.
 #include <thread>
 
+#include "collectives/announce.hpp"
 #include "collectives/collectives.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/datatypes/datatype.hpp"
 #include "mpi/requests/request.hpp"
@@ -29,6 +31,7 @@ void initialize(int level) {
   if (current_phase == Phase::running) fail(MPI_ERR_OTHER, "MPI is already initialized");
   if (current_phase == Phase::finalized) fail_not_running();
   rma::attach(threading_for(level));
+  checks::start();
   thread_level = level;
   main_thread = std::this_thread::get_id();
   device::start();
@@ -46,8 +49,12 @@ void finalize() {
   // Libraries hang their own endings on these, and may still make any call.
   self_communicator->attributes().clear(*self_communicator);
   world_communicator->attributes().clear(*world_communicator);
-  device::flush();
-  collectives::barrier(world_communicator->group());
+  if (checks::enabled) warn_of_leaked_requests();
+  collectives::Group& world = world_communicator->group();
+  collectives::meet_at_end(world, [&world] {
+    device::flush();
+    collectives::barrier(world);
+  });
   current_phase = Phase::finalized;
   device::stop();
   release_freed_requests();

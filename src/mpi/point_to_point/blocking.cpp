@@ -5,7 +5,16 @@
 namespace isomer::mpi {
 namespace {
 
-void exchange_side_by_side(const device::Outgoing& out, const Incoming& in, MPI_Status* status) {
+void conclude_receive(const device::Receive& receiving, const Incoming& in, MPI_Status* status,
+                      const char* function) {
+  if (checks::enabled && in.into.size != 0) {
+    check_stamp(receiving, datatype_of(in.type), in.communicator, function);
+  }
+  report_match(in.communicator, receiving.match, in.into.size, status);
+}
+
+void exchange_side_by_side(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
+                           const char* function) {
   if (in.is_from_nobody()) {
     device::send_and_wait(out, device::Mode::standard);
     return set_status(status, MPI_PROC_NULL);
@@ -19,7 +28,7 @@ void exchange_side_by_side(const device::Outgoing& out, const Incoming& in, MPI_
              [&](Awaited& awaited) {
                receiving.is_complete() ? sending.describe(awaited) : receiving.describe(awaited);
              });
-  report_match(in.communicator, receiving.match, in.into.size, status);
+  conclude_receive(receiving, in, status, function);
 }
 
 }  // namespace
@@ -32,15 +41,24 @@ void fail_truncated(const Communicator& communicator, device::Match match, std::
           match.source, match.tag, match.size, room);
 }
 
-void send_and_receive(const device::Outgoing& out, const Incoming& in, MPI_Status* status) {
-  if (is_sent_at_once(out)) return receive(in, status);
-  exchange_side_by_side(out, in, status);
+void receive_with_checks(const Incoming& message, MPI_Status* status, const char* function) {
+  device::Receive receiving(message.pattern, message.into);
+  device::start(receiving);
+  receiving.wait();
+  conclude_receive(receiving, message, status, function);
 }
 
-void send_and_replace(const device::Outgoing& out, const Incoming& in, MPI_Status* status) {
-  if (is_sent_at_once(out)) return receive(in, status);
+void send_and_receive(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
+                      const char* function) {
+  if (is_sent_at_once(out)) return receive(in, status, function);
+  exchange_side_by_side(out, in, status, function);
+}
+
+void send_and_replace(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
+                      const char* function) {
+  if (is_sent_at_once(out)) return receive(in, status, function);
   const CopiedMessage copy(out);
-  exchange_side_by_side(copy.message(), in, status);
+  exchange_side_by_side(copy.message(), in, status, function);
 }
 
 }  // namespace isomer::mpi

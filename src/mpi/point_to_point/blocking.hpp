@@ -12,11 +12,18 @@ namespace isomer::mpi {
   if (mode == device::Mode::standard && device::try_send(message)) [[likely]] {
     return;
   }
-  device::send_and_wait({message.rank, message.envelope, message.data}, mode);
+  device::send_and_wait({message.rank, message.envelope, message.data, message.stamp}, mode);
 }
 
-[[gnu::always_inline]] inline void receive(const Incoming& message, MPI_Status* status) {
+void receive_with_checks(const Incoming& message, MPI_Status* status, const char* function);
+
+[[gnu::always_inline]] inline void receive(const Incoming& message, MPI_Status* status,
+                                           const char* function = __builtin_FUNCTION()) {
   if (message.is_from_nobody()) return set_status(status, MPI_PROC_NULL);
+  if (checks::enabled) [[unlikely]] {
+    return receive_with_checks({message.communicator, message.pattern, message.into, message.type},
+                               status, function);
+  }
   const int source = message.pattern.source;
   const int sender = source == MPI_ANY_SOURCE ? source : message.communicator.job_rank_of(source);
   report_match(message.communicator,
@@ -24,9 +31,11 @@ namespace isomer::mpi {
                status);
 }
 
-void send_and_receive(const device::Outgoing& out, const Incoming& in, MPI_Status* status);
+void send_and_receive(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
+                      const char* function = __builtin_FUNCTION());
 
 /// The same, where both name one buffer.
-void send_and_replace(const device::Outgoing& out, const Incoming& in, MPI_Status* status);
+void send_and_replace(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
+                      const char* function = __builtin_FUNCTION());
 
 }  // namespace isomer::mpi

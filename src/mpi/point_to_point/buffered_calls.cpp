@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/send_buffer.hpp"
 #include "mpi/point_to_point/transfer.hpp"
 #include "mpi/requests/task_request.hpp"
@@ -65,9 +66,10 @@ ISOMER_MPI_TWINS(Ibsend,
                   MPI_Request* request),
                  comm, {
                    MPI_Request& handle = required(request, "request");
-                   send_buffered(communicator_of(comm),
-                                 outgoing(buf, count, type, dest, tag, comm));
+                   const device::Outgoing message = outgoing(buf, count, type, dest, tag, comm);
+                   send_buffered(communicator_of(comm), message);
                    handle = ready_send.handle();
+                   if (checks::enabled) handle = watch_send(handle, message, type);
                  })
 
 ISOMER_MPI_TWINS(Buffer_attach, (void* buffer, Count size), no_handle,

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/copied_message.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
 #include "mpi/requests/task_request.hpp"
@@ -14,10 +15,10 @@ enum class Buffers { two, one };
 class ExchangeRequest final : public TaskRequest {
  public:
   ExchangeRequest(const device::Outgoing& out, MPI_Datatype out_type, const Incoming& in,
-                  MPI_Datatype in_type, Buffers buffers)
+                  Buffers buffers)
       : communicator_(in.communicator),
         out_type_(owner_of_layout(out.data, out_type)),
-        in_type_(owner_of_layout(in.into, in_type)),
+        in_type_(owner_of_layout(in.into, in.type)),
         copy_(buffers == Buffers::one ? std::optional<CopiedMessage>(out) : std::nullopt),
         send_(copy_ ? copy_->message() : out, device::Mode::standard),
         receive_(in.pattern, in.into) {
@@ -36,6 +37,7 @@ class ExchangeRequest final : public TaskRequest {
   }
 
   void cancel() override { device::cancel(receive_); }
+  const device::Receive* reception() const noexcept override { return &receive_; }
 
  private:
   Step advance() override {
@@ -51,9 +53,11 @@ class ExchangeRequest final : public TaskRequest {
 };
 
 MPI_Request start_exchange(const device::Outgoing& out, MPI_Datatype out_type, const Incoming& in,
-                           MPI_Datatype in_type, Buffers buffers) {
-  if (is_sent_at_once(out)) return start_receive(in, in_type);
-  return (new ExchangeRequest(out, out_type, in, in_type, buffers))->launch();
+                           Buffers buffers, const char* function = __builtin_FUNCTION()) {
+  MPI_Request request = is_sent_at_once(out)
+                            ? start_receive(in)
+                            : (new ExchangeRequest(out, out_type, in, buffers))->launch();
+  return checks::enabled ? watch_exchange(request, out, out_type, in, function) : request;
 }
 
 }  // namespace
@@ -66,8 +70,7 @@ ISOMER_MPI_TWINS(Isendrecv,
                    MPI_Request& handle = required(request, "request");
                    handle = start_exchange(
                        outgoing(sendbuf, sendcount, sendtype, dest, sendtag, comm), sendtype,
-                       incoming(recvbuf, recvcount, recvtype, source, recvtag, comm), recvtype,
-                       Buffers::two);
+                       incoming(recvbuf, recvcount, recvtype, source, recvtag, comm), Buffers::two);
                  })
 
 ISOMER_MPI_TWINS(Isendrecv_replace,
@@ -76,7 +79,7 @@ ISOMER_MPI_TWINS(Isendrecv_replace,
                  comm, {
                    MPI_Request& handle = required(request, "request");
                    handle = start_exchange(outgoing(buf, count, type, dest, sendtag, comm), type,
-                                           incoming(buf, count, type, source, recvtag, comm), type,
+                                           incoming(buf, count, type, source, recvtag, comm),
                                            Buffers::one);
                  })
 

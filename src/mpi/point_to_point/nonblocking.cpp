@@ -33,8 +33,9 @@ MPI_Request start_send_with_request(const device::Outgoing& message, MPI_Datatyp
   return request.handle();
 }
 
-MPI_Request start_receive(const Incoming& message, MPI_Datatype type, device::Message& claimed) {
-  auto& request = make_request<ReceiveRequest>(message, owner_of_layout(message.into, type));
+MPI_Request start_receive(const Incoming& message, device::Message& claimed) {
+  auto& request =
+      make_request<ReceiveRequest>(message, owner_of_layout(message.into, message.type));
   device::start(request.receive(), claimed);
   return request.handle();
 }

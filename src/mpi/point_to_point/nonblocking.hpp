@@ -25,6 +25,7 @@ class ReceiveRequest final : public PooledRequest<ReceiveRequest> {
   }
 
   void cancel() override { device::cancel(receive_); }
+  const device::Receive* reception() const noexcept override { return &receive_; }
 
  private:
   Ref<const Communicator> communicator_;
@@ -41,13 +42,13 @@ MPI_Request start_send_with_request(const device::Outgoing& message, MPI_Datatyp
       (mode == device::Mode::standard && device::try_send(message))) [[likely]] {
     return ready_send.handle();
   }
-  return start_send_with_request({message.rank, message.envelope, message.data}, type, mode);
+  return start_send_with_request({message.rank, message.envelope, message.data, message.stamp},
+                                 type, mode);
 }
 
-[[gnu::always_inline]] inline MPI_Request start_receive(const Incoming& message,
-                                                        MPI_Datatype type) {
+[[gnu::always_inline]] inline MPI_Request start_receive(const Incoming& message) {
   if (message.is_from_nobody()) return ready_null_receive.handle();
-  Ref<const Datatype> layout_owner = owner_of_layout(message.into, type);
+  Ref<const Datatype> layout_owner = owner_of_layout(message.into, message.type);
   const ProgressGuard guard;
   auto* const request =
       new (ReceiveRequest::room()) ReceiveRequest(message, std::move(layout_owner));
@@ -56,6 +57,6 @@ MPI_Request start_send_with_request(const device::Outgoing& message, MPI_Datatyp
 }
 
 /// Receives a message that a matched probe has claimed.
-MPI_Request start_receive(const Incoming& message, MPI_Datatype type, device::Message& claimed);
+MPI_Request start_receive(const Incoming& message, device::Message& claimed);
 
 }  // namespace isomer::mpi

@@ -1,17 +1,41 @@
 // The non-blocking sends and receives. A ready send is a standard one.
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
 
 namespace isomer::mpi {
+namespace {
 
-#define ISOMER_NONBLOCKING_SEND(name, mode)                                                 \
-  ISOMER_MPI_TWINS(name,                                                                    \
-                   (const void* buf, Count count, MPI_Datatype type, int dest, int tag,     \
-                    MPI_Comm comm, MPI_Request* request),                                   \
-                   comm, {                                                                  \
-                     MPI_Request& handle = required(request, "request");                    \
-                     handle = start_send(outgoing(buf, count, type, dest, tag, comm), type, \
-                                         device::Mode::mode);                               \
+[[gnu::noinline]] MPI_Request start_watched_send(const void* address, MPI_Count count,
+                                                 MPI_Datatype type, int destination, int tag,
+                                                 MPI_Comm comm, device::Mode mode,
+                                                 const char* function) {
+  const device::Outgoing message = outgoing(address, count, type, destination, tag, comm, function);
+  return watch_send(start_send(message, type, mode), message, type, function);
+}
+
+[[gnu::noinline]] MPI_Request start_watched_receive(void* address, MPI_Count count,
+                                                    MPI_Datatype type, int source, int tag,
+                                                    MPI_Comm comm, const char* function) {
+  const Incoming message = incoming(address, count, type, source, tag, comm);
+  return watch_receive(start_receive(message), message, function);
+}
+
+}  // namespace
+
+#define ISOMER_NONBLOCKING_SEND(name, mode)                                                   \
+  ISOMER_MPI_TWINS(name,                                                                      \
+                   (const void* buf, Count count, MPI_Datatype type, int dest, int tag,       \
+                    MPI_Comm comm, MPI_Request* request),                                     \
+                   comm, {                                                                    \
+                     MPI_Request& handle = required(request, "request");                      \
+                     if (checks::enabled) [[unlikely]] {                                      \
+                       handle = start_watched_send(buf, count, type, dest, tag, comm,         \
+                                                   device::Mode::mode, __builtin_FUNCTION()); \
+                     } else {                                                                 \
+                       handle = start_send(outgoing(buf, count, type, dest, tag, comm), type, \
+                                           device::Mode::mode);                               \
+                     }                                                                        \
                    })
 
 ISOMER_NONBLOCKING_SEND(Isend, standard)
@@ -23,7 +47,12 @@ ISOMER_MPI_TWINS(Irecv,
                   MPI_Request* request),
                  comm, {
                    MPI_Request& handle = required(request, "request");
-                   handle = start_receive(incoming(buf, count, type, source, tag, comm), type);
+                   if (checks::enabled) [[unlikely]] {
+                     handle = start_watched_receive(buf, count, type, source, tag, comm,
+                                                    __builtin_FUNCTION());
+                   } else {
+                     handle = start_receive(incoming(buf, count, type, source, tag, comm));
+                   }
                  })
 
 }  // namespace isomer::mpi

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/send_buffer.hpp"
 #include "mpi/point_to_point/transfer.hpp"
 #include "mpi/requests/persistent_request.hpp"
@@ -47,10 +48,10 @@ class PersistentSend final : public PersistentRequest {
 
 class PersistentReceive final : public PersistentRequest {
  public:
-  PersistentReceive(const Incoming& message, MPI_Datatype type)
+  explicit PersistentReceive(const Incoming& message)
       : message_(message),
         communicator_(message.communicator),
-        type_(owner_of_layout(message.into, type)) {}
+        type_(owner_of_layout(message.into, message.type)) {}
 
   void start() override {
     if (message_.is_from_nobody()) return watch_nothing();
@@ -66,6 +67,10 @@ class PersistentReceive final : public PersistentRequest {
 
   void cancel() override {
     if (receive_) device::cancel(*receive_);
+  }
+
+  const device::Receive* reception() const noexcept override {
+    return receive_ ? &*receive_ : nullptr;
   }
 
  private:
@@ -85,6 +90,7 @@ class PersistentReceive final : public PersistentRequest {
                      MPI_Request& handle = required(request, "request");                           \
                      const device::Outgoing message = outgoing(buf, count, type, dest, tag, comm); \
                      handle = (new PersistentSend(message, type, comm, SendMode::mode))->handle(); \
+                     if (checks::enabled) handle = watch_send(handle, message, type);              \
                    })
 
 ISOMER_PERSISTENT_SEND(Send_init, standard)
@@ -98,7 +104,8 @@ ISOMER_MPI_TWINS(Recv_init,
                  comm, {
                    MPI_Request& handle = required(request, "request");
                    const Incoming message = incoming(buf, count, type, source, tag, comm);
-                   handle = (new PersistentReceive(message, type))->handle();
+                   handle = (new PersistentReceive(message))->handle();
+                   if (checks::enabled) handle = watch_receive(handle, message);
                  })
 
 }  // namespace isomer::mpi

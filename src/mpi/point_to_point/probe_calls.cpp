@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
 
 namespace isomer::mpi {
@@ -18,10 +19,12 @@ class ProbedMessage final : public Object {
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
-  MPI_Request start(void* address, MPI_Count count, MPI_Datatype type) const {
+  MPI_Request start(void* address, MPI_Count count, MPI_Datatype type, const char* function) const {
     try {
-      return start_receive({*communicator_, {}, message_buffer(address, count, type)}, type,
-                           claimed_);
+      const Incoming message{*communicator_, claimed_.packet.envelope,
+                             message_buffer(address, count, type), type};
+      MPI_Request request = start_receive(message, claimed_);
+      return checks::enabled ? watch_receive(request, message, function) : request;
     } catch (const Failure& failure) {
       fail_on(*communicator_, failure.code(), "{}", failure.what());
     }
@@ -67,14 +70,15 @@ void probe_once(int source, int tag, MPI_Comm comm, int& flag, MPI_Message* mess
   if (!look_for_message(communicator, pattern, message, status)) flag = 0;
 }
 
-MPI_Request receive_probed(void* address, MPI_Count count, MPI_Datatype type, MPI_Message& handle) {
+MPI_Request receive_probed(void* address, MPI_Count count, MPI_Datatype type, MPI_Message& handle,
+                           const char* function = __builtin_FUNCTION()) {
   MPI_Request request = ready_null_receive.handle();
   if (handle != MPI_MESSAGE_NO_PROC) {
     auto* const message = Object::behind<ProbedMessage>(handle);
     if (message == nullptr) {
       fail_handle({MPI_ERR_REQUEST, "message", "MPI_MESSAGE_NULL"}, handle, MPI_MESSAGE_NULL);
     }
-    request = message->start(address, count, type);
+    request = message->start(address, count, type, function);
     message->drop_handle();
   }
   handle = MPI_MESSAGE_NULL;

@@ -3,7 +3,9 @@
 
 #include <mpi.h>
 
+#include "checks/enabled.hpp"
 #include "mpi/calls/arguments.hpp"
+#include "mpi/checks/message_types.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/datatypes/datatype.hpp"
 #include "mpi/requests/status.hpp"
@@ -24,15 +26,18 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
 }
 
 /// Its rank is MPI_PROC_NULL if the destination is.
-[[gnu::always_inline]] inline device::Outgoing outgoing(const void* address, MPI_Count count,
-                                                        MPI_Datatype type, int destination, int tag,
-                                                        MPI_Comm comm) {
+[[gnu::always_inline]] inline device::Outgoing outgoing(
+    const void* address, MPI_Count count, MPI_Datatype type, int destination, int tag,
+    MPI_Comm comm, const char* function = __builtin_FUNCTION()) {
   const Communicator& communicator = communicator_of(comm);
   const layout::Buffer data = message_buffer(address, count, type);
   const int rank = communicator.has_peer(destination)
                        ? communicator.job_rank_of(destination)
                        : communicator.checked_destination(destination);
-  return {rank, {communicator.context(), communicator.rank(), checked_tag(tag)}, data};
+  return {rank,
+          {communicator.context(), communicator.rank(), checked_tag(tag)},
+          data,
+          __builtin_expect(checks::enabled, 0) != 0 ? stamp_of(type, data.size, function) : 0};
 }
 
 /// Tries a standard send that needs no request.
@@ -49,6 +54,7 @@ struct Incoming {
   Communicator& communicator;
   device::Key pattern;
   layout::Buffer into;
+  MPI_Datatype type;
 
   bool is_from_nobody() const noexcept { return pattern.source == MPI_PROC_NULL; }
 };
@@ -57,7 +63,7 @@ struct Incoming {
                                                 int source, int tag, MPI_Comm comm) {
   Communicator& communicator = communicator_of(comm);
   const layout::Buffer into = message_buffer(address, count, type);
-  return {communicator, pattern_of(communicator, source, tag), into};
+  return {communicator, pattern_of(communicator, source, tag), into, type};
 }
 
 [[noreturn, gnu::cold]] void fail_truncated(const Communicator& communicator, device::Match match,

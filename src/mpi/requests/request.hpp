@@ -62,6 +62,9 @@ class Request {
 
   virtual void cancel() {}
 
+  /// For checks: the receive of the program's that it has started, if any.
+  virtual const device::Receive* reception() const noexcept { return nullptr; }
+
   /// Fails for a null handle, and for a freed one until its memory is reused.
   [[gnu::always_inline]] static Request& of(MPI_Request handle) {
     auto* const request = reinterpret_cast<Request*>(handle);

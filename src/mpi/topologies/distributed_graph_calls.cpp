@@ -1,4 +1,5 @@
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/collective_arguments.hpp"
 #include "mpi/info/info.hpp"
 #include "mpi/topologies/distributed_graph.hpp"
 
@@ -56,6 +57,7 @@ ISOMER_MPI_CALL(Dist_graph_create,
                   const EdgeEnds ends = EdgeEnds::checked(
                       parent, required_array(destinations, sum_of_degrees(fans), "destinations"),
                       weights, "destination");
+                  if (checks::enabled) announce::call(parent);
                   result =
                       create_with_topology(parent, parent.size(),
                                            DistributedGraph::assemble(parent, starts, fans, ends,

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "mpi/checks/collective_arguments.hpp"
 #include "mpi/collectives/schedule.hpp"
 #include "mpi/topologies/graph.hpp"
 
@@ -47,7 +48,8 @@ void neighbour_allgather(const CollectiveCall& call, const Elements& own,
   schedule.keep(part);
   exchange_with_neighbours(
       schedule, topology, [&](int /*turn*/) { return part.buffer; }, receive);
-  call.carry_out(std::move(schedule));
+  if (checks::enabled) announce::call(call.communicator());
+  call.carry_out(std::move(schedule), {&part.buffer, 1});
 }
 
 void neighbour_alltoall(const CollectiveCall& call, const PartArguments& send,
@@ -58,7 +60,8 @@ void neighbour_alltoall(const CollectiveCall& call, const PartArguments& send,
   schedule.keep(outgoing);
   exchange_with_neighbours(
       schedule, topology, [&](int turn) { return outgoing[turn]; }, receive);
-  call.carry_out(std::move(schedule));
+  if (checks::enabled) announce::call(call.communicator());
+  call.carry_out(std::move(schedule), outgoing.buffers());
 }
 
 }  // namespace isomer::mpi::perform

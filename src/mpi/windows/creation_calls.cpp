@@ -10,6 +10,7 @@
 #include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/collective_arguments.hpp"
 #include "mpi/info/info.hpp"
 #include "mpi/windows/window.hpp"
 #include "symmetric_heap/segment.hpp"
@@ -45,6 +46,7 @@ WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm, bool* is_apart 
   Communicator& among = communicator_of(comm);
   if (among.is_inter()) fail(MPI_ERR_COMM, "a window cannot be made on an intercommunicator");
   check_hints(info);
+  if (checks::enabled) announce::call(among);
   std::array flags{is_hinted(info, "acc_single_intrinsic"),
                    is_hinted(info, "alloc_shared_noncontig"),
                    settings().lock_all == LockAll::on_demand, !has_concurrent_calls()};

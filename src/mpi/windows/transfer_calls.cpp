@@ -1,6 +1,7 @@
 // Put, get and the accumulates, with and without a request.
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/checks/watched_request.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi/windows/transfer.hpp"
 
@@ -30,14 +31,15 @@ void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer
   Window& window = window_of(win);
   MPI_Request& handle = required(request, "request");
   if (rank != MPI_PROC_NULL) window.epochs.require_passive();
-  if (!transfer(window)) {
+  if (transfer(window)) {
+    auto* const fetch = new FetchRequest;
+    const int job_rank = window.memory.group().rank_of(rank);
+    window.memory.context().carrier_to(job_rank).call_when_served(job_rank, *fetch);
+    handle = fetch->handle();
+  } else {
     handle = ready_send.handle();
-    return;
   }
-  auto* const fetch = new FetchRequest;
-  const int job_rank = window.memory.group().rank_of(rank);
-  window.memory.context().carrier_to(job_rank).call_when_served(job_rank, *fetch);
-  handle = fetch->handle();
+  if (checks::enabled) handle = watch_one_sided(handle);
 }
 
 }  // namespace

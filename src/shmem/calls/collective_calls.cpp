@@ -119,9 +119,9 @@ std::size_t reduction_count(int nreduce) {
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-ISOMER_SHMEM_DEFINE(void, shmem_barrier_all, (), quiet_and_meet(world_group()))
-ISOMER_SHMEM_DEFINE(void, shmem_sync_all, (), collectives::barrier(world_group()))
-DEFINE_ON_TEAM(_team_sync, (shmem_team_t team), collectives::barrier(group_of(team)))
+ISOMER_SHMEM_DEFINE(void, shmem_barrier_all, (), barrier_among(world_group()))
+ISOMER_SHMEM_DEFINE(void, shmem_sync_all, (), sync_among(world_group()))
+DEFINE_ON_TEAM(_team_sync, (shmem_team_t team), sync_among(group_of(team)))
 DEFINE_TEAM_COLLECTIVES(void, , mem, 1)
 ISOMER_SHMEM_RMA_TYPES(DEFINE_TYPED_COLLECTIVES, )
 ISOMER_SHMEM_BITWISE_REDUCE_TYPES(DEFINE_BITWISE, DEFINE_REDUCE)
@@ -129,9 +129,8 @@ ISOMER_SHMEM_RMA_TYPES(DEFINE_EXTREMA, DEFINE_REDUCE)
 ISOMER_SHMEM_SUM_TYPES(DEFINE_SUMS, DEFINE_REDUCE)
 ISOMER_SHMEM_SUM_TYPES(DEFINE_SCANS, )
 
-ISOMER_SHMEM_DEFINE(void, shmem_barrier, (SET_PARAMETERS, long* pSync), quiet_and_meet(SET_GROUP))
-ISOMER_SHMEM_DEFINE(void, shmem_sync, (SET_PARAMETERS, long* pSync),
-                    collectives::barrier(SET_GROUP))
+ISOMER_SHMEM_DEFINE(void, shmem_barrier, (SET_PARAMETERS, long* pSync), barrier_among(SET_GROUP))
+ISOMER_SHMEM_DEFINE(void, shmem_sync, (SET_PARAMETERS, long* pSync), sync_among(SET_GROUP))
 DEFINE_SET_COLLECTIVES(32, 4)
 DEFINE_SET_COLLECTIVES(64, 8)
 ISOMER_SHMEM_OLD_INTEGER_TYPES(DEFINE_BITWISE, DEFINE_TO_ALL)

@@ -1,4 +1,4 @@
-// Puts and gets. A put is done with its source on return, so its _nbi form is the same call.
+// Puts and gets. A put is done with its source on return, so only checks tell its _nbi form apart.
 #include "shmem/calls/define.hpp"
 #include "shmem/transfer.hpp"
 
@@ -8,27 +8,27 @@ namespace isomer::shmem {
 
 /// shmem<N>_put<SIZE> and its kin. Either N or SIZE is empty.
 #define DEFINE_CONTIGUOUS(T, N, SIZE, element)                         \
-  DEFINE_PUT(T, N##_put##SIZE, element)                                \
-  DEFINE_PUT(T, N##_put##SIZE##_nbi, element)                          \
+  DEFINE_PUT(T, N##_put##SIZE, element, on_return)                     \
+  DEFINE_PUT(T, N##_put##SIZE##_nbi, element, after_quiet)             \
   DEFINE_GET(T, N##_get##SIZE, element, rma::Ready::on_return)         \
   DEFINE_GET(T, N##_get##SIZE##_nbi, element, rma::Ready::after_quiet) \
-  DEFINE_PUT_SIGNAL(T, N##_put##SIZE##_signal, element)                \
-  DEFINE_PUT_SIGNAL(T, N##_put##SIZE##_signal_nbi, element)
+  DEFINE_PUT_SIGNAL(T, N##_put##SIZE##_signal, element, on_return)     \
+  DEFINE_PUT_SIGNAL(T, N##_put##SIZE##_signal_nbi, element, after_quiet)
 
-#define DEFINE_PUT(T, name, element)                                                      \
+#define DEFINE_PUT(T, name, element, reuse)                                               \
   ISOMER_SHMEM_DEFINE_CTX(void, name, (T * dest, const T* source, size_t nelems, int pe), \
-                          put(route, dest, source, nelems, element))
+                          put(route, dest, source, nelems, element, rma::Reuse::reuse))
 
 #define DEFINE_GET(T, name, element, ready)                                               \
   ISOMER_SHMEM_DEFINE_CTX(void, name, (T * dest, const T* source, size_t nelems, int pe), \
                           get(route, dest, source, nelems, element, ready))
 
-#define DEFINE_PUT_SIGNAL(T, name, element)                                                       \
-  ISOMER_SHMEM_DEFINE_CTX(                                                                        \
-      void, name,                                                                                 \
-      (T * dest, const T* source, size_t nelems, uint64_t* sig_addr, uint64_t signal, int sig_op, \
-       int pe),                                                                                   \
-      put_signal(route, dest, source, nelems, element, {sig_addr, signal, sig_op}))
+#define DEFINE_PUT_SIGNAL(T, name, element, reuse)                                       \
+  ISOMER_SHMEM_DEFINE_CTX(void, name,                                                    \
+                          (T * dest, const T* source, size_t nelems, uint64_t* sig_addr, \
+                           uint64_t signal, int sig_op, int pe),                         \
+                          put_signal(route, dest, source, nelems, element,               \
+                                     {sig_addr, signal, sig_op}, rma::Reuse::reuse))
 
 #define DEFINE_STRIDED(T, N, SIZE, element)                                    \
   DEFINE_STRIDED_PAIR(T, N##_iput##SIZE, N##_ibput##SIZE, element, put_blocks) \

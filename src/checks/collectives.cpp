@@ -1,0 +1,124 @@
+#include "checks/collectives.hpp"
+
+#include <chrono>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/settings.hpp"
+#include "base/wait.hpp"
+#include "job/job.hpp"
+#include "rma/channel.hpp"
+
+namespace isomer::checks {
+
+bool enabled = false;
+
+namespace {
+
+constexpr std::chrono::seconds patience_for_verdict{1};
+
+struct Note {
+  enum class Kind : std::uint8_t { account, question, answer };
+
+  Kind kind;
+  int members = 0;
+  Occasion occasion{};
+};
+
+struct OpenCase {
+  Comparison comparison;
+  int members;
+};
+
+/// Guarded by the progress lock.
+struct Docket {
+  std::map<Occasion, OpenCase> open_cases;  // that this rank referees
+  std::set<int> referees;                   // who have this rank's accounts
+  int unanswered = 0;
+};
+
+/// Never destroyed, since a face may end during `exit`.
+Docket& docket() {
+  static auto* const only = new Docket;
+  return *only;
+}
+
+void judge(int rank, const Note& note, const Account& account) {
+  auto& cases = docket().open_cases;
+  const auto entry =
+      cases.try_emplace(note.occasion, OpenCase{Comparison(note.occasion.number), note.members})
+          .first;
+  Comparison& comparison = entry->second.comparison;
+  if (const auto finding = comparison.add(rank, account)) die("check", *finding);
+  if (comparison.accounts() == note.members) cases.erase(entry);
+}
+
+void on_note(int sender, ConstBytes message) {
+  if (message.size() < sizeof(Note)) fail("rank {} sent a check that is cut short", sender);
+  const auto note = load_unaligned<Note>(message.data());
+  if (note.kind == Note::Kind::account) {
+    judge(sender, note, Account::decode(message.subspan(sizeof note)));
+  } else if (note.kind == Note::Kind::question) {
+    // The channel keeps order, so the sender's accounts have been compared.
+    rma::send(sender, rma::Topic::check, bytes_of(Note{Note::Kind::answer}));
+  } else {
+    --docket().unanswered;
+  }
+}
+
+}  // namespace
+
+void start() {
+  if (!settings().check) return;
+  enabled = true;
+  const ProgressGuard guard;
+  rma::set_handler(rma::Topic::check, on_note);
+}
+
+void submit(const Occasion& occasion, int referee, int members, const Account& account) {
+  const Note note{Note::Kind::account, members, occasion};
+  {
+    const ProgressGuard guard;
+    if (referee == job::rank()) return judge(referee, note, account);
+    docket().referees.insert(referee);
+    const std::string encoded = account.encode();
+    rma::send(referee, rma::Topic::check, bytes_of(note), bytes_at(encoded.data(), encoded.size()));
+  }
+  send_held_messages();
+}
+
+void await_verdict() {
+  if (!enabled) return;
+  const auto deadline = std::chrono::steady_clock::now() + patience_for_verdict;
+  wait_until([deadline] { return std::chrono::steady_clock::now() >= deadline; });
+}
+
+void settle_accounts() {
+  {
+    const ProgressGuard guard;
+    for (const int referee : std::exchange(docket().referees, {})) {
+      ++docket().unanswered;
+      rma::send(referee, rma::Topic::check, bytes_of(Note{Note::Kind::question}));
+    }
+  }
+  wait_until([] {
+    const ProgressGuard guard;
+    return docket().unanswered == 0;
+  });
+}
+
+void close_accounts(const Occasion& last) {
+  // A member that took the barrier for another has not settled, but its account is on the way.
+  wait_until([&] {
+    const ProgressGuard guard;
+    return !docket().open_cases.contains(last);
+  });
+  const ProgressGuard guard;
+  for (const auto& [occasion, open] : docket().open_cases) {
+    if (occasion.face == last.face) die("check", open.comparison.describe_absence(open.members));
+  }
+}
+
+}  // namespace isomer::checks

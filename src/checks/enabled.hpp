@@ -1,0 +1,12 @@
+// Whether this job runs under `oshrun --check`.
+#pragma once
+
+namespace isomer::checks {
+
+/// The setting, where a fast path can read it. Set by `start`.
+extern bool enabled;
+
+/// By each face, after `rma::attach`.
+void start();
+
+}  // namespace isomer::checks

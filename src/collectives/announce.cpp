@@ -1,0 +1,47 @@
+#include "collectives/announce.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/call_site.hpp"
+#include "checks/collectives.hpp"
+
+namespace isomer::collectives {
+namespace {
+
+checks::Occasion submit_account(Group& group, checks::Arguments arguments, std::string_view kind,
+                                std::span<const int> others) {
+  const GroupName& name = group.name();
+  const bool is_shmem =
+      name.kind == GroupName::Kind::team || name.kind == GroupName::Kind::active_set;
+  const checks::Occasion occasion{is_shmem ? checks::Face::shmem : checks::Face::mpi,
+                                  {static_cast<std::uint64_t>(name.kind), name.first, name.second},
+                                  group.count_announcement()};
+
+  std::string call = current_call().name;
+  if (call.empty()) call = "exit";  // which finalizes OpenSHMEM
+  // A large-count form stands in for the plain one.
+  if (kind.empty())
+    kind = std::string_view(call).substr(0, call.size() - (call.ends_with("_c") ? 2 : 0));
+  const int referee = others.empty() ? group.rank_of(0) : std::min(group.rank_of(0), others[0]);
+  checks::submit(occasion, referee, group.size() + static_cast<int>(others.size()),
+                 {name.label(), call, std::string(kind), std::move(arguments)});
+  return occasion;
+}
+
+}  // namespace
+
+void announce(Group& group, checks::Arguments arguments, std::string_view kind,
+              std::span<const int> others) {
+  submit_account(group, std::move(arguments), kind, others);
+}
+
+void meet_at_end(Group& world, const std::function<void()>& meet) {
+  if (!checks::enabled) return meet();
+  const checks::Occasion last = submit_account(world, {}, "finalize", {});
+  checks::settle_accounts();
+  meet();
+  checks::close_accounts(last);
+}
+
+}  // namespace isomer::collectives

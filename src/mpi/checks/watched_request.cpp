@@ -1,0 +1,192 @@
+#include "mpi/checks/watched_request.hpp"
+
+#include <list>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/call_site.hpp"
+#include "base/error.hpp"
+#include "layout/checksum.hpp"
+#include "mpi/requests/request.hpp"
+
+namespace isomer::mpi {
+namespace {
+
+constexpr std::size_t most_leaks_named = 10;
+
+struct Watch {
+  std::string what;  // "MPI_Isend to rank 1 with tag 5 on MPI_COMM_WORLD"
+  std::vector<layout::Buffer> sources{};
+  Ref<const Datatype> source_type{};
+  Ref<const Datatype> received_type{};
+  Ref<const Communicator> communicator{};
+  const char* function = nullptr;
+};
+
+class WatchedRequest;
+
+struct Holdings {
+  std::mutex mutex;
+  std::list<const WatchedRequest*> requests;  // the oldest first
+};
+
+/// Never destroyed, since exit handlers may still complete requests.
+Holdings& holdings() {
+  static auto* const only = new Holdings;
+  return *only;
+}
+
+class WatchedRequest final : public Request {
+ public:
+  WatchedRequest(MPI_Request real, Watch watch)
+      : Request(nullptr), real_(Request::of(real)), watch_(std::move(watch)) {
+    if (real_.is_active()) begin();
+    const std::lock_guard guard(holdings().mutex);
+    entry_ = holdings().requests.insert(holdings().requests.end(), this);
+  }
+
+  const std::string& what() const noexcept { return watch_.what; }
+
+  void start() override {
+    real_.start();
+    begin();
+  }
+
+  void cancel() override { real_.cancel(); }
+
+  void report(MPI_Status* status) const override {
+    verify();
+    real_.report(status);
+  }
+
+  void finish(MPI_Request& handle, MPI_Status* status) override {
+    verify();
+    MPI_Request real = real_.handle();
+    const auto follow = [&] {
+      if (real != MPI_REQUEST_NULL) return watch(nullptr);
+      handle = MPI_REQUEST_NULL;
+      delete this;
+    };
+    try {
+      real_.finish(real, status);
+    } catch (...) {
+      follow();
+      throw;
+    }
+    follow();
+  }
+
+  void release() noexcept override {
+    real_.release();
+    delete this;
+  }
+
+  void abandon() override {
+    real_.abandon();
+    delete this;
+  }
+
+ private:
+  ~WatchedRequest() {
+    const std::lock_guard guard(holdings().mutex);
+    holdings().requests.erase(entry_);
+  }
+
+  void begin() {
+    watch(&real_.operation());
+    for (const layout::Buffer& source : watch_.sources) checksums_.emplace_back(source);
+  }
+
+  /// Once the program has been told of completion, the sources are its own again.
+  void verify() const {
+    for (const layout::Checksum& checksum : std::exchange(checksums_, {})) {
+      if (const char* const damage = checksum.damage()) {
+        die(current_call().name,
+            fmt::format("the source of {}, {} bytes at {}, was {} before this call completed it",
+                        what(), checksum.buffer().size,
+                        static_cast<const void*>(checksum.buffer().origin), damage));
+      }
+    }
+    if (const device::Receive* const receive = real_.reception(); receive && watch_.received_type) {
+      check_stamp(*receive, *watch_.received_type, *watch_.communicator, watch_.function);
+    }
+  }
+
+  Request& real_;
+  Watch watch_;
+  mutable std::vector<layout::Checksum> checksums_;
+  std::list<const WatchedRequest*>::iterator entry_;
+};
+
+std::string describe_transfer(const char* function, const char* direction, int rank,
+                              const device::Key& key) {
+  const std::string peer = rank == MPI_PROC_NULL    ? "MPI_PROC_NULL"
+                           : rank == MPI_ANY_SOURCE ? "any rank"
+                                                    : fmt::format("rank {}", rank);
+  return fmt::format("{} {} {} with {} on {}", call_of(function), direction, peer,
+                     key.tag == MPI_ANY_TAG ? "any tag" : fmt::format("tag {}", key.tag),
+                     facts_of_context(key.context, 0).name);
+}
+
+Watch watch_of(const device::Outgoing& out, MPI_Datatype type, const char* function) {
+  Watch watch{describe_transfer(function, "to", out.rank, out.envelope)};
+  if (out.rank != MPI_PROC_NULL) watch.sources = {out.data};
+  watch.source_type = owner_of_layout(out.data, type);
+  return watch;
+}
+
+MPI_Request wrap_receive(MPI_Request request, Watch watch, const Incoming& in,
+                         const char* function) {
+  if (in.into.size != 0) watch.received_type = Ref<const Datatype>(datatype_of(in.type));
+  watch.communicator = Ref<const Communicator>(in.communicator);
+  watch.function = function;
+  return (new WatchedRequest(request, std::move(watch)))->handle();
+}
+
+}  // namespace
+
+MPI_Request watch_send(MPI_Request request, const device::Outgoing& out, MPI_Datatype type,
+                       const char* function) {
+  return (new WatchedRequest(request, watch_of(out, type, function)))->handle();
+}
+
+MPI_Request watch_receive(MPI_Request request, const Incoming& in, const char* function) {
+  const int source = in.pattern.source;
+  const int rank = in.communicator.has_peer(source) ? in.communicator.job_rank_of(source) : source;
+  return wrap_receive(request, {describe_transfer(function, "from", rank, in.pattern)}, in,
+                      function);
+}
+
+MPI_Request watch_exchange(MPI_Request request, const device::Outgoing& out, MPI_Datatype type,
+                           const Incoming& in, const char* function) {
+  Watch watch = watch_of(out, type, function);
+  if (out.data.origin == in.into.origin) watch.sources.clear();  // it is replaced
+  return wrap_receive(request, std::move(watch), in, function);
+}
+
+MPI_Request watch_collective(MPI_Request request, const Communicator& communicator,
+                             std::span<const layout::Buffer> sources) {
+  Watch watch{current_call().name + " on " + facts_of_context(communicator.context(), 0).name,
+              {sources.begin(), sources.end()}};
+  return (new WatchedRequest(request, std::move(watch)))->handle();
+}
+
+MPI_Request watch_one_sided(MPI_Request request) {
+  return (new WatchedRequest(request, {current_call().name}))->handle();
+}
+
+void warn_of_leaked_requests() {
+  const std::lock_guard guard(holdings().mutex);
+  const std::size_t leaks = holdings().requests.size();
+  for (std::size_t named = 0; const WatchedRequest* const request : holdings().requests) {
+    if (named++ == most_leaks_named) {
+      return report("MPI_Finalize",
+                    fmt::format("{} more requests were leaked", leaks - most_leaks_named));
+    }
+    report("MPI_Finalize", fmt::format("the request of {} was never {}", request->what(),
+                                       request->is_active() ? "completed" : "freed"));
+  }
+}
+
+}  // namespace isomer::mpi

@@ -1,0 +1,61 @@
+#include "rma/source_watch.hpp"
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/call_site.hpp"
+#include "base/error.hpp"
+#include "layout/checksum.hpp"
+
+namespace isomer::rma {
+namespace {
+
+/// For each context. It bounds the memory of a program that seldom completes its puts.
+constexpr std::size_t most_watched_sources = 65536;
+
+struct WatchedSource {
+  layout::Checksum checksum;
+  int rank;
+  std::string call;
+};
+
+/// Held while sources are read, so that no other thread's quiet returns meanwhile.
+std::mutex watched_sources_mutex;
+
+/// No list is empty. Never destroyed, since calls are made during `exit`.
+auto& watched_sources() {
+  static auto* const by_context = new std::map<const void*, std::vector<WatchedSource>>;
+  return *by_context;
+}
+
+}  // namespace
+
+void watch_source(std::atomic<int>& outstanding, ConstBytes source, int rank) {
+  if (source.empty()) return;
+  const std::lock_guard guard(watched_sources_mutex);
+  std::vector<WatchedSource>& sources = watched_sources()[&outstanding];
+  if (sources.size() == most_watched_sources) return;
+  if (sources.empty()) outstanding += owes_operations;
+  sources.push_back({layout::Checksum(layout::Buffer::of(source)), rank, current_call().name});
+}
+
+void release_sources(std::atomic<int>& outstanding, const RankFilter& selects) {
+  const std::lock_guard guard(watched_sources_mutex);
+  const auto entry = watched_sources().find(&outstanding);
+  if (entry == watched_sources().end()) return;
+  for (const auto& [checksum, rank, call] : entry->second) {
+    if (const char* const damage = selects(rank) ? checksum.damage() : nullptr) {
+      fail("the source of {} to PE {}, {} bytes at {}, was {} before this call completed it", call,
+           rank, checksum.buffer().size, static_cast<const void*>(checksum.buffer().origin),
+           damage);
+    }
+  }
+  std::erase_if(entry->second, [&](const WatchedSource& source) { return selects(source.rank); });
+  if (!entry->second.empty()) return;
+  watched_sources().erase(entry);
+  outstanding -= owes_operations;
+}
+
+}  // namespace isomer::rma
