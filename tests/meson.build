@@ -24,6 +24,7 @@ foreach folder : [
   'mpi_device',
   'shmem',
   'mpi',
+  'checks',
   'directory',
   'models',
   'tools',
@@ -94,6 +95,9 @@ foreach name, suite : rank_suites
       launches += {'ranks': policy == 'pair' ? 2 : ranks, 'nodes': nodes, 'env': env}
     endforeach
   endforeach
+  # The checks raise no false alarm.
+  env = suite.get('env', [{}])[0] + {'ISOMER_CHECK': 'on'}
+  launches += {'ranks': ranks, 'nodes': ranks > 2 ? 2 : 1, 'env': env}
 
   foreach launch : launches
     label = [name, 'n=@0@'.format(launch['ranks'])]

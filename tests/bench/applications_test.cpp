@@ -15,6 +15,10 @@ TEST_P(Applications, GetTheRightAnswerOnTwoNodes) {
   expect_application_passes(GetParam(), {"-n", "4", "--simulate-nodes", "2"});
 }
 
+TEST_P(Applications, RaiseNoAlarmWhenChecked) {
+  expect_application_passes(GetParam(), {"--check", "-n", "4", "--simulate-nodes", "2"});
+}
+
 INSTANTIATE_TEST_SUITE_P(Bench, Applications, testing::ValuesIn(applications()),
                          testing::PrintToStringParamName());
 

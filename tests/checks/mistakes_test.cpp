@@ -1,0 +1,121 @@
+// `oshrun --check` on programs/mistakes.cpp. On two nodes, rank 2 has one to itself.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <ostream>
+#include <vector>
+
+#include "support/run_job.hpp"
+
+namespace testing_support {
+namespace {
+
+using testing::ContainsRegex;
+
+struct Mistake {
+  const char* scenario;
+  const char* finding;  // a regular expression
+  int status = 1;
+};
+
+void PrintTo(const Mistake& mistake, std::ostream* stream) { *stream << mistake.scenario; }
+
+// clang-format off
+const std::vector<Mistake> mistakes{
+    {"order", "the call of collective 1 on MPI_COMM_WORLD: rank [01] called MPI_Bcast, but rank 2 called MPI_Barrier"},
+    {"root", "the root of .* MPI_Bcast with root 0, but rank 2 called MPI_Bcast with root 2"},
+    {"operation", "MPI_Iallreduce with MPI_SUM, but rank 2 called MPI_Iallreduce with MPI_MAX"},
+    {"count", "the size of .* with 4 of MPI_INT .*rank 2 called MPI_Allreduce with 5 of MPI_INT"},
+    {"collective_type", "the type of .*rank 2 called MPI_Gather with 4 of MPI_FLOAT"},
+    {"shares", "shares of 4, 8, 12 bytes, but rank 2 .* shares of 8, 4, 12 bytes"},
+    {"persistent_root", "rank 2 called MPI_Bcast_init with root 1"},
+    {"creation", "called MPI_Comm_dup, but rank 2 called MPI_Comm_split"},
+    {"two_groups", "with rank 0 as its root, but rank 2 called MPI_Bcast with rank 1 as its root"},
+    {"extra_collective", "called MPI_Finalize, but rank 2 called MPI_Barrier"},
+    {"team_root", "shmem_long_broadcast with root 0, but rank 2 called shmem_broadcastmem with root 2"},
+    {"team_operation", "called shmem_long_sum_reduce, but rank 2 called shmem_long_max_reduce"},
+    {"active_set_size", "rank 1 called shmem_fcollect64 with 8 bytes, but rank 2 .* with 16 bytes"},
+    {"allocation_size", "shmem_malloc with 8 bytes, but rank 2 called shmem_malloc with 16 bytes"},
+    {"allocation_order", "called shmem_malloc, but rank 2 called shmem_barrier_all"},
+    {"freed_blocks", "the block at heap.0x0, but rank 2 called shmem_free with the block at heap.0x40"},
+
+    {"put_beyond", "rank 2: shmem_long_put: .* bytes 0 to 31 .* on PE 0 goes beyond its 24 bytes"},
+    {"strided_beyond", "rank 2: shmem_long_iget: .* bytes 0 to 31 .* goes beyond its 24 bytes"},
+    {"atomic_beyond", "rank 2: shmem_long_atomic_inc: .* bytes 24 to 31 .* on PE 2 goes beyond"},
+    {"signal_beyond", "rank 2: shmem_long_put_signal: .* bytes 24 to 31 .* goes beyond"},
+    {"shrunk_block", "rank 2: shmem_long_p: .* goes beyond its 16 bytes"},
+    {"use_after_free", "rank 2: shmem_long_g: .* on PE 0 comes after the freeing of its 24 bytes"},
+
+    {"isend_source", "rank 2: MPI_Wait: the source of MPI_Isend to rank 0 with tag 5 on MPI_COMM_WORLD, 16 bytes .* changed"},
+    {"persistent_source", "rank 2: MPI_Wait: the source of MPI_Send_init to rank 0 .* changed"},
+    {"unmapped_source", "rank 2: MPI_Wait: the source of MPI_Isend .* unmapped"},
+    {"collective_source", "rank 2: MPI_Wait: the source of MPI_Ialltoall on MPI_COMM_WORLD.* changed"},
+    {"put_source", "rank 2: shmem_barrier_all: the source of shmem_long_put_nbi to PE 0, 16 bytes .* changed"},
+    {"signal_source", "rank 2: shmem_ctx_quiet: the source of shmem_ctx_long_put_signal_nbi to PE 1"},
+
+    {"recv_type", "rank 0: MPI_Recv: .* rank 2 sent 4 of MPI_FLOAT by MPI_Send with tag 5 on MPI_COMM_WORLD, but this call receives MPI_INT"},
+    {"irecv_type", "rank 0: MPI_Irecv: .* rank 2 sent 262144 of MPI_UNSIGNED"},
+    {"persistent_type", "rank 0: MPI_Recv_init: .* 12 bytes of several types by MPI_Ssend"},
+    {"mrecv_type", "rank 0: MPI_Mrecv: .* MPI_FLOAT .* receives a derived type of MPI_INT"},
+    {"exchange_type", "rank 2: MPI_Isendrecv: .* rank 1 sent 262144 of MPI_INT by MPI_Isendrecv"},
+
+    {"leaked_request", "rank 2: MPI_Finalize: the request of MPI_Irecv from rank 1 with tag 9 on MPI_COMM_WORLD was never completed", 0},
+    {"unreceived_message", "rank 0: MPI_Finalize: a message from rank 2 with tag 5 on MPI_COMM_WORLD was never received", 0},
+};
+// clang-format on
+
+JobResult run_checked(const char* nodes, const Words& arguments) {
+  Words words{"--check", "-n", "3", "--simulate-nodes", nodes, job_program("mistakes")};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return run_job(words);
+}
+
+int messages_in(const std::string& text) {
+  int count = 0;
+  for (auto at = text.find("isomer: "); at != text.npos; at = text.find("isomer: ", at + 1))
+    ++count;
+  return count;
+}
+
+using Mistakes = testing::TestWithParam<Mistake>;
+
+TEST_P(Mistakes, AreNamedInOneMessage) {
+  for (const char* const nodes : {"1", "2"}) {
+    const JobResult result = run_checked(nodes, {GetParam().scenario});
+    EXPECT_EQ(result.status, GetParam().status) << nodes << result;
+    EXPECT_THAT(result.err, ContainsRegex(GetParam().finding)) << nodes;
+    EXPECT_EQ(messages_in(result.err), 1) << nodes << result;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Checks, Mistakes, testing::ValuesIn(mistakes),
+                         testing::PrintToStringParamName());
+
+TEST(Checks, FindACollectiveThatOnlyOneRankMade) {
+  for (const char* const nodes : {"1", "2"}) {
+    const JobResult result = run_checked(nodes, {"lone_collective"});
+    EXPECT_EQ(result.status, 1) << nodes << result;
+    EXPECT_THAT(result.err, ContainsRegex("rank 2 called MPI_Ibcast as collective 1 on the copy, "
+                                          "but 2 of its 3 ranks never did"));
+  }
+}
+
+TEST(Checks, PassEveryCorrectTwin) {
+  for (const char* const nodes : {"1", "2"}) {
+    const JobResult result = run_checked(nodes, {});
+    EXPECT_EQ(result.status, 0) << nodes << result;
+    EXPECT_EQ(result.err, "") << nodes;
+  }
+}
+
+TEST(Checks, AreOffWithoutTheFlag) {
+  for (const char* const scenario : {"put_beyond", "isend_source", "recv_type", "leaked_request"}) {
+    const JobResult result = run_job({"-n", "3", job_program("mistakes"), scenario});
+    EXPECT_EQ(result.status, 0) << scenario << result;
+    EXPECT_EQ(result.err, "") << scenario;
+  }
+}
+
+}  // namespace
+}  // namespace testing_support

@@ -1,0 +1,131 @@
+#include <shmem.h>
+
+#include <array>
+#include <cstdint>
+
+#include "mistakes.hpp"
+
+namespace {
+
+std::array<long, 8> source;
+std::array<long, 8> dest;
+std::array<long, SHMEM_SYNC_SIZE> sync_array;
+std::uint64_t signal_word;
+
+long* allocate_longs(std::size_t count) {
+  return static_cast<long*>(shmem_malloc(count * sizeof(long)));
+}
+
+/// In the twin, a typed form meets the mem form.
+void team_root(bool errs) {
+  if (me == 2) {
+    shmem_broadcastmem(SHMEM_TEAM_WORLD, dest.data(), source.data(), 16, errs ? 2 : 0);
+  } else {
+    shmem_long_broadcast(SHMEM_TEAM_WORLD, dest.data(), source.data(), 2, 0);
+  }
+}
+
+void team_operation(bool errs) {
+  (errs ? shmem_long_max_reduce : shmem_long_sum_reduce)(SHMEM_TEAM_WORLD, dest.data(),
+                                                         source.data(), 2);
+}
+
+void active_set_size(bool errs) {
+  if (me != 0)
+    shmem_fcollect64(dest.data(), source.data(), errs ? 2 : 1, 1, 0, 2, sync_array.data());
+}
+
+void allocation_size(bool errs) { shmem_free(allocate_longs(errs ? 2 : 1)); }
+
+void allocation_order(bool errs) {
+  if (errs) shmem_barrier_all();
+  shmem_free(allocate_longs(1));
+}
+
+void freed_blocks(bool errs) {
+  long* const first = allocate_longs(1);
+  long* const second = allocate_longs(1);
+  shmem_free(errs ? second : first);
+  shmem_free(errs ? first : second);
+}
+
+/// The block has room for more than was asked for.
+template <class Access>
+void on_three_longs(Access access) {
+  long* const block = allocate_longs(3);
+  if (me == 2) access(block);
+  shmem_free(block);
+}
+
+void put_beyond(bool errs) {
+  on_three_longs([errs](long* block) { shmem_long_put(block, source.data(), errs ? 4 : 3, 0); });
+}
+
+void strided_beyond(bool errs) {
+  on_three_longs(
+      [errs](long* block) { shmem_long_iget(dest.data(), block, 1, errs ? 3 : 2, 2, 0); });
+}
+
+void atomic_beyond(bool errs) {
+  on_three_longs([errs](long* block) { shmem_long_atomic_inc(block + (errs ? 3 : 2), 2); });
+}
+
+void signal_beyond(bool errs) {
+  on_three_longs([errs](long* block) {
+    auto* const word = reinterpret_cast<std::uint64_t*>(block + (errs ? 3 : 2));
+    shmem_long_put_signal(block, source.data(), 1, word, 1, SHMEM_SIGNAL_SET, 0);
+  });
+}
+
+void shrunk_block(bool errs) {
+  auto* const block = static_cast<long*>(shmem_realloc(allocate_longs(4), 2 * sizeof(long)));
+  shmem_long_p(block + (errs ? 2 : 1), 1, 0);
+  shmem_free(block);
+}
+
+void use_after_free(bool errs) {
+  long* const block = allocate_longs(3);
+  dest[0] = shmem_long_g(block, 0);
+  shmem_free(block);
+  if (errs) dest[0] = shmem_long_g(block, 0);
+}
+
+void put_source(bool errs) {
+  shmem_long_put_nbi(dest.data(), source.data(), 2, 0);
+  errs ? shmem_fence() : shmem_quiet();
+  ++source[1];
+  shmem_barrier_all();
+}
+
+void signal_source(bool errs) {
+  shmem_ctx_t context = SHMEM_CTX_INVALID;
+  shmem_ctx_create(0, &context);
+  shmem_ctx_long_put_signal_nbi(context, dest.data(), source.data(), 2, &signal_word, 1,
+                                SHMEM_SIGNAL_ADD, 1);
+  const int completed = errs ? 0 : 1;
+  shmem_ctx_pe_quiet(context, &completed, 1);
+  ++source[1];
+  shmem_ctx_quiet(context);
+  shmem_ctx_destroy(context);
+}
+
+}  // namespace
+
+Scenarios shmem_scenarios() {
+  return {
+      {"team_root", team_root},
+      {"team_operation", team_operation},
+      {"active_set_size", active_set_size},
+      {"allocation_size", allocation_size},
+      {"allocation_order", allocation_order},
+      {"freed_blocks", freed_blocks},
+      {"put_beyond", put_beyond},
+      {"strided_beyond", strided_beyond},
+      {"atomic_beyond", atomic_beyond},
+      {"signal_beyond", signal_beyond},
+      {"shrunk_block", shrunk_block},
+      {"use_after_free", use_after_free},
+      {"put_source", put_source},
+      {"signal_source", signal_source},
+  };
+}
