@@ -3,14 +3,14 @@
 
 #include <fcntl.h>
 #include <pmix.h>
-#include <sys/mman.h>
 
 #include <array>
+#include <cerrno>
 #include <string_view>
 
-#include "base/bytes.hpp"
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/room.hpp"
 
 namespace isomer::job::pmix {
 
@@ -21,14 +21,11 @@ inline void require_room_to(std::string_view attempt) {
     descriptor = Descriptor(open("/", O_PATH | O_CLOEXEC));
     if (!descriptor && errno == EMFILE) fail_system_call(attempt);
   }
-  void* const memory =
-      mmap(nullptr, mebibyte, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) fail_system_call(attempt);
-  munmap(memory, mebibyte);
+  require_room_for_thread(attempt);
 }
 
-/// No status tells that a thread could not be made, and trying one first would race with the
-/// other ranks for the last.
+/// No status tells that a thread could not be made, and making one first would race with the
+/// other ranks for the user's last.
 inline void check_start(pmix_status_t status, std::string_view attempt) {
   if (status == PMIX_SUCCESS) return;
   fail("cannot {}: PMIx reports {} (if it could not start a thread, see ulimit -u, -v, -d and -s)",

@@ -34,7 +34,8 @@ class SystemLimits : public testing::Test {
 };
 
 TEST_F(SystemLimits, AreNamedByTheLauncher) {
-  for (const std::string limit : {"-n 20", "-v 16000", "-v 24000", "-d 4000", "-d 12000"}) {
+  for (const std::string limit :
+       {"-n 20", "-v 16000", "-v 24000", "-d 4000", "-d 9100", "-d 12000"}) {
     expect_named(limit, run_limited("ulimit -s 8192 " + limit + R"(; "$0" -n 2 "$1")"));
   }
 }
@@ -46,7 +47,7 @@ TEST_F(SystemLimits, AreNamedByRanks) {
 }
 
 TEST_F(SystemLimits, AreNamedByTheNetwork) {
-  for (const std::string limit : {"-n 9", "-n 13", "-n 17", "-d 17000", "-d 36000"}) {
+  for (const std::string limit : {"-n 9", "-n 13", "-n 17", "-d 18000", "-d 36000"}) {
     expect_named(limit, with_ranks_under(limit + " -s 8192", 2));
   }
 }

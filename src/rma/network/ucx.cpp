@@ -13,6 +13,7 @@
 
 #include "base/copy.hpp"
 #include "base/error.hpp"
+#include "base/room.hpp"
 #include "base/settings.hpp"
 #include "job/job.hpp"
 #include "rma/message.hpp"
@@ -80,6 +81,7 @@ void check_ucx(ucs_status_t status, std::string_view attempt) {
 }
 
 Ucx::Ucx() {
+  require_room_for_thread("start the network");
   static std::once_flag once;
   std::call_once(once, ucs_log_push_handler, die_of_shortage);
   context_.reset(make_context(settings().network == NetworkCarrier::rdma));
