@@ -14,6 +14,7 @@ inline std::string_view limit_named_in(std::string_view message) {
       {"Too many open files", " (see the limit on descriptors, ulimit -n)"},
       {"pthread_create() failed", " (see ulimit -u, -v, -d and -s)"},
       {"Failed to allocate memory pool", memory},
+      {"failed to allocate a chunk", memory},
       {"failed to map segment", memory},
       {"cannot map zero-fill pages", memory},
   });
