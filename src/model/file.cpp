@@ -28,6 +28,7 @@ constexpr auto field_table = std::to_array<Field>({
     {"call", &Parameters::call, in_ns, "the runtime's work for a one-sided call"},
     {"copy_byte", &Parameters::copy_byte, in_ns_a_byte, "copying within a core's cache"},
     {"combine_byte", &Parameters::combine_byte, in_ns_a_byte, "adding within a core's cache"},
+    {"spilled_byte", &Parameters::spilled_byte, in_ns_a_byte, "copying beyond a core's cache"},
     {"staged_byte", &Parameters::staged_byte, in_ns_a_byte, "copying to or from another core"},
     {"kernel_call", &Parameters::kernel_call, in_ns, "starting a copy by the kernel"},
     {"kernel_byte", &Parameters::kernel_byte, in_ns_a_byte, "copying by the kernel"},

@@ -13,6 +13,7 @@ struct Parameters {
   double call = 6;             // the runtime's own work for one call
   double copy_byte = 0.03;     // copying within a core's own cache
   double combine_byte = 0.04;  // adding two arrays of numbers there
+  double spilled_byte = 0.04;  // copying data that has outgrown that cache
   double staged_byte = 0.06;   // copying into memory that another core has read, or out of it
   double kernel_call = 1500;   // a copy between processes by the kernel
   double kernel_byte = 0.09;   //   and for each byte

@@ -28,6 +28,7 @@ atomic       = 4
 call         = 2.5
 copy_byte    = 0.021
 combine_byte = 0.033
+spilled_byte = 0.037
 staged_byte  = 0.05
 kernel_call  = 1200
 kernel_byte  = 0.08
@@ -55,10 +56,10 @@ TEST(ModelFile, VersionOneIsRead) {
   ASSERT_TRUE(std::holds_alternative<Parameters>(reading)) << outcome_of(reading);
   const auto& m = std::get<Parameters>(reading);
   EXPECT_EQ((std::vector{m.line, m.contention, m.atomic, m.call, m.copy_byte, m.combine_byte,
-                         m.staged_byte, m.kernel_call, m.kernel_byte, m.cache_size, m.latency,
-                         m.overhead, m.gap, m.gap_byte}),
-            (std::vector<double>{75.5, 20, 4, 2.5, 0.021, 0.033, 0.05, 1200, 0.08, 1048576, 900,
-                                 3000, 4100, 0.2}));
+                         m.spilled_byte, m.staged_byte, m.kernel_call, m.kernel_byte, m.cache_size,
+                         m.latency, m.overhead, m.gap, m.gap_byte}),
+            (std::vector<double>{75.5, 20, 4, 2.5, 0.021, 0.033, 0.037, 0.05, 1200, 0.08, 1048576,
+                                 900, 3000, 4100, 0.2}));
 }
 
 TEST(ModelFile, SurvivesEditors) {
@@ -89,7 +90,7 @@ TEST(ModelFile, DamageIsNamedWithItsLine) {
   EXPECT_EQ(after("contention", "format"), "5: format is given twice");
   EXPECT_EQ(after("contention", "line"), "5: line is given twice");
   EXPECT_EQ(after("contention", "con\x1btent"), "5: there is no parameter 'con?tent'");
-  EXPECT_EQ(after("contention", "#"), "17: the file ends without contention");
+  EXPECT_EQ(after("contention", "#"), "18: the file ends without contention");
   EXPECT_EQ(after("contention   =", "[costs]"), "5: '[costs] 20' is not of the form name = value");
   for (const char* value : {"", "0", "-3", "nan", "inf", "1e30", "1e999", "75,5", "75 us", "x"}) {
     EXPECT_THAT(after("75.5", value), HasSubstr(fmt::format("4: line is '{}', but must", value)));

@@ -26,6 +26,7 @@ std::string thresholds_as_text(const model::Tuning& tuning) {
   add("shortest copy by the kernel", tuning.shortest_kernel_copy);
   add("piece of a staged copy of 64KiB", tuning.staged_piece(64 * kibibyte));
   add("longest piece", tuning.longest_piece);
+  add("shortest message stored past the caches", tuning.shortest_uncached);
   add("longest unsplit reduction on a node, in all", tuning.longest_whole_reduction);
   add("shortest slice of a reduction between nodes", tuning.shortest_slice);
   for (const std::size_t size : {std::size_t{8}, 64 * kibibyte}) {

@@ -2,7 +2,9 @@
 #include <hwloc.h>
 #include <shmem.h>
 
+#include <algorithm>
 #include <atomic>
+#include <vector>
 
 #include "base/cpu.hpp"
 #include "base/wait.hpp"
@@ -90,9 +92,13 @@ class NodeGauge final : public Gauge {
   }
 
   double staged_hop() {
-    const auto copy_in = [&] { handover_.copy(other_->stage.data(), from_.data(), staged_size); };
+    // The pieces go round a ring, as a message's do.
+    const auto offset = [&] { return turns_ * staged_size % sizeof(Pages); };
+    const auto copy_in = [&] {
+      handover_.copy(&other_->stage[offset()], from_.data(), staged_size);
+    };
     const auto copy_out = [&] {
-      copy_prefetching(to_.data(), own_->stage.data(), staged_size);
+      copy_prefetching(to_.data(), &own_->stage[offset()], staged_size);
     };
     return timer_("staged", [&] { pass_turn(copy_in, copy_out); }) / 2;
   }
@@ -110,6 +116,9 @@ class NodeGauge final : public Gauge {
         alone("call", [&word, to = own_->stage.data()] { shmem_putmem(to, &word, 8, 0); });
     const auto copy = [&] { keep(std::memcpy(to_.data(), from_.data(), copied_size)); };
     into["copy_byte"] = alone("copy", copy) / copied_size;
+    const std::size_t half = spilling_.size() / 2;
+    const auto spill = [&] { keep(std::memcpy(&spilling_[half], spilling_.data(), half)); };
+    into["spilled_byte"] = alone("spill", spill) / static_cast<double>(half);
     const layout::Reduction sum = layout::reduction_for<double>(layout::Operation::sum);
     const auto add = [&] {
       sum(from_.data(), to_.data(), to_.data(), staged_size / sizeof(double));
@@ -135,6 +144,8 @@ class NodeGauge final : public Gauge {
   Shared* other_ = static_cast<Shared*>(shmem_ptr(own_, 1 - rank_));
   Pages from_{};
   Pages to_{};
+  std::vector<std::byte> spilling_ =
+      std::vector<std::byte>(std::max(4 * static_cast<std::size_t>(cache_size_), 2 * mebibyte));
   rma::Handover handover_;
   std::size_t line_ = 0;
   long turns_ = 0;
