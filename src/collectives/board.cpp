@@ -12,36 +12,24 @@ namespace {
 /// Marks the round that shares out the stages, so that no call's own round passes for it.
 constexpr std::uint32_t adding_stages = UINT32_MAX;
 
+std::size_t offset_from_host(const Members& members, std::size_t size) {
+  std::size_t offset = members.own == 0 ? arena::CommonBlock::make(size, members.size()) : 0;
+  by_mail::broadcast(members, writable_bytes_of(offset), 0);
+  return offset;
+}
+
 }  // namespace
 
-Board::Board(const Members& members) : members_(members) {
-  const int host = members.rank_of(0);
-  std::size_t offset = 0;
-  if (members.own == 0) {
-    offset = arena::allocate(sizeof(Header) + 2 * members.ranks.size() * sizeof(Post));
-    arena::object_at<Header>(host, offset)->users = members.size();
-  }
-  by_mail::broadcast(members, writable_bytes_of(offset), 0);
-  header_ = arena::object_at<Header>(host, offset);
-  posts_ = arena::object_at<Post>(host, offset + sizeof(Header));
-}
-
-Board::~Board() {
-  if (members_.own == 0) {
-    const std::uintptr_t base = address_of(arena::base_of(members_.rank_of(0)));
-    std::vector<std::size_t> blocks{address_of(header_) - base};
-    if (stages_ != nullptr) blocks.push_back(address_of(stages_) - base);
-    arena::release_when_unused(std::move(blocks), header_->users);
-  }
-  // Release: we have finished reading before the host reuses the memory.
-  header_->users.fetch_sub(1, std::memory_order_release);
-}
+Board::Board(const Members& members)
+    : members_(members),
+      block_(members.rank_of(0),
+             offset_from_host(members, 2 * members.ranks.size() * sizeof(Post))),
+      posts_(block_.data<Post>()) {}
 
 void Board::add_stages() {
   std::byte* const own_post = begin(sizeof(std::size_t), adding_stages);
   if (members_.own == 0) {
-    copy_bytes(own_post,
-               bytes_of(arena::allocate(stages_each() * members_.ranks.size() * capacity)));
+    copy_bytes(own_post, bytes_of(block_.extend(stages_each() * members_.ranks.size() * capacity)));
   }
   post();
   await_all();

@@ -11,6 +11,7 @@
 #include "base/wait.hpp"
 #include "collectives/members.hpp"
 #include "rma/node/handover.hpp"
+#include "symmetric_heap/common_block.hpp"
 
 namespace isomer::collectives {
 
@@ -21,7 +22,6 @@ class Board {
 
   /// Collective over `members`, at least two and all on this node. Their ranks outlive the board.
   explicit Board(const Members& members);
-  ~Board();
   Board(const Board&) = delete;
   Board& operator=(const Board&) = delete;
 
@@ -91,11 +91,6 @@ class Board {
     }
   };
 
-  /// The posts follow it, in the first member's arena.
-  struct alignas(false_sharing_range) Header {
-    std::atomic<int> users;
-  };
-
   std::size_t slot_of(int member) const noexcept {
     return 2 * static_cast<std::size_t>(member) + round_ % 2;
   }
@@ -116,8 +111,8 @@ class Board {
   [[noreturn]] void fail_mismatch(int member) const;
 
   Members members_;
-  Header* header_ = nullptr;
-  Post* posts_ = nullptr;
+  arena::CommonBlock block_;  // the first member hosts it
+  Post* posts_;
   std::byte* stages_ = nullptr;  // for longer posts, made when first needed
   std::uint32_t round_ = 0;
   std::uint32_t read_by_all_ = 0;  // the last round in which we have seen every post

@@ -2,6 +2,7 @@ core_sources += files(
   'address.cpp',
   'arena.cpp',
   'block_bounds.cpp',
+  'common_block.cpp',
   'executable.cpp',
   'heap.cpp',
   'pool.cpp',

@@ -9,6 +9,7 @@
 #include "base/cpu.hpp"
 #include "collectives/group.hpp"
 #include "symmetric_heap/address.hpp"
+#include "symmetric_heap/common_block.hpp"
 
 namespace isomer::device {
 
@@ -43,21 +44,12 @@ class Roster {
  public:
   /// Collective. No member returns before all have called.
   Roster(collectives::Group& group, const Member& own);
-  ~Roster();
-  Roster(const Roster&) = delete;
-  Roster& operator=(const Roster&) = delete;
 
   const Member& operator[](int member) const noexcept { return members_[member]; }
 
  private:
-  /// The members follow it.
-  struct alignas(false_sharing_range) Header {
-    std::atomic<int> users;
-  };
-
-  Header* header_ = nullptr;
+  std::optional<arena::CommonBlock> block_;
   const Member* members_ = nullptr;
-  std::optional<std::size_t> own_block_;
 };
 
 /// The first of the group's members on this node.
