@@ -49,6 +49,7 @@ foreach name, sources : job_programs
   programs += executable(
     name,
     sources,
+    cpp_args: '-g1',  # for the lines in oshrun's reports
     dependencies: library_deps,
     override_options: quick_to_compile,
   )

@@ -1,7 +1,9 @@
-unit_test_sources += oshrun_findings + oshrun_binding
+unit_test_sources += oshrun_findings + oshrun_binding + oshrun_diagnosis
 unit_test_sources += files(
   'binding_test.cpp',
+  'diagnosis_test.cpp',
   'hand_over_test.cpp',
+  'hang_test.cpp',
   'installed_test.cpp',
   'manual_test.cpp',
   'oshrun_ending_test.cpp',
@@ -10,3 +12,4 @@ unit_test_sources += files(
   'report_test.cpp',
 )
 job_programs += {'report_scenarios': files('programs/report_scenarios.cpp')}
+job_programs += {'hangs': files('programs/hangs.cpp')}
