@@ -47,6 +47,13 @@ class Inbox {
   };
   static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
 
+  /// By every rank of a node alike, before any sends. Between cores, a line should have left its
+  /// reader's cache before it is written again; for ranks that share a core it should still be
+  /// there.
+  static void size_ring(bool ranks_share_cores) noexcept {
+    byte_count = ranks_share_cores ? most_bytes / 4 : most_bytes;
+  }
+
   /// Claims room for a message, unless the inbox is full. Either way `at` is where the next message
   /// goes. `known_head` is the sender's own, possibly stale, copy of `head()`.
   [[gnu::always_inline]] bool try_claim(std::size_t size, Head& known_head, Position& at) noexcept {
@@ -64,7 +71,7 @@ class Inbox {
 
   std::byte* message_at(Position at, std::size_t size) noexcept {
     return is_inline(size) ? slots_[at.slot % slot_count].message.data()
-                           : bytes_.data() + at.byte % byte_count;
+                           : bytes_.data() + (at.byte & (byte_count - 1));
   }
 
   static bool is_inline(std::size_t size) noexcept { return size <= sizeof(Short); }
@@ -115,9 +122,8 @@ class Inbox {
   static constexpr std::uint32_t slot_count = 1024;
   static constexpr std::uint32_t slots_fetched_ahead = 6;
 
-  /// Larger than a core's own cache, so that a line has left its reader's before it is written
-  /// again.
-  static constexpr std::uint32_t byte_count = mebibyte;
+  static constexpr std::uint32_t most_bytes = mebibyte;
+  static inline std::uint32_t byte_count = most_bytes;
 
   static Position after(Position at, std::size_t size) noexcept {
     const std::size_t bytes = is_inline(size) ? 0 : round_up(size, cache_line);
@@ -134,7 +140,7 @@ class Inbox {
   alignas(false_sharing_range) std::array<Slot, slot_count> slots_;
 
   /// A message is never split: the one that crosses the ring's end runs on into the spare bytes.
-  std::array<std::byte, byte_count + max_header + max_payload> bytes_;
+  std::array<std::byte, most_bytes + max_header + max_payload> bytes_;
 };
 
 }  // namespace isomer::rma

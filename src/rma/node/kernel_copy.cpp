@@ -37,8 +37,12 @@ bool kernel_may_copy() { return !kernel_has_refused && settings().kernel_copy; }
 
 bool would_help(int rank) noexcept {
   if (is_crowded()) return false;
-  const std::atomic<unsigned>& polls = front_door(rank).doorbell.polls;
-  // Relaxed: only the choice between two correct ways depends on it.
+  const Doorbell& doorbell = front_door(rank).doorbell;
+  const std::atomic<unsigned>& polls = doorbell.polls;
+  // Relaxed: only the choice between two correct ways depends on these.
+  if (doorbell.threads_waiting.load(std::memory_order_relaxed) >
+      doorbell.threads_asleep.load(std::memory_order_relaxed))
+    return true;
   const unsigned before = polls.load(std::memory_order_relaxed);
   for (int look = 0; look < 16; ++look) {
     relax_cpu();

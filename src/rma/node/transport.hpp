@@ -140,7 +140,7 @@ class NodeTransport final : public Transport {
     if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
   }
 
-  static constexpr unsigned looks_for_a_near_answer = 1000;
+  static constexpr unsigned looks_for_a_near_answer = 1500;
   static constexpr unsigned watches_between_polls = 64;
   static constexpr unsigned looks_for_a_message = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
