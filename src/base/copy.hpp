@@ -29,6 +29,9 @@ void copy_prefetching(void* to, const void* from, std::size_t size) noexcept;
 /// The same, unless the ranges overlap.
 void copy_or_move(void* to, const void* from, std::size_t size) noexcept;
 
+/// Copies past the caches, where the processor can, and ends with a store fence.
+void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept;
+
 /// For long copies glibc uses `rep movsb`. On AMD's processors that goes byte by byte, 25 times
 /// slower, if the target lies 1 to 31 bytes further into its page, as blocks from malloc often do.
 [[gnu::always_inline]] inline bool is_slow_for_glibc(const void* to, const void* from,

@@ -1,4 +1,6 @@
 // The kernels of base/copy.hpp for long, contiguous ranges.
+#include <algorithm>
+
 #include "base/copy.hpp"
 #include "base/cpu.hpp"
 #include "base/instruction_sets.hpp"
@@ -10,12 +12,13 @@
 namespace isomer {
 namespace {
 
+[[maybe_unused]] constexpr std::size_t ahead = kibibyte;
+
 #if defined(__x86_64__)
 /// Returns how much it has copied.
 [[gnu::target("avx2")]] std::size_t copy_by_avx2(std::byte* to, const std::byte* from,
                                                  std::size_t size) noexcept {
   constexpr std::size_t step = 2 * cache_line;
-  constexpr std::size_t ahead = kibibyte;
   std::size_t at = 0;
   for (; at + step <= size; at += step) {
     if (at + ahead + step <= size) {
@@ -45,6 +48,29 @@ void copy_prefetching(void* to, const void* from, std::size_t size) noexcept {
   if (has_avx2()) done = copy_by_avx2(target, source, size);
 #endif
   std::memcpy(target + done, source + done, size - done);
+}
+
+void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+#if defined(__x86_64__)
+  // Only whole lines are streamed, since memory would have to merge a part of one.
+  const std::size_t head = std::min(size, round_up(address_of(to), cache_line) - address_of(to));
+  const std::size_t tail = size - (size - head) % cache_line;
+  copy_bytes(to, from, head);
+  copy_bytes(to + tail, from + tail, size - tail);
+  for (std::size_t line = head; line != tail; line += cache_line) {
+    if (line + ahead < size) __builtin_prefetch(from + line + ahead);
+    const auto* const source = reinterpret_cast<const __m128i*>(from + line);
+    auto* const target = reinterpret_cast<__m128i*>(to + line);
+#pragma GCC unroll 4
+    for (int part = 0; part < 4; ++part) {
+      _mm_stream_si128(target + part, _mm_loadu_si128(source + part));
+    }
+  }
+  // A releasing store does not order streaming ones.
+  _mm_sfence();
+#else
+  copy_bytes(to, from, size);
+#endif
 }
 
 void copy_or_move(void* to, const void* from, std::size_t size) noexcept {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/call_site.hpp"
 
@@ -45,11 +46,15 @@ LongWait::LongWait(const Awaited& awaited, Kind kind)
   if (notes_ == nullptr) return;
   const CallSite site = current_call();
   // Acquire and release: each taker sees its predecessor's edition.
-  auto* const free = std::ranges::find_if(notes_->threads, [](WaitNote& note) {
+  const auto take = [](WaitNote& note) {
     return !note.is_taken.exchange(true, std::memory_order_acquire);
-  });
-  if (free == notes_->threads.end()) return;
-  note_ = free;
+  };
+  // A polling thread keeps its note when its loop has ended, so such threads get only half of them.
+  const auto open =
+      std::span(notes_->threads).first(notes_->threads.size() / (kind == Kind::polling ? 2 : 1));
+  const auto free = std::ranges::find_if(open, take);
+  if (free == open.end()) return;
+  note_ = &*free;
   notes_->process.store(getpid(), std::memory_order_relaxed);
   WaitNote::Content content{};
   set_text(content.call, site.name);
@@ -64,14 +69,18 @@ LongWait::LongWait(const Awaited& awaited, Kind kind)
 }
 
 LongWait::~LongWait() {
-  if (note_ == nullptr) return;
+  // A forked child ends its copy of a polling thread's note when it exits.
+  if (note_ == nullptr || notes_->process.load(std::memory_order_relaxed) != getpid()) return;
   if (kind_ == Kind::blocked) {
     --blocked_threads;
     notes_->is_blocked.store(false, std::memory_order_relaxed);
   }
-  note_->edition.fetch_add(1, std::memory_order_acq_rel);
+  withdraw();
   note_->is_taken.store(false, std::memory_order_release);
 }
+
+/// Acquire as well: the even edition is seen before any change to the content.
+void LongWait::withdraw() noexcept { note_->edition.fetch_add(1, std::memory_order_acq_rel); }
 
 void LongWait::write(const WaitNote::Content& content) noexcept {
   note_->content = content;
@@ -87,7 +96,7 @@ void LongWait::update(const Awaited& awaited) noexcept {
       content.rank_count == old.rank_count) {
     return;
   }
-  note_->edition.fetch_add(1, std::memory_order_acq_rel);
+  withdraw();
   write(content);
 }
 

@@ -30,6 +30,7 @@ class LongWait {
   void update(const Awaited& awaited) noexcept;
 
  private:
+  void withdraw() noexcept;
   void write(const WaitNote::Content& content) noexcept;
 
   RankNotes* notes_;

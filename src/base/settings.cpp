@@ -43,7 +43,7 @@ constexpr auto settings_table = std::to_array<Setting>({
     {"ISOMER_UNEXPECTED_BUDGET", kinds::size<&Settings::unexpected_budget>, "16MiB",
      "Data that a rank holds for receives not yet posted. Beyond it, senders keep theirs."},
     {"ISOMER_KERNEL_COPY", kinds::on_or_off<&Settings::kernel_copy>, "on",
-     "Whether a rank may reach another's private memory with process_vm_readv."},
+     "Whether a rank may reach another's private memory through the kernel."},
     {"ISOMER_LOCK_ALL",
      kinds::choice<&Settings::lock_all, lock_all_names>("two-level or on-demand"), "two-level",
      "Whether MPI_Win_lock_all takes one common lock, or each target's when first used."},

@@ -93,7 +93,11 @@ Waiter::Waiter() noexcept : spins_left_(spins_before_rest), needs_ending_(tally:
 }
 
 void Waiter::note_progress() {
-  if (++busy_polls_ % busy_polls_between_rings == 0) ring_peers();
+  if (++busy_polls_ % busy_polls_between_rings == 0) {
+    ring_peers();
+    idle_since_ = Clock::now();
+    keep_note(idle_since_);
+  }
   spins_left_ = spins_before_rest;
   rests_ = 0;
 }
@@ -135,14 +139,15 @@ void Waiter::keep_note(Clock::time_point now) {
 
 void Waiter::publish(const Awaited& awaited) {
   is_asked_ = false;
+  needs_ending_ = true;
   if (long_wait_ != nullptr) return long_wait_->update(awaited);
   long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
 }
 
 void Waiter::end() noexcept {
   if (tally::is_on()) tally::end_wait();
+  delete long_wait_;
   if (!resting_) return;
-  delete std::exchange(long_wait_, nullptr);
   own_doorbell().threads_waiting.fetch_sub(1, std::memory_order_relaxed);
 }
 

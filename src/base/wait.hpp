@@ -36,9 +36,9 @@ class Waiter {
       --spins_left_;
     } else {
       rest();
-      if (is_asked_) [[unlikely]] {
-        answer(describe);
-      }
+    }
+    if (is_asked_) [[unlikely]] {
+      answer(describe);
     }
   }
 

@@ -60,6 +60,7 @@ void Mail::send(int rank, ConstBytes data) {
     return rma::send(rank, rma::Topic::collective, bytes_of(Envelope{group_, 0}), data);
   }
   add_pending();
+  only_puller_ = offers_++ == 0 ? std::optional(rank) : std::nullopt;
   const rma::Offer offer = rma::offer(rank, layout::Buffer::of(data), true, *this);
   rma::send(rank, rma::Topic::collective, bytes_of(Envelope{group_, 1}), bytes_of(offer));
 }
@@ -94,6 +95,8 @@ void Mail::describe(Awaited& awaited) const {
   for (const auto& [route, receive] : post_office().expected) {
     if (receive.mail == this) awaited.ranks.push_back(route.sender);
   }
+  // With nothing left to receive, either a pull is under way or that rank has yet to begin its own.
+  if (awaited.ranks.empty() && only_puller_) awaited.ranks = {*only_puller_};
 }
 
 void Mail::handle(int sender, ConstBytes message) {

@@ -42,6 +42,8 @@ class Mail final : rma::Completion {
   Sizes sizes_;
   std::atomic<int> pending_{0};  // changed under the progress lock
   std::optional<bool> waits_for_receivers_;
+  int offers_ = 0;
+  std::optional<int> only_puller_;
   std::string complaint_;
 };
 

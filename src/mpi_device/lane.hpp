@@ -87,6 +87,7 @@ class LaneWriter {
     }
     slot.credit = credit;
     slot.packet = packet;
+    // Release: the packet and its payload are seen with it.
     slot.sequence.store(sequence, std::memory_order_release);
     if (payload.size > watched_bytes) claim_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.

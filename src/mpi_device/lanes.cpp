@@ -126,7 +126,7 @@ void start_polling_lane(int sender) {
   peer.in().open(*arena::object_at<LaneMemory>(job::rank(), peer.lane_offset));
   const std::size_t position = open_lanes().size();
   inbound->lanes[position] = &peer;
-  inbound->opened.store(position + 1, std::memory_order_release);
+  inbound->opened.store(position + 1, std::memory_order_release);  // pairs with `open_lanes`
 }
 
 bool poll_lanes() {

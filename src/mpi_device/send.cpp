@@ -1,5 +1,6 @@
 #include "mpi_device/send.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <vector>
 
@@ -34,7 +35,8 @@ void poll_now_and_then(std::size_t size) {
 
 bool is_short(int rank, std::size_t size) noexcept {
   return size <= short_limit ||
-         (size <= model::tuning().network_eager_limit && !rma::is_local(rank));
+         (size <= std::min(model::tuning().network_eager_limit, rma::max_network_payload) &&
+          !rma::is_local(rank));
 }
 
 bool may_go_short(int rank, const Peer* peer, std::size_t size) noexcept {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <climits>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -70,6 +71,7 @@ std::mutex attaching;
 Runtime* runtime = nullptr;  // never destroyed by `exit`, during which peers are still served
 int faces = 0;
 bool any_face_has_threads = false;
+bool any_thread_may_call = false;
 pid_t own_process = 0;
 
 /// The runtime's and its libraries', which leave the program's static data alone.
@@ -89,7 +91,11 @@ void agree_on_model() {
   model::adopt(load_unaligned<model::Parameters>(job::lookup("model", 0).data()));
 }
 
-long calling_threads() noexcept { return any_face_has_threads ? thread_count() - own_threads : 1; }
+long calling_threads() noexcept {
+  if (!any_thread_may_call) return 1;
+  const long threads = thread_count() - own_threads;
+  return threads > 0 ? threads : LONG_MAX;  // if they cannot be counted, never all are blocked
+}
 
 void start() {
   const long threads_before = thread_count();
@@ -114,7 +120,7 @@ void stop() {
   arena::close();
   job::leave();
   own_threads += thread_count() - threads_before;
-  any_face_has_threads = false;
+  any_face_has_threads = any_thread_may_call = false;
 }
 
 }  // namespace
@@ -122,6 +128,7 @@ void stop() {
 void attach(Threading threading) {
   const std::lock_guard lock(attaching);
   any_face_has_threads |= threading != Threading::single;
+  any_thread_may_call |= threading > Threading::funneled || (faces > 0 && any_face_has_threads);
   // Two faces may each be used by a thread of its own, though neither is concurrent.
   if (threading == Threading::concurrent || (faces > 0 && any_face_has_threads)) {
     progress_lock.share();

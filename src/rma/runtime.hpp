@@ -4,7 +4,7 @@
 namespace isomer::rma {
 
 /// How a face's calls may be spread over threads.
-enum class Threading { single, one_at_a_time, concurrent };
+enum class Threading { single, funneled, one_at_a_time, concurrent };
 
 /// A face calls this when it is initialised. The first call is collective over the job.
 void attach(Threading threading);

@@ -34,8 +34,8 @@ bool finalized_at_exit = false;
 
 rma::Threading threading_for(int level) {
   switch (level) {
-    case SHMEM_THREAD_SINGLE:
-    case SHMEM_THREAD_FUNNELED: return rma::Threading::single;
+    case SHMEM_THREAD_SINGLE: return rma::Threading::single;
+    case SHMEM_THREAD_FUNNELED: return rma::Threading::funneled;
     case SHMEM_THREAD_SERIALIZED: return rma::Threading::one_at_a_time;
     case SHMEM_THREAD_MULTIPLE: return rma::Threading::concurrent;
     default: fail("{} is none of the SHMEM_THREAD_ levels", level);

@@ -18,6 +18,7 @@ std::size_t scattered_index(std::size_t count) {
 template <class T>
 WaitSet<T>::WaitSet(const T* variables, std::size_t count, const int* status, int cmp, T value)
     : variables_(variables), count_(count), status_(status), comparison_(cmp), value_(value) {
+  send_held_messages();
   if (count != 0) require_symmetric(variables, bytes_in(count, sizeof(T)));
 }
 

@@ -1,8 +1,10 @@
 #include "hang_watch.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <thread>
 #include <utility>
 
 #include "deadlock.hpp"
@@ -18,6 +20,18 @@ constexpr auto stillness_of_a_hang = 10s;
 
 /// Far longer than a message takes on this machine, even one that TCP must send again.
 constexpr auto stillness_of_a_deadlock = 1s;
+
+/// Each rank's map of memory is as long as the job is wide, and the job's end must not wait long.
+constexpr auto time_for_source_lines = 5s;
+
+/// A reader that has stalled must not keep the launcher from its signals and its timeout.
+void print_without_waiting(const std::string& text) noexcept try {
+  std::thread([text] {
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, text.data(), text.size());
+  }).detach();
+} catch (const std::exception&) {
+  static_cast<void>(std::fputs(text.c_str(), stderr));
+}
 
 std::string name_cycle(const std::vector<int>& cycle) {
   constexpr std::size_t most_named = 12;
@@ -40,7 +54,9 @@ JobState HangWatch::read_job() const {
 }
 
 std::string HangWatch::describe(const JobState& job) const {
-  return describe_waits(job, [&](int rank, std::uint64_t caller) {
+  const auto deadline = std::chrono::steady_clock::now() + time_for_source_lines;
+  return describe_waits(job, [&](int rank, std::uint64_t caller) -> std::string {
+    if (std::chrono::steady_clock::now() > deadline) return {};
     return place_of_call(job[static_cast<std::size_t>(rank)].process, caller);
   });
 }
@@ -66,8 +82,9 @@ std::optional<std::string> HangWatch::look() {
     return fmt::format("deadlock of {}{}{}", name_ranks(deadlock.ranks), cycle, describe(job));
   }
   has_reported_ = true;
-  fmt::print(stderr, "oshrun: every rank has been blocked for {} s{}; the job goes on{}\n",
-             stillness_of_a_hang.count(), cycle, describe(job));
+  print_without_waiting(
+      fmt::format("oshrun: every rank has been blocked for {} s{}; the job goes on{}\n",
+                  stillness_of_a_hang.count(), cycle, describe(job)));
   return {};
 }
 

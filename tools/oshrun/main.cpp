@@ -70,7 +70,9 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
 
 /// PMIx's threads use the launcher's objects to the last, so no destructor may run.
 [[noreturn]] void finish(const Verdict& verdict) {
-  if (!verdict.reason.empty()) fmt::print(stderr, "oshrun: {}\n", verdict.reason);
+  if (!verdict.reason.empty()) {
+    static_cast<void>(std::fputs(fmt::format("oshrun: {}\n", verdict.reason).c_str(), stderr));
+  }
   static_cast<void>(std::fflush(nullptr));
   if (verdict.signal != 0) static_cast<void>(std::raise(verdict.signal));
   _exit(verdict.status);

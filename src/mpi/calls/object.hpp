@@ -71,8 +71,7 @@ class Object {
   }
 
  private:
-  /// The ABI keeps smaller values for predefined handles.
-  static constexpr std::uintptr_t first_address = 4096;
+  static constexpr std::uintptr_t first_address = HandleNumber::first;
 
   static int add(std::atomic<int>& count, int change) noexcept {
     // Acquire and release: whoever destroys the object sees all that its other users did.

@@ -37,7 +37,7 @@ class Communicator final : public HandlerOwner {
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
   /// For the program's messages, and for those that the library sends on its behalf. The source of
-  /// an internal message is its sender's rank in the job.
+  /// an internal message is its sender's rank in the job, plus a multiple of the job's size.
   std::uint32_t context() const noexcept { return context_; }
   std::uint32_t internal_context() const noexcept { return context_ + 1; }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/awaited.hpp"
+#include "job/job.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/failure.hpp"
 
@@ -29,7 +30,7 @@ ContextFacts look_up_context(std::uint32_t context, int source) {
     facts.senders =
         communicator.is_inter() ? communicator.remote_ranks() : communicator.local_ranks();
   } else if (facts.is_internal) {
-    facts.senders = {source};
+    facts.senders = {source % job::size()};
   } else if (communicator.has_peer(source)) {
     facts.senders = {communicator.job_rank_of(source)};
   }

@@ -20,7 +20,7 @@ std::thread::id main_thread;
 rma::Threading threading_for(int level) {
   switch (level) {
     case MPI_THREAD_SINGLE: return rma::Threading::single;
-    case MPI_THREAD_FUNNELED:
+    case MPI_THREAD_FUNNELED: return rma::Threading::funneled;
     case MPI_THREAD_SERIALIZED: return rma::Threading::one_at_a_time;
     case MPI_THREAD_MULTIPLE: return rma::Threading::concurrent;
     default: fail(MPI_ERR_ARG, "{} is not one of the MPI_THREAD_ levels", level);

@@ -16,9 +16,9 @@ namespace {
 std::mutex blocks_mutex;
 std::unordered_map<void*, std::size_t> offsets_of_blocks;
 
-std::size_t allocate_in_arena(MPI_Aint size) {
+std::size_t allocate_in_arena(std::size_t size) {
   try {
-    return arena::allocate(std::max<std::size_t>(static_cast<std::size_t>(size), 1));
+    return arena::allocate(std::max<std::size_t>(size, 1));
   } catch (const Error& error) {
     fail(MPI_ERR_NO_MEM, "{}", error.what());
   }
@@ -27,8 +27,10 @@ std::size_t allocate_in_arena(MPI_Aint size) {
 void* allocate_block(MPI_Aint size, MPI_Info info) {
   if (size < 0) fail(MPI_ERR_SIZE, "size {} is negative", size);
   check_hints(info);
-  const std::size_t offset = allocate_in_arena(size);
-  void* const block = arena::object_at<std::byte>(job::rank(), offset);
+  const std::size_t alignment = hinted_alignment(info);
+  const std::size_t offset = allocate_in_arena(static_cast<std::size_t>(size) + alignment - 1);
+  auto* const start = arena::object_at<std::byte>(job::rank(), offset);
+  void* const block = start + (round_up(address_of(start), alignment) - address_of(start));
   const std::lock_guard guard(blocks_mutex);
   offsets_of_blocks[block] = offset;
   return block;

@@ -1,5 +1,9 @@
 #include "mpi/info/info.hpp"
 
+#include <algorithm>
+#include <bit>
+
+#include "base/settings_values.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/info/launch_facts.hpp"
 
@@ -21,6 +25,11 @@ std::optional<std::string> find_hint(MPI_Info handle, std::string_view key) {
 
 MPI_Info give_info(Hints::Entries entries) {
   return give_handle(*make_object<Info>(std::move(entries)));
+}
+
+std::size_t hinted_alignment(MPI_Info info) {
+  const auto asked = parse_count(find_hint(info, "mpi_minimum_memory_alignment").value_or(""));
+  return std::bit_ceil(std::clamp<std::size_t>(asked.value_or(1), 1, gibibyte));
 }
 
 }  // namespace isomer::mpi

@@ -29,4 +29,7 @@ std::optional<std::string> find_hint(MPI_Info handle, std::string_view key);
 /// A handle that the program must free.
 MPI_Info give_info(Hints::Entries entries);
 
+/// The power of two that mpi_minimum_memory_alignment asks for, or 1.
+std::size_t hinted_alignment(MPI_Info info);
+
 }  // namespace isomer::mpi

@@ -96,6 +96,8 @@ void describe_any(Requests requests, Awaited& awaited) {
     if (++count == 1) awaited.what = one.what.empty() ? "a request" : one.what;
   }
   if (count > 1) awaited.what += fmt::format(", or one of {} more", count - 1);
+  std::ranges::sort(awaited.ranks);
+  awaited.ranks.erase(std::unique(awaited.ranks.begin(), awaited.ranks.end()), awaited.ranks.end());
   if (!knows_all_peers) awaited.ranks.clear();
   awaited.needs_all = false;
 }

@@ -103,7 +103,7 @@ class Request {
  private:
   void disown() noexcept { seal_.store(0, std::memory_order_relaxed); }
 
-  static constexpr std::uintptr_t first_address = 4096;
+  static constexpr std::uintptr_t first_address = HandleNumber::first;
   static constexpr std::uint32_t valid = 0x1504e90e;
 
   [[noreturn, gnu::cold]] static void fail_request(MPI_Request handle);

@@ -59,7 +59,10 @@ WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm, bool* is_apart 
   plan.has_two_level_locks = !on_demand || flavor == MPI_WIN_FLAVOR_SHARED;
   if (is_apart != nullptr) *is_apart = noncontiguous;
   for (const auto& [key, fallback] : window_hints) {
-    plan.hints.emplace_back(key, find_hint(info, key).value_or(fallback));
+    // A hint that not every rank has given is not in use.
+    const bool is_overruled = (key == std::string_view("acc_single_intrinsic") && !in_hardware) ||
+                              (key == std::string_view("alloc_shared_noncontig") && !noncontiguous);
+    plan.hints.emplace_back(key, is_overruled ? fallback : find_hint(info, key).value_or(fallback));
   }
   if (!is_serial) {
     std::uint64_t number = collectives::unique_number();
@@ -90,9 +93,8 @@ Bytes checked_memory(void* base, MPI_Aint size) {
 /// Collective: if any rank finds no room, all fail.
 Bytes allocate_part(WindowPlan& plan, std::size_t size, MPI_Info info) {
   // Long copies are a quarter faster between buffers that both start on a page.
-  const std::size_t alignment = std::bit_ceil(std::clamp<std::size_t>(
-      parse_count(find_hint(info, "mpi_minimum_memory_alignment").value_or("")).value_or(1),
-      size >= 16 * page_size() ? page_size() : 1, gibibyte));
+  const std::size_t alignment =
+      std::max(hinted_alignment(info), size >= 16 * page_size() ? page_size() : 1);
   std::array has_room{true};
   try {
     plan.allocation = arena::Block(size + alignment - 1);

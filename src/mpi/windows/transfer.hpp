@@ -1,5 +1,5 @@
-// The cores of the one-sided calls: a fast path for plain types on mapped memory, and a general
-// one.
+// The cores of the one-sided calls: fast paths for plain types, on mapped memory or in one
+// message, and a general path.
 #pragma once
 
 #include "mpi/datatypes/predefined.hpp"

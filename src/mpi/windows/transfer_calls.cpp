@@ -4,6 +4,7 @@
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi/windows/transfer.hpp"
+#include "mpi_device/windows/transfers.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -33,8 +34,7 @@ void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer
   if (rank != MPI_PROC_NULL) window.epochs.require_passive();
   if (transfer(window)) {
     auto* const fetch = new FetchRequest;
-    const int job_rank = window.memory.group().rank_of(rank);
-    window.memory.context().carrier_to(job_rank).call_when_served(job_rank, *fetch);
+    device::call_when_served(window.memory, rank, *fetch);
     handle = fetch->handle();
   } else {
     handle = ready_send.handle();

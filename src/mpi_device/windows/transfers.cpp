@@ -23,11 +23,16 @@ Buffer mapped_buffer(const Target& target, std::uintptr_t address) noexcept {
 }
 
 /// Where the target's bytes are in its own process, if the kernel is the way to them.
-std::optional<std::uint64_t> address_for_kernel(const Window& window, const Target& target,
+std::optional<std::uint64_t> address_for_kernel(Window& window, const Target& target,
                                                 const Location& at) {
   if (target.size < model::tuning().shortest_kernel_copy || !rma::is_local(at.rank) ||
       !rma::kernel_may_copy()) {
     return std::nullopt;
+  }
+  // A pair's fence lets an earlier epoch's messages lie in the inbox, and the kernel would pass
+  // them.
+  if (window.is_pair_with_messages() && window.context().has_outstanding()) {
+    window.context().complete([&](int rank) { return rank == at.rank; });
   }
   return window.member(target.member).address + static_cast<std::uint64_t>(at.offset);
 }
@@ -203,6 +208,11 @@ void update_by_message(Window& window, const Update& update, ConstBytes operands
   const WindowRequest request{place, std::max(operands.size(), previous.size()), update,
                               WindowRequest::Kind::update, 0};
   send_update(window, window.group().rank_of(member), request, operands, previous.data());
+}
+
+void call_when_served(Window& window, int member, rma::Completion& done) {
+  const int rank = window.group().rank_of(member);
+  window.context().carrier_to(rank).call_when_served(rank, done);
 }
 
 void put_and_notify(Window& window, const Buffer& origin, const Target& target, int tag) {

@@ -28,6 +28,9 @@ void get_by_message(Window& window, Bytes into, int member, symmetric::Place pla
 void update_by_message(Window& window, const Update& update, ConstBytes operands, Bytes previous,
                        int member, symmetric::Place place);
 
+/// Tells `done` once the results that are on their way from a member have come.
+void call_when_served(Window& window, int member, rma::Completion& done);
+
 /// A put, and a notification that follows it without waiting. Short data rides inside.
 void put_and_notify(Window& window, const layout::Buffer& origin, const Target& target, int tag);
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 
-#include "base/cpu.hpp"
 #include "base/wait.hpp"
 
 #if defined(__x86_64__)
@@ -19,8 +17,6 @@ constexpr int most_votes = 5;
 constexpr std::uint8_t copies_between_trials = 63;
 constexpr std::uint8_t copies_between_trials_in_doubt = 7;
 
-constexpr std::size_t ahead = kibibyte;
-
 std::chrono::steady_clock::time_point time_once_stored() noexcept {
   // A store costs its time only when it leaves the core.
 #if defined(__x86_64__)
@@ -34,29 +30,6 @@ void copy_handed(std::byte* to, const std::byte* from, std::size_t size) noexcep
 }
 
 }  // namespace
-
-void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-#if defined(__x86_64__)
-  // Only whole lines are streamed, since memory would have to merge a part of one.
-  const std::size_t head = std::min(size, round_up(address_of(to), cache_line) - address_of(to));
-  const std::size_t tail = size - (size - head) % cache_line;
-  copy_bytes(to, from, head);
-  copy_bytes(to + tail, from + tail, size - tail);
-  for (std::size_t line = head; line != tail; line += cache_line) {
-    if (line + ahead < size) __builtin_prefetch(from + line + ahead);
-    const auto* const source = reinterpret_cast<const __m128i*>(from + line);
-    auto* const target = reinterpret_cast<__m128i*>(to + line);
-#pragma GCC unroll 4
-    for (int part = 0; part < 4; ++part) {
-      _mm_stream_si128(target + part, _mm_loadu_si128(source + part));
-    }
-  }
-  // A releasing store does not order streaming ones.
-  _mm_sfence();
-#else
-  copy_bytes(to, from, size);
-#endif
-}
 
 void Handover::copy(std::byte* to, const std::byte* from, std::size_t size) noexcept {
   // On a crowded node the reader may well run on this very core.

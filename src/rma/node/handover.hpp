@@ -8,9 +8,6 @@
 
 namespace isomer::rma {
 
-/// Copies past the caches, where the processor can, and ends with a store fence.
-void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noexcept;
-
 /// A shorter copy is over before prefetching pays.
 constexpr std::size_t shortest_prefetched = 8 * kibibyte;
 

@@ -35,6 +35,24 @@ TEST(Epochs, APutWaitsForItsTargetsPostAndEndsByItsWait) {
   MPI_Group_free(&target);
 }
 
+TEST(Epochs, ALongGetSeesThePutsBeforeAFenceAtWhichItsTargetSlept) {
+  constexpr int count = 100'000;
+  for_each_flavour(count * sizeof(int), [&](const TestWindow& window) {
+    std::vector<int> seen(count);
+    window.fence();
+    for (int round = 1; round <= 3; ++round) {
+      if (own_rank() == 0) {
+        usleep(10'000);
+        MPI_Put(&round, 1, MPI_INT, right(), window.at(right()), 1, MPI_INT, window.win);
+      }
+      window.fence();
+      MPI_Get(seen.data(), count, MPI_INT, right(), window.at(right()), count, MPI_INT, window.win);
+      window.fence();
+      EXPECT_EQ(seen[0], own_rank() == 0 ? round : 0);
+    }
+  });
+}
+
 TEST(Epochs, AnExclusiveLockKeepsOutEveryOtherKind) {
   constexpr int rounds = 40;
   const int owner = rank_count() - 1;

@@ -114,5 +114,18 @@ TEST(WindowProperties, ARankThatPromisesNoLocksMayLockOthersOrSkipTheLock) {
   }
 }
 
+TEST(WindowMemory, FromAllocMemHasTheHintedAlignment) {
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "mpi_minimum_memory_alignment", "65536");
+  std::array<void*, 2> blocks{};
+  for (void*& block : blocks) {
+    MPI_Alloc_mem(100, info, &block);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(block) % 65536, 0U);
+  }
+  for (void* const block : blocks) EXPECT_EQ(MPI_Free_mem(block), MPI_SUCCESS);
+  MPI_Info_free(&info);
+}
+
 }  // namespace
 }  // namespace window_tests
