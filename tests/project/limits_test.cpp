@@ -11,7 +11,7 @@ namespace {
 /// In `script`, $0 is the launcher and $1 the program.
 JobResult run_limited(const std::string& script) {
   return run_command(
-      {"bash", "-c", "ulimit -c 0; " + script, oshrun_path(), job_program("limits")});
+      {"bash", "-c", "ulimit -c 0; " + script, oshrun_path(), job_program("meet_limits")});
 }
 
 JobResult with_ranks_under(const std::string& limit, int nodes) {

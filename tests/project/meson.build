@@ -7,4 +7,4 @@ unit_test_sources += files(
   'test_runner_test.cpp',
 )
 
-job_programs += {'limits': files('programs/limits.c')}
+job_programs += {'meet_limits': files('programs/meet_limits.c')}
