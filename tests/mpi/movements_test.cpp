@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "mpi/world.hpp"
+#include "support/checked.hpp"
 
 namespace mpi_test {
 namespace {
@@ -164,6 +165,7 @@ TEST_P(Movements, AlltoallvAndBackByAlltoallw) {
 using BadMovements = World;
 
 TEST_F(BadMovements, LongPartIsTruncated) {
+  SKIP_UNDER_CHECKS("unequal sizes end the job");
   const std::array<int, 2> own{rank, -1};
   std::vector<int> all(size + 1, 99);
   const bool is_too_long = rank == 1;

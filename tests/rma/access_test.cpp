@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/wait.hpp"
 #include "rma/fixture.hpp"
+#include "support/checked.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -17,6 +18,7 @@ using testing::ThrowsMessage;
 using Access = RmaTest;
 
 TEST_F(Access, StaticDataStaysPrivateOnlyWhenTheProgramHadThreads) {
+  SKIP_UNDER_CHECKS("the fast path is shut");
   const bool is_near = job::node_of(next_rank()) == job::node_of(job::rank());
   EXPECT_EQ(symmetric::try_map(static_words.data(), 8, next_rank()) != nullptr,
             is_near && std::getenv("TEST_EARLY_THREAD") == nullptr);

@@ -1,5 +1,6 @@
 #include "base/wait.hpp"
 #include "rma/fixture.hpp"
+#include "support/checked.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -14,6 +15,7 @@ void await_at_least(const std::uint64_t& word, std::uint64_t value) {
 /// missed rank 1's j, rank 1 cannot have stored j and then missed i. Without quiet's fence both
 /// stores wait in store buffers, and that happens whenever the two run at the same time.
 TEST_F(Ordering, QuietKeepsALaterLoadBehindAStore) {
+  SKIP_UNDER_CHECKS("the fast path is shut");
   if (job::node_count() != 1) GTEST_SKIP() << "only stores wait in store buffers";
   constexpr std::size_t steps = 300'000;
   constexpr std::size_t spacing = false_sharing_range / sizeof(std::size_t);

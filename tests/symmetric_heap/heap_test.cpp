@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
+#include "support/checked.hpp"
 #include "support/core_world.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
@@ -74,6 +75,7 @@ TEST(Heap, NamesWhatItCannotFree) {
 }
 
 TEST(Addresses, OutsideSymmetricMemoryAreNeverMapped) {
+  SKIP_UNDER_CHECKS("the fast path is shut");
   const HeapBlock first(1);
   const int self = job::rank();
   EXPECT_EQ(symmetric::try_map(first.data(), heap::capacity(), self), first.data());

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/checked.hpp"
 #include "support/core_world.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/segment.hpp"
@@ -32,6 +33,7 @@ const T* on_next_rank(const T& object) {
 }
 
 TEST(StaticData, IsReachedByLoadsWithItsContentsKept) {
+  SKIP_UNDER_CHECKS("the fast path is shut");
   if (job::node_of(next_rank()) != job::node_of(job::rank())) {
     EXPECT_EQ(on_next_rank(initialised_data.middle), nullptr);
     return;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "mpi/collectives/forms.hpp"
+#include "support/checked.hpp"
 
 namespace mpi_test {
 namespace {
@@ -10,6 +11,8 @@ using Schedules = World;
 
 TEST_F(Schedules, ABarrierWaitsForTheLastRank) {
   if (size == 1) GTEST_SKIP() << "needs two ranks";
+  MPI_Comm aside = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &aside);
   MPI_Request request = MPI_REQUEST_NULL;
   if (rank != last) {
     MPI_Ibarrier(MPI_COMM_WORLD, &request);
@@ -17,7 +20,8 @@ TEST_F(Schedules, ABarrierWaitsForTheLastRank) {
     for (int look = 0; look < 20; ++look) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
     EXPECT_EQ(done, 0);
   }
-  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Barrier(aside);
+  MPI_Comm_free(&aside);
   if (rank == last) MPI_Ibarrier(MPI_COMM_WORLD, &request);
   EXPECT_TRUE(succeeds(MPI_Wait(&request, MPI_STATUS_IGNORE)));
 }
@@ -104,6 +108,7 @@ TEST_F(Schedules, RunOnSeveralThreads) {
 }
 
 TEST_F(Schedules, ReportAMessageOfTheWrongSize) {
+  SKIP_UNDER_CHECKS("unequal sizes end the job");
   if (size == 1) GTEST_SKIP() << "needs two ranks";
   for (const int count : {1, 3}) {
     Ints data = series(3, 0);

@@ -18,7 +18,8 @@ class Buffered : public ForgivingRing {
 TEST_F(Buffered, SendsReturnBeforeTheirReceivesAndKeepTheirOrder) {
   MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
   for (const int length : lengths) {
-    MPI_Request request = start_send(ramp(length, me), 1, MPI_Ibsend);
+    const auto data = ramp(length, me);
+    MPI_Request request = start_send(data, 1, MPI_Ibsend);
     EXPECT_TRUE(test(request));
   }
   MPI_Barrier(world);
