@@ -59,8 +59,8 @@ TEST_F(SystemLimits, OnThreadsAreNamed) {
                                            "--ambient-caps +dac_read_search ";
   if (run_limited(user + "true").status != 0) GTEST_SKIP() << "root cannot become another user";
   for (const std::string limit : {"-u 1", "-u 3", "-u 6"}) {
-    expect_named(limit, run_limited(user + "bash -c 'ulimit " + limit +
-                                    R"(; exec "$0" -n 2 "$1"' "$0" "$1")"));
+    const std::string script = "bash -c 'ulimit " + limit + R"(; exec "$0" -n 2 "$1"' "$0" "$1")";
+    expect_named(limit, run_limited(user + script));
   }
 }
 
