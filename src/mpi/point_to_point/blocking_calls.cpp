@@ -3,11 +3,28 @@
 #include "mpi/point_to_point/blocking.hpp"
 
 namespace isomer::mpi {
+namespace {
+
+/// Out of line, so that the fast path keeps no register for a stamp.
+[[gnu::noinline]] void send_stamped(const void* address, MPI_Count count, MPI_Datatype type,
+                                    int destination, int tag, MPI_Comm comm, device::Mode mode,
+                                    const char* function) {
+  send(outgoing(address, count, type, destination, tag, comm, function), mode);
+}
+
+}  // namespace
 
 #define ISOMER_BLOCKING_SEND(name, mode)                                                         \
   ISOMER_MPI_TWINS(                                                                              \
       name, (const void* buf, Count count, MPI_Datatype type, int dest, int tag, MPI_Comm comm), \
-      comm, send(outgoing(buf, count, type, dest, tag, comm), device::Mode::mode))
+      comm, {                                                                                    \
+        if (checks::enabled) [[unlikely]] {                                                      \
+          send_stamped(buf, count, type, dest, tag, comm, device::Mode::mode,                    \
+                       __builtin_FUNCTION());                                                    \
+        } else {                                                                                 \
+          send(unstamped_outgoing(buf, count, type, dest, tag, comm), device::Mode::mode);       \
+        }                                                                                        \
+      })
 
 ISOMER_BLOCKING_SEND(Send, standard)
 ISOMER_BLOCKING_SEND(Rsend, standard)

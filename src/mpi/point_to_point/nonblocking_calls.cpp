@@ -23,19 +23,19 @@ namespace {
 
 }  // namespace
 
-#define ISOMER_NONBLOCKING_SEND(name, mode)                                                   \
-  ISOMER_MPI_TWINS(name,                                                                      \
-                   (const void* buf, Count count, MPI_Datatype type, int dest, int tag,       \
-                    MPI_Comm comm, MPI_Request* request),                                     \
-                   comm, {                                                                    \
-                     MPI_Request& handle = required(request, "request");                      \
-                     if (checks::enabled) [[unlikely]] {                                      \
-                       handle = start_watched_send(buf, count, type, dest, tag, comm,         \
-                                                   device::Mode::mode, __builtin_FUNCTION()); \
-                     } else {                                                                 \
-                       handle = start_send(outgoing(buf, count, type, dest, tag, comm), type, \
-                                           device::Mode::mode);                               \
-                     }                                                                        \
+#define ISOMER_NONBLOCKING_SEND(name, mode)                                                       \
+  ISOMER_MPI_TWINS(name,                                                                          \
+                   (const void* buf, Count count, MPI_Datatype type, int dest, int tag,           \
+                    MPI_Comm comm, MPI_Request* request),                                         \
+                   comm, {                                                                        \
+                     MPI_Request& handle = required(request, "request");                          \
+                     if (checks::enabled) [[unlikely]] {                                          \
+                       handle = start_watched_send(buf, count, type, dest, tag, comm,             \
+                                                   device::Mode::mode, __builtin_FUNCTION());     \
+                     } else {                                                                     \
+                       handle = start_send(unstamped_outgoing(buf, count, type, dest, tag, comm), \
+                                           type, device::Mode::mode);                             \
+                     }                                                                            \
                    })
 
 ISOMER_NONBLOCKING_SEND(Isend, standard)

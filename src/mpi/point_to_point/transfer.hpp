@@ -26,18 +26,28 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
 }
 
 /// Its rank is MPI_PROC_NULL if the destination is.
-[[gnu::always_inline]] inline device::Outgoing outgoing(
-    const void* address, MPI_Count count, MPI_Datatype type, int destination, int tag,
-    MPI_Comm comm, const char* function = __builtin_FUNCTION()) {
+[[gnu::always_inline]] inline device::Outgoing unstamped_outgoing(const void* address,
+                                                                  MPI_Count count,
+                                                                  MPI_Datatype type,
+                                                                  int destination, int tag,
+                                                                  MPI_Comm comm) {
   const Communicator& communicator = communicator_of(comm);
   const layout::Buffer data = message_buffer(address, count, type);
   const int rank = communicator.has_peer(destination)
                        ? communicator.job_rank_of(destination)
                        : communicator.checked_destination(destination);
-  return {rank,
-          {communicator.context(), communicator.rank(), checked_tag(tag)},
-          data,
-          __builtin_expect(checks::enabled, 0) != 0 ? stamp_of(type, data.size, function) : 0};
+  return {rank, {communicator.context(), communicator.rank(), checked_tag(tag)}, data};
+}
+
+/// The same, with a stamp if checks are enabled.
+[[gnu::always_inline]] inline device::Outgoing outgoing(
+    const void* address, MPI_Count count, MPI_Datatype type, int destination, int tag,
+    MPI_Comm comm, const char* function = __builtin_FUNCTION()) {
+  device::Outgoing message = unstamped_outgoing(address, count, type, destination, tag, comm);
+  if (checks::enabled) [[unlikely]] {
+    message.stamp = stamp_of(type, message.data.size, function);
+  }
+  return message;
 }
 
 /// Tries a standard send that needs no request.
