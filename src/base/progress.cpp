@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/program_work.hpp"
+#include "base/races_excused.hpp"
 
 namespace isomer {
 
@@ -62,6 +63,7 @@ bool after_polling(bool found_work) {
   // Waiting threads do not queue up to poll: one does it for all, and each comes again.
   const BiasedLock::HelperGuard unless_in_use(progress_lock);
   if (!unless_in_use) return false;
+  const RacesExcused for_all_threads;
   count_poll();
   return poll_sources();
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <vector>
 
+#include "base/races_excused.hpp"
 #include "job/job.hpp"
 #include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
@@ -30,6 +31,7 @@ void poll_now_and_then(std::size_t size) {
   sending->bytes_since_poll += size + bytes_for_a_message;
   if (sending->bytes_since_poll < bytes_between_polls) return;
   sending->bytes_since_poll = 0;
+  const RacesExcused for_all_threads;
   poll_sources();
 }
 
@@ -51,6 +53,7 @@ bool goes_short(const Send& send, const Peer* peer) noexcept {
 }
 
 void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& payload) {
+  const RacesExcused for_the_receiving_thread;
   if (payload.is_contiguous()) return arrive(rank, packet, {payload.origin, payload.size});
   std::vector<std::byte> packed(payload.size);
   payload.pack(0, packed);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/copy.hpp"
+#include "base/races_excused.hpp"
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
 
@@ -34,6 +35,7 @@ void AccessOrigin::poll() {
     progress();
   } else {
     const BiasedLock::Guard guard(lock_);
+    const RacesExcused for_all_threads;
     transport_->poll();
   }
 }

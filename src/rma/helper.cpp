@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/races_excused.hpp"
 #include "base/signals.hpp"
 #include "base/wait.hpp"
 
@@ -56,6 +57,7 @@ std::thread start_thread(const char* name, std::function<void()> body) try {
   const SignalsBlocked left_to_the_program;
   return std::thread([name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), fmt::format("isomer-{}", name).c_str());
+    const RacesExcused for_the_program;
     or_die(name, body);
   });
 } catch (const std::system_error& error) {

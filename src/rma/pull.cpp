@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/races_excused.hpp"
 #include "base/recycling.hpp"
 #include "base/tally.hpp"
 #include "base/wait.hpp"
@@ -85,6 +86,7 @@ class Pulls final : public ProgressSource {
 
   void pull(int owner, const Offer& offer, const layout::Buffer& into, Completion& done) {
     if (owner == job::rank()) {
+      const RacesExcused for_the_offering_thread;
       const Transfer source = take_offer(owner, offer.key);
       layout::copy(into, source.buffer);
       if (tally::is_on()) tally::count(tally::Path::self, into.size);

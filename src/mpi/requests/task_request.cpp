@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/program_work.hpp"
+#include "base/races_excused.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -65,6 +66,7 @@ TaskRequest::Step TaskRequest::take_step() {
 bool TaskRequest::advance_all() {
   // Acquire and release: the tasks pass from one thread to the next.
   if (advancing_tasks.exchange(true, std::memory_order_acquire)) return false;
+  const RacesExcused for_all_threads;
   admit_launched_tasks();
   bool any = false;
   std::erase_if(running_tasks, [&any](TaskRequest* task) {
