@@ -6,6 +6,7 @@
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/backlog.hpp"
 #include "mpi_device/lanes.hpp"
+#include "rma/message.hpp"
 
 namespace isomer::device {
 
@@ -37,9 +38,22 @@ class DeviceProgress final : public ProgressSource {
 };
 Immortal<DeviceProgress> device_progress;
 
+bool is_well_formed(int sender, const Packet& packet, ConstBytes payload) noexcept {
+  using enum Packet::Kind;
+  if (packet.kind <= long_message) [[likely]] {
+    return packet.envelope.shape() == matching::exact &&
+           (packet.kind != long_message || payload.size() == sizeof(rma::Offer));
+  }
+  if (packet.kind == lane_given || packet.kind == lane_opened) return rma::is_local(sender);
+  return packet.kind <= under_budget;
+}
+
 void on_channel_message(int sender, ConstBytes message) {
-  const auto packet = load_unaligned<Packet>(message.data());
-  arrive(sender, packet, message.subspan(sizeof packet));
+  const auto packet = rma::take_header<Packet>(message);
+  if (!is_well_formed(sender, packet, message)) [[unlikely]] {
+    fail("refused a malformed packet from rank {}", sender);
+  }
+  arrive(sender, packet, message);
   if (packet.kind <= Packet::Kind::long_message) consider_for_lane(sender);
 }
 

@@ -62,6 +62,10 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
 
 void Mailbox::handle(int sender, ConstBytes message) {
   const auto header = rma::take_header<NotificationHeader>(message);
+  const matching::Key key{header.context, header.source, header.tag};
+  if (key.shape() != matching::exact) [[unlikely]] {
+    fail("refused a notification with a wildcard from rank {}", sender);
+  }
   Mailbox* const mailbox = header.mailbox < mailboxes.size() ? mailboxes[header.mailbox] : nullptr;
   if (const symmetric::Place place = header.place; !message.empty()) {
     const bool is_plain = mailbox != nullptr && place.region == header.mailbox &&
@@ -72,7 +76,7 @@ void Mailbox::handle(int sender, ConstBytes message) {
     if (start == nullptr) return;
     copy_bytes(start, message);
   }
-  if (mailbox != nullptr) mailbox->arrive({header.context, header.source, header.tag});
+  if (mailbox != nullptr) mailbox->arrive(key);
 }
 
 }  // namespace isomer::notify

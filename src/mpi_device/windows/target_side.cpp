@@ -30,6 +30,11 @@ bool has_attached_blocks(const TargetSide& side, const layout::Run& run) noexcep
   return true;
 }
 
+/// Hardware updates whole words, and would overrun a part of one.
+bool splits_a_word(const Updater& updater, std::size_t size) noexcept {
+  return updater.has_word_elements() && (size & (updater.update.element_size - 1U)) != 0;
+}
+
 }  // namespace
 
 TargetSide::TargetSide(std::optional<Bytes> memory, bool updates_in_hardware)
@@ -152,6 +157,7 @@ bool TargetSide::try_update(const WindowRequest& request, ConstBytes rest, std::
     updater.reduction = reduction_named(update.operation, update.type);
     if (updater.reduction.element_size != update.element_size) return false;
   }
+  if (splits_a_word(updater, request.size)) return false;
   if (request.run_count == 0) {
     std::byte* const start = resolve(request.place.offset, request.size);
     if (start != nullptr) updater.apply({start, request.size}, rest.data(), previous);
@@ -165,8 +171,10 @@ bool TargetSide::try_update(const WindowRequest& request, ConstBytes rest, std::
   for (layout::Run& run : runs) {
     const rma::Blocks blocks{run.block, run.count, run.stride};
     const auto extent = rma::extent_of(blocks);
-    if (!extent || __builtin_sub_overflow(unclaimed, blocks.packed_size(), &unclaimed))
+    if (!extent || run.block == 0 || splits_a_word(updater, run.block) ||
+        __builtin_sub_overflow(unclaimed, blocks.packed_size(), &unclaimed)) {
       return false;
+    }
     const std::byte* const lowest =
         resolve(static_cast<std::uint64_t>(run.offset) - extent->lead, extent->size);
     if (lowest != nullptr) {

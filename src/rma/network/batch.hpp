@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "rma/channel.hpp"
@@ -68,6 +69,18 @@ class Batch {
   std::size_t size_ = sizeof(BatchHeader);
   alignas(8) std::array<std::byte, capacity> bytes_;
 };
+
+/// Leaves the records. Gives nothing if the batch is not from this job.
+inline std::optional<BatchHeader> take_batch_header(ConstBytes& batch, std::uint64_t password) {
+  if (batch.size() < sizeof(BatchHeader)) return std::nullopt;
+  const auto header = take_header<BatchHeader>(batch);
+  if (header.password != password || header.sender < 0) return std::nullopt;
+  // Handlers believe a rank on this node when it says where something lies in shared memory.
+  if (is_local(header.sender)) {
+    fail("refused a batch in the name of rank {}, which is on this node", header.sender);
+  }
+  return header;
+}
 
 /// Calls `visit(header, message)` for each of the records that follow a batch's header.
 template <class Visit>

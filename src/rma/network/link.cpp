@@ -200,17 +200,16 @@ void Link::on_sent(void* request, ucs_status_t /*status*/, void* flight) {
 }
 
 void Link::receive(ConstBytes batch) {
-  const auto header =
-      batch.size() < sizeof(BatchHeader) ? BatchHeader{0, -1, 0} : take_header<BatchHeader>(batch);
-  if (header.password != ucx_.password() || header.sender < 0) {
+  const auto header = take_batch_header(batch, ucx_.password());
+  if (!header) {
     if (!std::exchange(has_seen_stranger_, true)) {
       report("network", "refused messages that are not from this job");
     }
     return;
   }
-  Peer& sender = peer(header.sender);
+  Peer& sender = peer(header->sender);
   sender.silent_checks = 0;
-  sender.order.arrive(header.number, batch, [&](ConstBytes records) {
+  sender.order.arrive(header->number, batch, [&](ConstBytes records) {
     for_each_record(records, [&](RecordHeader record, ConstBytes message) {
       read_record(sender, record, message);
     });
