@@ -6,6 +6,7 @@ shmem_sources = []
 mpi_sources = []
 
 subdir('base')
+base_sources = core_sources  # ThreadSanitizer's tests need no more
 subdir('job')
 subdir('layout')
 subdir('matching')
@@ -17,6 +18,7 @@ subdir('collectives')
 subdir('notify')
 subdir('polling')
 subdir('mpi_device')
+sources_below_faces = core_sources + mpi_sources  # nor does the network's fuzzer
 subdir('shmem')
 subdir('mpi')
 subdir('directory')

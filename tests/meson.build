@@ -28,6 +28,7 @@ foreach folder : [
   'directory',
   'models',
   'tools',
+  'fuzz',
   'bench',
   'project',
 ]

@@ -42,8 +42,10 @@ quietly() {
   return 1
 }
 
+# configure: a new build folder gets the script's `meson_options`.
+meson_options=()
 configure() {
-  [[ -f $build/build.ninja ]] || quietly meson setup "$build" "$root"
+  [[ -f $build/build.ninja ]] || quietly meson setup "${meson_options[@]}" "$build" "$root"
   quietly ninja -C "$build" build.ninja
 }
 
@@ -55,4 +57,25 @@ compile() {
   else
     ninja -C "$build" -j "${JOBS:-$(nproc)}" --quiet "$@" | sed '/^ninja: no work to do/d'
   fi
+}
+
+# Ninja's default would build the tests as well.
+installed_targets() {
+  meson introspect --targets "$build" | python3 -c '
+import json, os, sys
+for target in json.load(sys.stdin):
+    if target["installed"]:
+        print(os.path.relpath(target["filename"][0], sys.argv[1]))' "$build"
+}
+
+# An installed copy can be moved, so the prefix that the build was configured with is left alone.
+install_in_build_folder() {
+  local launcher targets
+  mapfile -t targets < <(installed_targets)
+  compile "${targets[@]}"
+  rm -rf "$build/staging" "$build/install"
+  quietly meson install -C "$build" --no-rebuild --destdir "$build/staging"
+  launcher=$(find "$build/staging" -name oshrun)
+  mv "${launcher%/bin/oshrun}" "$build/install"
+  rm -rf "$build/staging"
 }

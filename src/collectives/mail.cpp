@@ -89,6 +89,8 @@ void Mail::wait() {
   throw Truncation(complaint_);
 }
 
+void Mail::forget_all() { post_office() = {}; }
+
 void Mail::describe(Awaited& awaited) const {
   awaited.what = "a collective on " + group_.label();
   const ProgressGuard guard;

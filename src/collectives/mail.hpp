@@ -31,6 +31,10 @@ class Mail final : rma::Completion {
   /// Fails if a sender had more than its receiver had room for, or broke `Sizes::all_alike`.
   void wait();
 
+  /// Drops every letter and receive, for a process that plays one rank after another. Under the
+  /// progress lock.
+  static void forget_all();
+
  private:
   static void handle(int sender, ConstBytes message);
   void accept(int sender, ConstBytes message, Bytes into);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace testing_support {
 namespace {
@@ -27,9 +28,7 @@ void expect_named(const std::string& limit, const JobResult& result) {
 
 class SystemLimits : public testing::Test {
   void SetUp() override {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "the sanitizer needs terabytes of address space, and descriptors of its own";
-#endif
+    SKIP_IF_SANITIZED("the sanitizer needs terabytes of address space, and descriptors of its own");
   }
 };
 

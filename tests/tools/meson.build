@@ -5,11 +5,14 @@ unit_test_sources += files(
   'hand_over_test.cpp',
   'hang_test.cpp',
   'installed_test.cpp',
+  'kill_trials_test.cpp',
   'manual_test.cpp',
   'oshrun_ending_test.cpp',
   'oshrun_test.cpp',
   'report_findings_test.cpp',
   'report_test.cpp',
+  'users_sanitizers_test.cpp',
 )
 job_programs += {'report_scenarios': files('programs/report_scenarios.cpp')}
 job_programs += {'hangs': files('programs/hangs.cpp')}
+job_programs += {'endless_traffic': files('programs/endless_traffic.c')}

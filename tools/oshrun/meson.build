@@ -1,13 +1,14 @@
 oshrun_binding = files('binding.cpp')  # tested on imagined machines too
 oshrun_diagnosis = files('deadlock.cpp', 'wait_report.cpp')  # and these on imagined jobs
 oshrun_findings = files('report/findings.cpp', 'report/html.cpp', 'report/totals.cpp')
+oshrun_command_line = files('command_line.cpp')  # fuzzed too
 
 oshrun = executable(
   'oshrun',
   oshrun_binding,
   oshrun_diagnosis,
   oshrun_findings,
-  'command_line.cpp',
+  oshrun_command_line,
   'hand_over.cpp',
   'hang_watch.cpp',
   'main.cpp',

@@ -1,11 +1,10 @@
-mpi_sources += files(
-  'attachments.cpp',
+window_target_sources = files('attachments.cpp', 'target_side.cpp', 'update.cpp')  # fuzzed too
+
+mpi_sources += window_target_sources + files(
   'epochs.cpp',
   'kept_lock.cpp',
   'locks.cpp',
   'roster.cpp',
-  'target_side.cpp',
   'transfers.cpp',
-  'update.cpp',
   'window.cpp',
 )
