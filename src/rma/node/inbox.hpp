@@ -123,7 +123,7 @@ class Inbox {
   static constexpr std::uint32_t slots_fetched_ahead = 6;
 
   static constexpr std::uint32_t most_bytes = mebibyte;
-  static inline std::uint32_t byte_count = most_bytes;
+  static std::uint32_t byte_count;  // not inline, or each library would have a copy of its own
 
   static Position after(Position at, std::size_t size) noexcept {
     const std::size_t bytes = is_inline(size) ? 0 : round_up(size, cache_line);

@@ -21,6 +21,8 @@ static_assert(std::atomic<Inbox::Position>::is_always_lock_free);
 
 }  // namespace
 
+std::uint32_t Inbox::byte_count = most_bytes;
+
 FrontDoor& front_door(int rank) noexcept { return *arena::object_at<FrontDoor>(rank, 0); }
 
 bool is_local(int rank) noexcept { return arena::base_of(rank) != nullptr; }
