@@ -134,10 +134,14 @@ def perform(trial: Trial, oshrun: str, program: str, start_up: float) -> tuple[E
     return ending, said
 
 
+def absolute(path: str) -> str:
+    return os.path.abspath(path)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("oshrun", type=os.path.abspath)
-    parser.add_argument("program", type=os.path.abspath, help="built from endless_traffic.c")
+    parser.add_argument("oshrun", type=absolute)
+    parser.add_argument("program", type=absolute, help="built from endless_traffic.c")
     parser.add_argument("--runs", type=int, required=True)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--within", type=float, default=PATIENCE, help="seconds from the kill")

@@ -30,8 +30,10 @@ void expect_exclusion(BiasedLock& lock, int program_threads) {
   constexpr long helper_visits = 20'000;
   RacyCounter counter;
   std::atomic<long> program_visits = 0;
+  std::atomic<bool> has_begun = false;
   std::atomic<bool> done = false;
   const auto program = [&] {
+    has_begun = true;
     long visits = 0;
     for (; !done.load(std::memory_order_relaxed); ++visits) {
       {
@@ -46,7 +48,7 @@ void expect_exclusion(BiasedLock& lock, int program_threads) {
     std::vector<std::jthread> threads;
     threads.reserve(program_threads);
     for (int i = 0; i < program_threads; ++i) threads.emplace_back(program);
-    while (counter.value == 0) std::this_thread::yield();
+    while (!has_begun) std::this_thread::yield();
     for (long visits = 0; visits < helper_visits;) {
       if (const BiasedLock::HelperGuard guard{lock}) {
         counter.increment();

@@ -6,6 +6,7 @@
 
 #include "support/folders.hpp"
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace testing_support {
 namespace {
@@ -27,6 +28,7 @@ std::map<std::string, long> greatest_figures_of(int ranks) {
 }
 
 TEST(Scale, AJobOf256RanksRunsTheCollectivesOfBothFacesWithNoMoreDescriptorsEach) {
+  SKIP_IF_SANITIZED("so many sanitized ranks take minutes");
   const auto small = greatest_figures_of(8);
   const auto large = greatest_figures_of(256);
   EXPECT_GT(small.at("collectives/descriptors"), 0);

@@ -18,7 +18,7 @@ class Verifier {
  public:
   explicit Verifier(const std::string& model) {
     const JobResult built =
-        in_folder({"sh", "-c", R"(spin -a "$0" && cc -O1 -w -DNFAIR=3 -o pan pan.c)",
+        in_folder({"sh", "-c", R"(spin -a "$0" && gcc -O1 -w -DNFAIR=3 -o pan pan.c)",
                    source_root() / "tests/models" / model});
     EXPECT_EQ(built.status, 0) << built;
   }

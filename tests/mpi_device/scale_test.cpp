@@ -8,6 +8,7 @@
 
 #include "mpi_device/peer.hpp"
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace testing_support {
 namespace {
@@ -38,6 +39,7 @@ Cost cost_after(const std::string& pattern, int ranks) {
 }
 
 TEST(DeviceScale, MoreRanksAddNoSharedMemoryEachAndNothingToAnEmptyPoll) {
+  SKIP_IF_SANITIZED("the sanitizer adds instructions to a poll");
   const Cost small = cost_after("all", few_ranks);
   const Cost large = cost_after("all", many_ranks);
   // A lane in use takes two pages or more. The inbox is still filling in jobs this small.
@@ -47,6 +49,7 @@ TEST(DeviceScale, MoreRanksAddNoSharedMemoryEachAndNothingToAnEmptyPoll) {
 }
 
 TEST(DeviceScale, ASenderKeepsNoRecordForEachOfItsReceivers) {
+  SKIP_IF_SANITIZED("mallinfo does not see the sanitizer's heap");
   const long growth = cost_after("star", many_ranks).heap - cost_after("star", few_ranks).heap;
   EXPECT_LT(growth, added_ranks * static_cast<long>(sizeof(isomer::device::Peer)) / 2);
 }

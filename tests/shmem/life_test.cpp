@@ -7,6 +7,9 @@
 namespace testing_support {
 namespace {
 
+/// A forked child has lost the other threads, so LeakSanitizer takes what they held for leaks.
+constexpr const char* no_leak_check = "ASAN_OPTIONS=detect_leaks=0";
+
 JobResult run_shmem_life(const std::string& scenario, const Words& env = {}) {
   return run_job({"-n", "3", job_program("shmem_life"), scenario}, {.env = env});
 }
@@ -25,21 +28,26 @@ TEST(ShmemLife, ExitFinalizes) { expect_silent_life("without_finalize"); }
 
 TEST(ShmemLife, AProgramsOwnExitHandlerMayStillCleanUp) { expect_silent_life("late_cleanup"); }
 
-TEST(ShmemLife, AChildsExitLeavesTheJobAlone) { expect_silent_life("child_exits"); }
+TEST(ShmemLife, AChildsExitLeavesTheJobAlone) {
+  expect_silent_life("child_exits", {no_leak_check});
+}
 
 TEST(ShmemLife, StartsAndEndsInTheSameWaysAcrossNodes) {
   for (const std::string carrier : {"messages", "rdma"}) {
     for (const char* scenario : {"repeated", "without_finalize", "child_exits"}) {
-      const JobResult result =
-          run_job({"-n", "3", "--simulate-nodes", "2", job_program("shmem_life"), scenario},
-                  {.env = {"ISOMER_NETWORK=" + carrier}});
+      Words env{"ISOMER_NETWORK=" + carrier};
+      if (scenario == std::string_view("child_exits")) env.emplace_back(no_leak_check);
+      const JobResult result = run_job(
+          {"-n", "3", "--simulate-nodes", "2", job_program("shmem_life"), scenario}, {.env = env});
       EXPECT_EQ(result.status, 0) << carrier << ' ' << scenario << result;
       EXPECT_EQ(result.out + result.err, "") << carrier << ' ' << scenario;
     }
   }
 }
 
-TEST(ShmemLife, AChildsExitHandlersLeaveTheJobAlone) { expect_silent_life("child_cleans_up"); }
+TEST(ShmemLife, AChildsExitHandlersLeaveTheJobAlone) {
+  expect_silent_life("child_cleans_up", {no_leak_check});
+}
 
 TEST(ShmemLife, UnequalSizesWarnOnceAndKeepTheHeapSymmetric) {
   const JobResult result = run_shmem_life("unequal_sizes");

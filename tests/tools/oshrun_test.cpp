@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace {
 
@@ -152,6 +153,7 @@ TEST(Oshrun, ALateRankGetsTheUsersDescriptorsButNoEarlierRanksSocket) {
 }
 
 TEST(Oshrun, RunsAFullNodeWithinTheUsualLimitOnDescriptors) {
+  SKIP_IF_SANITIZED("so many sanitized ranks take minutes");
   const JobResult result = run_script(R"(ulimit -n 1024; "$0" -n 256 "$1" exchange)");
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.err, "");

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace testing_support {
 namespace {
@@ -30,6 +31,7 @@ TEST(TransferJobs, RanksMayRunDifferentExecutables) {
 }
 
 TEST(TransferJobs, AMessageMayExceedTwoGibibytes) {
+  SKIP_IF_SANITIZED("checking every byte takes too long");
   const JobResult result = run_transfers("huge", "2", "1");
   EXPECT_EQ(result.status, 0) << result;
 }

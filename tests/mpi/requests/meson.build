@@ -6,6 +6,5 @@ unit_test_sources += files(
   '../../../src/mpi/errors/failure.cpp',
   '../../../src/mpi/requests/request.cpp',
   '../../../src/mpi/requests/task_request.cpp',
-  '../../../src/mpi_device/operation.cpp',
   'task_request_test.cpp',
 )

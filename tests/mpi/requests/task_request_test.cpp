@@ -8,6 +8,9 @@
 
 #include "base/program_work.hpp"
 
+/// Nobody reports on these waits. Under UndefinedBehaviorSanitizer the real one needs the device.
+void isomer::device::Operation::describe(Awaited& /*awaited*/) const {}
+
 namespace isomer::mpi {
 namespace {
 
