@@ -6,6 +6,8 @@
 #include "base/error.hpp"
 #include "fuzz/target.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+
 /// Adds the seeds to the corpus, if that is the last argument.
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   const std::filesystem::path corpus = (*argv)[*argc - 1];
@@ -23,3 +25,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   return 0;
 }
+
+// NOLINTEND(readability-identifier-naming)

@@ -30,7 +30,8 @@ struct Child {
 };
 
 /// Runs in the launcher's memory while the launcher waits, so it makes system calls and no more.
-int become_rank(void* argument) {
+/// AddressSanitizer does not know its stack.
+[[gnu::no_sanitize_address]] int become_rank(void* argument) {
   Child& child = *static_cast<Child*>(argument);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != child.launcher) _exit(1);
