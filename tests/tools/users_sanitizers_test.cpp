@@ -9,6 +9,9 @@
 namespace testing_support {
 namespace {
 
+/// For a fault of LeakSanitizer's own: see docs/finding-bugs.md.
+constexpr const char* tls_option = "ASAN_OPTIONS=intercept_tls_get_addr=0";
+
 class UsersSanitizer : public testing::Test {
  protected:
   void expect_only_the_bug(const std::string& sanitizer, const std::string& bug,
@@ -30,7 +33,7 @@ class UsersSanitizer : public testing::Test {
  private:
   JobResult run(const std::string& nodes, const std::string& scenario) const {
     return run_job({"-n", "2", "--simulate-nodes", nodes, program_, scenario},
-                   {.env = {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "TSAN_OPTIONS"}});
+                   {.env = {"LD_LIBRARY_PATH", tls_option, "TSAN_OPTIONS"}});
   }
 
   ScratchFolder folder_;

@@ -24,9 +24,7 @@ constexpr std::size_t most_spare_batches = 16;
 /// Silence is counted in checks, not in time, so a job that was suspended as a whole lives on.
 constexpr unsigned life_checks_per_second = 4;
 
-/// Not allocated on first use, as a loaded module's would be: LeakSanitizer can crash on such a
-/// block.
-[[gnu::tls_model("initial-exec")]] thread_local bool is_watcher_thread = false;
+thread_local bool is_watcher_thread = false;
 
 ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
