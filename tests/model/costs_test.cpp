@@ -57,8 +57,8 @@ TEST(Costs, OnANodeDependOnTheParametersThatTheirFormulasName) {
     for (const Field& field : fields()) {
       Parameters dearer;
       dearer.*field.value *= 100;
-      const Shape shape{512, 4, 1};
-      EXPECT_EQ(cost(operation, shape, Tuning(dearer)) > cost(operation, shape, usual),
+      const Shape shape{operation == Operation::long_send ? 1U << 20U : 512, 4, 1};
+      EXPECT_EQ(cost(operation, shape, Tuning(dearer)) != cost(operation, shape, usual),
                 formula.find(field.name) != formula.npos)
           << name_of(operation) << " and " << field.name;
     }

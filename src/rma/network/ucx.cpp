@@ -1,8 +1,10 @@
 #include "rma/network/ucx.hpp"
 
+#include <sys/eventfd.h>
 #include <sys/random.h>
 #include <ucs/debug/log_def.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdarg>
@@ -12,6 +14,7 @@
 #include <string>
 
 #include "base/copy.hpp"
+#include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/room.hpp"
 #include "base/settings.hpp"
@@ -72,12 +75,25 @@ std::string description_of(ucp_context_h context) {
   return description;
 }
 
+/// UCX has closed what it had opened by the time it reports, so a few descriptors are free again.
+bool descriptors_are_scarce() {
+  std::array<Descriptor, 16> probes;
+  return !std::ranges::all_of(probes, [](Descriptor& probe) {
+    probe = Descriptor(eventfd(0, EFD_CLOEXEC));
+    return static_cast<bool>(probe);
+  });
+}
+
+const char* likely_limit(ucs_status_t status) {
+  if (status == UCS_ERR_NO_MEMORY) return " (see the limits on memory, ulimit -v and -d)";
+  return descriptors_are_scarce() ? " (see the limit on descriptors, ulimit -n)" : "";
+}
+
 }  // namespace
 
 void check_ucx(ucs_status_t status, std::string_view attempt) {
   if (status == UCS_OK) return;
-  fail("cannot {}: UCX reports \"{}\"{}", attempt, ucs_status_string(status),
-       status == UCS_ERR_NO_MEMORY ? " (see the limits on memory, ulimit -v and -d)" : "");
+  fail("cannot {}: UCX reports \"{}\"{}", attempt, ucs_status_string(status), likely_limit(status));
 }
 
 Ucx::Ucx() {
