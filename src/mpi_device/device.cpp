@@ -51,7 +51,7 @@ bool is_well_formed(int sender, const Packet& packet, ConstBytes payload) noexce
 void on_channel_message(int sender, ConstBytes message) {
   const auto packet = rma::take_header<Packet>(message);
   if (!is_well_formed(sender, packet, message)) [[unlikely]] {
-    fail("refused a malformed packet from rank {}", sender);
+    isomer::fail("refused a malformed packet from rank {}", sender);
   }
   arrive(sender, packet, message);
   if (packet.kind <= Packet::Kind::long_message) consider_for_lane(sender);
