@@ -40,9 +40,11 @@ class Costs {
       case Operation::get: return machine_.call + copy;
       case Operation::atomic: return std::max(machine_.call, machine_.atomic);
       case Operation::flush: return machine_.call + copy + machine_.atomic;
-      case Operation::lock: return 3 * (machine_.call + machine_.atomic);
+      case Operation::lock: return 5 * machine_.call + 3 * machine_.atomic;
       case Operation::eager_send:
-        return mpi_call() + lines_for_a_slot * machine_.line + 2 * staged(bytes_);
+        // A longer payload lies apart from its slot, and each copy first waits for a line of it.
+        return mpi_call() + (lines_for_a_slot + (bytes_ > 32 ? 2 : 0)) * machine_.line +
+               2 * staged(bytes_);
       case Operation::long_send: return staged_send();
       case Operation::fence:
       case Operation::barrier: return board_round();
@@ -158,8 +160,8 @@ constexpr auto formula_table = std::to_array<Formulas>({
     {"max(call, atomic)", "H(0) + H(s)"},
     {"call + s*copy_byte + atomic", "H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
-    {"3*(call + atomic)", "4*H(0)"},
-    {"4*call + 1.15*line + 2*s*staged_byte", "H(s)"},
+    {"5*call + 3*atomic", "4*H(0)"},
+    {"4*call + 1.15*line + 2*s*staged_byte, + 2*line above 32 bytes", "H(s)"},
     {"8*call + 3*line + (s + piece)*staged_byte, + s*spilled_byte above cache_size/3",
      "2*H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
