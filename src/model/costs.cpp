@@ -90,9 +90,10 @@ class Costs {
   /// An offer and a request. Then each piece is copied out while the next is copied in.
   double staged_send() const noexcept {
     const double piece = std::min(bytes_, static_cast<double>(tuning_.staged_piece(size_)));
+    // Beyond the cores' own caches, both copies draw on the one that they share.
     const bool spills = 3 * bytes_ > machine_.cache_size;  // a rank's two buffers, and the pieces
-    return 2 * mpi_call() + 3 * machine_.line + staged(bytes_ + piece) +
-           (spills ? bytes_ * machine_.spilled_byte : 0);
+    return 2 * mpi_call() + 3 * machine_.line +
+           std::max(staged(bytes_ + piece), spills ? 2 * bytes_ * machine_.spilled_byte : 0);
   }
 
   /// Every member reads every post, so each line has all the others for readers.
@@ -162,7 +163,7 @@ constexpr auto formula_table = std::to_array<Formulas>({
     {"R", "2*R + D*(H(0) + o)"},
     {"5*call + 3*atomic", "4*H(0)"},
     {"4*call + 1.15*line + 2*s*staged_byte, + 2*line above 32 bytes", "H(s)"},
-    {"8*call + 3*line + (s + piece)*staged_byte, + s*spilled_byte above cache_size/3",
+    {"8*call + 3*line + (s + piece)*staged_byte, at least 2*s*spilled_byte above cache_size/3",
      "2*H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
     {"P + 2*s*staged_byte", "ceil(log_k n)*((k - 2)*(g + s*G) + H(s)) + a node's broadcast"},
