@@ -60,8 +60,9 @@ void collective_type(bool errs) {
   if (me == 0) {
     MPI_Gather(MPI_IN_PLACE, -1, MPI_DATATYPE_NULL, in.data(), 2, MPI_2INT, 0, MPI_COMM_WORLD);
   } else if (me == 1) {
-    MPI_Gather_c(out.data(), 1, every_other_int(), nullptr, -1, MPI_DATATYPE_NULL, 0,
-                 MPI_COMM_WORLD);
+    MPI_Datatype type = every_other_int();
+    MPI_Gather_c(out.data(), 1, type, nullptr, -1, MPI_DATATYPE_NULL, 0, MPI_COMM_WORLD);
+    MPI_Type_free(&type);
   } else {
     MPI_Gather(out.data(), 4, errs ? MPI_FLOAT : MPI_INT, nullptr, 0, MPI_INT, 0, MPI_COMM_WORLD);
   }
@@ -111,7 +112,9 @@ void lone_collective(bool errs) {
 void isend_source(bool errs) {
   if (me == 0) receive_ints();
   if (me != 2) return;
-  MPI_Isend(out.data(), 1, every_other_int(), 0, 5, MPI_COMM_WORLD, &request);
+  MPI_Datatype type = every_other_int();
+  MPI_Isend(out.data(), 1, type, 0, 5, MPI_COMM_WORLD, &request);
+  MPI_Type_free(&type);
   ++out[errs ? 6 : 5];  // the twin's is in a gap
   complete();
 }
@@ -179,6 +182,8 @@ void persistent_type(bool errs) {
     MPI_Type_create_struct(2, lengths.data(), places.data(), types.data(), &pair_and_int);
     MPI_Type_commit(&pair_and_int);
     MPI_Ssend(out.data(), 1, pair_and_int, 0, 5, MPI_COMM_WORLD);
+    MPI_Type_free(&pair_and_int);
+    MPI_Type_free(&pair);
   } else if (me == 0) {
     MPI_Datatype pair = record_of(MPI_INT, MPI_FLOAT);
     MPI_Recv_init(in.data(), 2, pair, 2, 5, MPI_COMM_WORLD, &request);
@@ -194,7 +199,9 @@ void mrecv_type(bool errs) {
   if (me != 0) return;
   MPI_Message message = MPI_MESSAGE_NULL;
   MPI_Mprobe(2, 5, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
-  MPI_Mrecv(in.data(), 1, every_other_int(), &message, MPI_STATUS_IGNORE);
+  MPI_Datatype type = every_other_int();
+  MPI_Mrecv(in.data(), 1, type, &message, MPI_STATUS_IGNORE);
+  MPI_Type_free(&type);
 }
 
 void exchange_type(bool errs) {
