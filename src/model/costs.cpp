@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "model/network_costs.hpp"
+
 namespace isomer::model {
 namespace {
 
@@ -75,9 +77,7 @@ class Costs {
   double mpi_call() const noexcept { return calls_in_an_mpi_call * machine_.call; }
   double staged(double bytes) const noexcept { return bytes * machine_.staged_byte; }
 
-  double hop(double bytes) const noexcept {
-    return machine_.latency + 2 * machine_.overhead + bytes * machine_.gap_byte;
-  }
+  double hop(double bytes) const noexcept { return one_way(machine_, bytes); }
 
   /// Messages that cross take longer than one alone: over TCP, by about one overhead.
   double exchange(double bytes) const noexcept { return hop(bytes) + machine_.overhead; }
@@ -128,10 +128,7 @@ class Costs {
   }
 
   double tree_broadcast() const noexcept {
-    const int radix = tuning_.broadcast_radix(size_, nodes_);
-    int steps = 0;
-    for (long reached = 1; reached < nodes_; reached *= radix) ++steps;
-    return steps * ((radix - 2) * between_sends(bytes_) + hop(bytes_));
+    return through_tree(machine_, bytes_, nodes_, tuning_.broadcast_radix(size_, nodes_));
   }
 
   double leaders_reduction() const noexcept {
@@ -139,12 +136,8 @@ class Costs {
     if (size_ < tuning_.shortest_slice * nodes_)
       return doubling_steps() * (exchange(bytes_) + combine);
     const double slice = bytes_ / nodes_;
-    return 2 * ((nodes_ - 2) * between_sends(slice) + exchange(slice)) +
+    return 2 * ((nodes_ - 2) * between_sends(machine_, slice) + exchange(slice)) +
            combine * (1 - 1.0 / nodes_);
-  }
-
-  double between_sends(double bytes) const noexcept {
-    return std::max(machine_.gap, machine_.overhead) + bytes * machine_.gap_byte;
   }
 
   const Tuning& tuning_;

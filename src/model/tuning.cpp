@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/bytes.hpp"
+#include "model/network_costs.hpp"
 
 namespace isomer::model {
 namespace {
@@ -16,10 +17,6 @@ std::size_t within(double bytes, std::size_t least, std::size_t most) noexcept {
   if (!(bytes > static_cast<double>(least))) return least;
   if (bytes >= static_cast<double>(most)) return most;
   return round_down(static_cast<std::size_t>(bytes), kibibyte);
-}
-
-double one_way(const Parameters& machine) noexcept {
-  return machine.latency + 2 * machine.overhead;
 }
 
 }  // namespace
@@ -54,17 +51,12 @@ std::size_t Tuning::staged_piece(std::size_t size) const noexcept {
   return std::bit_floor(within(best * std::sqrt(2.0), 4 * kibibyte, longest_piece));
 }
 
-/// In each step of a k-nomial tree a rank sends k - 1 messages, and the last must arrive.
 int Tuning::broadcast_radix(std::size_t size, int nodes) const noexcept {
   constexpr int widest = 64;
-  const double bytes = static_cast<double>(size) * parameters.gap_byte;
-  const double between_sends = std::max(parameters.gap, parameters.overhead) + bytes;
   int best = 2;
   double least = HUGE_VAL;
   for (int radix = 2; radix <= std::min(nodes, widest); ++radix) {
-    int steps = 0;
-    for (long reached = 1; reached < nodes; reached *= radix) ++steps;
-    const double time = steps * ((radix - 2) * between_sends + one_way(parameters) + bytes);
+    const double time = through_tree(parameters, static_cast<double>(size), nodes, radix);
     if (time < least) {
       least = time;
       best = radix;
