@@ -1,15 +1,14 @@
 #include "base/call_site.hpp"
 
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <unwind.h>
 
-#include <cstdlib>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+
+#include "base/demangle.hpp"
 
 namespace isomer {
 namespace {
@@ -18,11 +17,8 @@ std::string public_name(std::string_view symbol) {
   if (symbol.starts_with("PMPI") || symbol.starts_with("psh") || symbol == "pstart_pes") {
     return std::string(symbol.substr(1));
   }
-  if (!symbol.starts_with("_Z")) return std::string(symbol);
-  const std::unique_ptr<char, decltype(&std::free)> plain(
-      abi::__cxa_demangle(symbol.data(), nullptr, nullptr, nullptr), std::free);
-  const std::string_view name = plain ? plain.get() : symbol;
-  return std::string(name.substr(0, name.find('(')));
+  const std::string name = demangled(symbol.data());
+  return name.substr(0, name.find('('));
 }
 
 /// Nothing for code that is not the runtime's, and an empty name for code that is not exported.

@@ -1,13 +1,13 @@
 #include "source_lines.hpp"
 
-#include <cxxabi.h>
 #include <elfutils/libdwfl.h>
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <string_view>
+
+#include "base/demangle.hpp"
 
 namespace isomer::oshrun {
 namespace {
@@ -22,12 +22,7 @@ std::string place_in(Dwfl_Module* module, std::uint64_t address, std::string_vie
   }
   const char* const symbol = dwfl_module_addrname(module, address);
   if (symbol == nullptr) return fmt::format("in {}", last_part_of(module_path));
-  const std::unique_ptr<char, decltype(&std::free)> plain(
-      std::string_view(symbol).starts_with("_Z")
-          ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-          : nullptr,
-      std::free);
-  return fmt::format("in {}", plain ? plain.get() : symbol);
+  return "in " + demangled(symbol);
 }
 
 }  // namespace
