@@ -88,22 +88,13 @@ TEST(Epochs, ALockThatIsTakenAgainAndAgainComesBackFromARankThatComputes) {
   constexpr int streak = 20;
   const int owner = rank_count() - 1;
   for_each_flavour(sizeof(int), [&](const TestWindow& window) {
-    const auto count_up = [&](int member) {
-      int value = 0;
-      MPI_Win_lock(MPI_LOCK_EXCLUSIVE, member, 0, window.win);
-      MPI_Get(&value, 1, MPI_INT, member, window.at(member), 1, MPI_INT, window.win);
-      MPI_Win_flush(member, window.win);
-      ++value;
-      MPI_Put(&value, 1, MPI_INT, member, window.at(member), 1, MPI_INT, window.win);
-      MPI_Win_unlock(member, window.win);
-    };
-    for (int round = 0; own_rank() == 0 && round < streak; ++round) count_up(owner);
+    for (int round = 0; own_rank() == 0 && round < streak; ++round) count_up(window, owner);
     MPI_Barrier(MPI_COMM_WORLD);
     if (own_rank() == 0) {
       while (*window.data<volatile int>() < rank_count() - 1) usleep(100);
     } else {
-      for (int round = 0; round < streak; ++round) count_up(owner);
-      count_up(0);
+      for (int round = 0; round < streak; ++round) count_up(window, owner);
+      count_up(window, 0);
     }
     window.fence();
     if (own_rank() == owner) {

@@ -116,4 +116,15 @@ inline MPI_Datatype every_nth(int count, int stride, MPI_Datatype element) {
   return type;
 }
 
+/// Adds 1 to a member's first int by a get and a put, so only the lock keeps the count right.
+inline void count_up(const TestWindow& window, int member) {
+  int value = 0;
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, member, 0, window.win);
+  MPI_Get(&value, 1, MPI_INT, member, window.at(member), 1, MPI_INT, window.win);
+  MPI_Win_flush(member, window.win);
+  ++value;
+  MPI_Put(&value, 1, MPI_INT, member, window.at(member), 1, MPI_INT, window.win);
+  MPI_Win_unlock(member, window.win);
+}
+
 }  // namespace window_tests

@@ -36,15 +36,7 @@ TEST(WindowThreads, LockDifferentRanksSideBySide) {
   constexpr int rounds = 30;
   for_each_flavour(sizeof(int), [](const TestWindow& window) {
     on_threads(rank_count(), [&](int target) {
-      for (int round = 0; round < rounds; ++round) {
-        int value = 0;
-        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, target, 0, window.win);
-        MPI_Get(&value, 1, MPI_INT, target, window.at(target), 1, MPI_INT, window.win);
-        MPI_Win_flush(target, window.win);
-        ++value;
-        MPI_Put(&value, 1, MPI_INT, target, window.at(target), 1, MPI_INT, window.win);
-        MPI_Win_unlock(target, window.win);
-      }
+      for (int round = 0; round < rounds; ++round) count_up(window, target);
     });
     window.fence();
     EXPECT_EQ(*window.data<int>(), rounds * rank_count());
