@@ -8,6 +8,8 @@
 #include <new>
 #include <system_error>
 
+#include "base/limit_remarks.hpp"
+
 namespace isomer {
 namespace {
 
@@ -16,7 +18,7 @@ std::atomic<void (*)(int)> end_other_ranks{nullptr};
 
 std::string_view limit_behind(int error) {
   switch (error) {
-    case EMFILE: return " (see the limit on descriptors, ulimit -n)";
+    case EMFILE: return limit_remarks::descriptors;
     case ENOMEM: return " (see the limits on memory, ulimit -v and -d, and vm.max_map_count)";
     case EFBIG: return " (see the limit on file size, ulimit -f)";
     default: return "";
@@ -46,7 +48,7 @@ void die_of_exception(const char* call) noexcept {
   try {
     throw;
   } catch (const std::bad_alloc&) {
-    die(call, "out of memory (see the limit on address space, ulimit -v, and on data, ulimit -d)");
+    die(call, limit_remarks::out_of_memory);
   } catch (const std::exception& error) {
     die(call, error.what());
   }

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/limit_remarks.hpp"
 #include "base/races_excused.hpp"
 #include "base/signals.hpp"
 #include "base/wait.hpp"
@@ -61,7 +62,7 @@ std::thread start_thread(const char* name, std::function<void()> body) try {
     or_die(name, body);
   });
 } catch (const std::system_error& error) {
-  fail("cannot start the {} thread: {} (see ulimit -u, -v, -d and -s)", name, error.what());
+  fail("cannot start the {} thread: {}{}", name, error.what(), limit_remarks::threads);
 }
 
 Helper::Helper()

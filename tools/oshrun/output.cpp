@@ -10,6 +10,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/limit_remarks.hpp"
 
 namespace isomer::oshrun {
 namespace {
@@ -60,7 +61,7 @@ Descriptor Output::open_pipe(int rank, int destination) {
 void Output::start() try {
   thread_ = std::thread([this] { forward_until_stopped(); });
 } catch (const std::system_error& error) {
-  fail("cannot start the output thread: {} (see ulimit -u, -v, -d and -s)", error.what());
+  fail("cannot start the output thread: {}{}", error.what(), limit_remarks::threads);
 }
 
 void Output::forward_until_stopped() {

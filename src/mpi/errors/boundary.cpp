@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "base/limit_remarks.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/codes.hpp"
@@ -34,7 +35,7 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
     code = MPI_ERR_TRUNCATE;
   } else if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     code = MPI_ERR_NO_MEM;
-    text = "out of memory (see the limit on address space, ulimit -v, and on data, ulimit -d)";
+    text = limit_remarks::out_of_memory;
   }
   if (current_phase != Phase::running) die_of_error(code, call, text);
   remember_error(code, call, text);

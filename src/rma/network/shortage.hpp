@@ -5,18 +5,19 @@
 #include <string_view>
 #include <utility>
 
+#include "base/limit_remarks.hpp"
+
 namespace isomer::rma {
 
 /// A remark to add to `message`. It is empty unless the message tells of such a limit.
 inline std::string_view limit_named_in(std::string_view message) {
-  constexpr std::string_view memory = " (see the limits on memory, ulimit -v and -d)";
   constexpr auto signs = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"Too many open files", " (see the limit on descriptors, ulimit -n)"},
-      {"pthread_create() failed", " (see ulimit -u, -v, -d and -s)"},
-      {"Failed to allocate memory pool", memory},
-      {"failed to allocate a chunk", memory},
-      {"failed to map segment", memory},
-      {"cannot map zero-fill pages", memory},
+      {"Too many open files", limit_remarks::descriptors},
+      {"pthread_create() failed", limit_remarks::threads},
+      {"Failed to allocate memory pool", limit_remarks::memory},
+      {"failed to allocate a chunk", limit_remarks::memory},
+      {"failed to map segment", limit_remarks::memory},
+      {"cannot map zero-fill pages", limit_remarks::memory},
   });
   for (const auto& [sign, remark] : signs) {
     if (message.find(sign) != std::string_view::npos) return remark;

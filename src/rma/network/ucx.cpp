@@ -16,6 +16,7 @@
 #include "base/copy.hpp"
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/limit_remarks.hpp"
 #include "base/room.hpp"
 #include "base/settings.hpp"
 #include "job/job.hpp"
@@ -85,8 +86,8 @@ bool descriptors_are_scarce() {
 }
 
 const char* likely_limit(ucs_status_t status) {
-  if (status == UCS_ERR_NO_MEMORY) return " (see the limits on memory, ulimit -v and -d)";
-  return descriptors_are_scarce() ? " (see the limit on descriptors, ulimit -n)" : "";
+  if (status == UCS_ERR_NO_MEMORY) return limit_remarks::memory;
+  return descriptors_are_scarce() ? limit_remarks::descriptors : "";
 }
 
 }  // namespace
