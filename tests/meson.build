@@ -91,6 +91,9 @@ foreach name, suite : rank_suites
     env = suite.get('env', [{}])[0] + {'ISOMER_NETWORK': carrier}
     launches += {'ranks': ranks, 'nodes': 2, 'env': env}
   endforeach
+  if suite.get('pair_of_nodes', false)
+    launches += {'ranks': 2, 'nodes': 2, 'env': {}}
+  endif
   foreach policy : suite.get('every_policy', false) ? polling_policies : []
     foreach nodes : [1, 2]
       env = {'ISOMER_POLLING': policy}

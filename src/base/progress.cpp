@@ -42,9 +42,9 @@ bool visit_sources(Visit visit) {
   return any;
 }
 
-void have_sources_send_held() {
-  visit_sources([](ProgressSource& source) {
-    source.send_held();
+void have_sources_send_held(Leeway leeway) {
+  visit_sources([leeway](ProgressSource& source) {
+    source.send_held(leeway);
     return false;
   });
 }
@@ -54,7 +54,9 @@ void count_poll() noexcept {
 }
 
 bool after_polling(bool found_work) {
-  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) have_sources_send_held();
+  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) {
+    have_sources_send_held(Leeway::if_proven);
+  }
   return found_work;
 }
 
@@ -103,9 +105,9 @@ bool poll_sources() {
   }));
 }
 
-void send_held_messages_now() {
+void send_held_messages_now(Leeway leeway) {
   const ProgressGuard guard;
-  have_sources_send_held();
+  have_sources_send_held(leeway);
 }
 
 bool progress(bool is_spinning) {

@@ -15,6 +15,14 @@ class ProgressGuard : BiasedLock::Guard {
   [[gnu::always_inline]] ProgressGuard() noexcept : Guard(progress_lock) {}
 };
 
+/// When held messages may stay a little longer, for the program's next ones to join them.
+enum class Leeway {
+  none,
+  if_proven,  // staying has lately saved more than it has cost
+  if_cheap,   // it has lately cost little
+  to_listen,  // likewise, and a message of their receiver's is due, which they would cross
+};
+
 /// Every member but `may_have_work` is called under the progress lock, on the program's threads or
 /// on a helper. None of them waits.
 class ProgressSource {
@@ -37,7 +45,7 @@ class ProgressSource {
   virtual void ring_slow_peers() {}
 
   /// Sends what it has held back to go with later messages. See `sources_holding_messages`.
-  virtual void send_held() {}
+  virtual void send_held(Leeway /*leeway*/) {}
 
   /// Whether work is queued here that no peer knows to ask for. See `call_helper`.
   virtual bool has_backlog() const noexcept { return false; }
@@ -52,15 +60,15 @@ void remove_progress_source(ProgressSource& source);
 bool progress(bool is_spinning = false);
 
 /// How many sources hold messages back. They send them by a deadline, but no wait or test should
-/// return, or spin, before they have.
+/// return, or spin, before it has sent what the program gave them.
 extern std::atomic<int> sources_holding_messages;
 
-[[gnu::cold]] void send_held_messages_now();
+[[gnu::cold]] void send_held_messages_now(Leeway leeway);
 
-[[gnu::always_inline]] inline void send_held_messages() {
+[[gnu::always_inline]] inline void send_held_messages(Leeway leeway = Leeway::none) {
   // Relaxed: a thread needs to see only its own messages.
   if (sources_holding_messages.load(std::memory_order_relaxed) != 0) [[unlikely]] {
-    send_held_messages_now();
+    send_held_messages_now(leeway);
   }
 }
 

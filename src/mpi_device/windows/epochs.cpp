@@ -14,6 +14,10 @@ using rma::Depth;
 
 constexpr auto out_of_turn = Misuse::Kind::synchronization;
 
+/// When epochs follow each other closely, a post, the operations and the completion can travel as
+/// one batch. That shows only once some of them have stayed behind.
+constexpr Leeway between_epochs = Leeway::if_cheap;
+
 /// Programs spin on flush and sync. On a crowded node they must let their peers have the core.
 [[gnu::always_inline]] inline void yield_now_and_then() {
   [[gnu::tls_model("initial-exec")]] static thread_local unsigned calls = 0;
@@ -131,7 +135,7 @@ void Epochs::post(std::span<const int> origins, bool is_assured) {
   if (completions_) fail(out_of_turn, "the epoch that MPI_Win_post began is still open");
   if (!is_assured) {
     for (const int origin : origins) window_.notify(origin, Notice::posted);
-    send_held_messages();
+    send_held_messages(between_epochs);
   }
   expect(completions_.emplace(), Notice::completed, matching::any_source, origins.size());
 }
@@ -144,7 +148,12 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
     if (!is_assured) {
       Arrivals post;
       expect(post, Notice::posted, target, 1);
-      await(post);
+      // Partners whose posts cross go on to cross their completions. So one hears the other first.
+      const bool gives_way = targets_.size() == 1 && target < window_.group().own_index();
+      if (gives_way && !is_crowded() && !post.all_came.is_set()) {
+        send_held_messages(Leeway::to_listen);
+      }
+      if (!post.all_came.is_set()) await(post);
     }
     set_open(window_.neighbour(target), true);
   }
@@ -158,13 +167,15 @@ void Epochs::complete() {
     window_.notify(target, Notice::completed);
   }
   access_.store(Access::none, std::memory_order_relaxed);
-  finish_all(window_.is_dynamic() ? Depth::everything : Depth::fetched_values);
+  const Depth depth = window_.is_dynamic() ? Depth::everything : Depth::fetched_values;
+  if (window_.is_dynamic() || window_.context().has_outstanding(depth)) finish_all(depth);
+  send_held_messages(between_epochs);
   window_.raise_refusals();
 }
 
 void Epochs::wait() {
   if (!completions_) fail(out_of_turn, "there is no epoch that MPI_Win_post began");
-  await(*completions_);
+  completions_->all_came.is_set() ? send_held_messages(between_epochs) : await(*completions_);
   completions_.reset();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/races_excused.hpp"
 #include "base/settings.hpp"
 #include "job/job.hpp"
 
@@ -48,6 +49,7 @@ ucp_ep_h Link::endpoint_to(int rank) {
 }
 
 std::byte* Link::try_reserve(int rank, Topic topic, std::size_t size) {
+  lingering_.note_message_to(rank);
   return try_append(peer(rank), {static_cast<std::uint32_t>(size), Kind::message,
                                  static_cast<std::uint16_t>(topic)});
 }
@@ -74,7 +76,7 @@ bool Link::try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload
     std::erase(holding_, &other);
     note_holding(!holding_.empty());
   }
-  const bool fits_batch = other.held->try_end_with(record, header);
+  const bool fits_batch = other.held->batch.try_end_with(record, header);
   fits_batch ? try_transmit(other, payload, &loans) : try_transmit(other);
   last_transmission_ = Alarm::Clock::now();
   if (is_sending()) alarm_.ensure_set(last_transmission_);
@@ -83,14 +85,43 @@ bool Link::try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload
 
 bool Link::poll() {
   bool was_busy = transmit_held();
-  is_polling_ = true;  // what the handlers send leaves together, below
-  was_busy |= worker_.progress();
-  is_polling_ = false;
-  was_busy |= transmit_held();
+  was_busy |= take_arrivals();
+  send_held(Leeway::if_proven);
   if (is_watcher_thread) return was_busy;
   const auto now = Alarm::Clock::now();
   alarm_.postpone(now, !was_busy && now - last_transmission_ < before_any_answer);
   return was_busy;
+}
+
+bool Link::take_arrivals() {
+  is_polling_ = true;  // what the handlers send leaves together, afterwards
+  const bool was_busy = worker_.progress();
+  is_polling_ = false;
+  return was_busy;
+}
+
+void Link::send_held(Leeway leeway) {
+  if (holding_.empty()) return;
+  const int rank = holding_.front()->id;
+  if (leeway == Leeway::none || is_watcher_thread) {
+    transmit_held();
+  } else if (lingering_.is_allowed_by(leeway)) {
+    const auto now = Alarm::Clock::now();
+    note_holding(true);
+    alarm_.ensure_set(now);
+    lingering_.begin(now, rank);
+    if (leeway == Leeway::to_listen && lingering_.is_alone()) {
+      listen_until(now + 2 * Lingering::transmission);
+    }
+  } else if (transmit_held()) {
+    lingering_.begin(last_transmission_, rank);
+  }
+}
+
+void Link::listen_until(Alarm::Clock::time_point end) {
+  const RacesExcused for_all_threads;
+  while (!take_arrivals() && Alarm::Clock::now() < end) {
+  }
 }
 
 void Link::ring_slow_peers() {
@@ -128,7 +159,7 @@ void Link::connect(Peer& peer, ConstBytes address) {
 
 std::byte* Link::try_append(Peer& peer, RecordHeader record) {
   if (peer.held != nullptr) {
-    if (std::byte* const room = peer.held->try_append(record)) [[likely]] {
+    if (std::byte* const room = peer.held->batch.try_append(record)) [[likely]] {
       return room;
     }
     if (!try_transmit(peer)) return nullptr;
@@ -136,33 +167,33 @@ std::byte* Link::try_append(Peer& peer, RecordHeader record) {
     holding_.push_back(&peer);
   }
   open_batch(peer);
-  return peer.held->try_append(record);
+  return peer.held->batch.try_append(record);
 }
 
 void Link::open_batch(Peer& peer) {
-  if (spare_batches_.empty()) {
-    peer.held = std::make_unique_for_overwrite<Batch>();
-  } else {
-    peer.held = std::move(spare_batches_.back());
-    spare_batches_.pop_back();
-    peer.held->clear();
-  }
+  if (spare_flights_.empty()) spare_flights_.emplace_front();
+  flights_.splice(flights_.begin(), spare_flights_, spare_flights_.begin());
+  peer.held = &flights_.front();
+  peer.held->link = this;
+  peer.held->peer = &peer;
+  peer.held->place = flights_.begin();
+  Batch& batch = peer.held->batch;
+  batch.clear();
   if (own_id_ >= job::size() && peer.batches_sent == 0) {
     const std::vector<std::byte> address = worker_.address();
-    copy_bytes(
-        peer.held->try_append({static_cast<std::uint32_t>(address.size()), Kind::greeting, 0}),
-        address);
+    copy_bytes(batch.try_append({static_cast<std::uint32_t>(address.size()), Kind::greeting, 0}),
+               address);
   }
-  if (std::exchange(peer.is_owed_a_ping, false)) peer.held->try_append({0, Kind::ping, 0});
+  if (std::exchange(peer.is_owed_a_ping, false)) batch.try_append({0, Kind::ping, 0});
 }
 
 bool Link::try_transmit(Peer& peer, ConstBytes lent, int* loans) {
   if (peer.batches_in_flight == most_in_flight_to_a_peer) return false;
   ucp_ep_h endpoint = peer.endpoint != nullptr ? peer.endpoint : endpoint_to(peer.id);
-  const ConstBytes bytes = peer.held->seal({peer.password, own_id_, peer.batches_sent++});
-  Batch* const batch = peer.held.get();
-  Flight& flight = in_flight_.find_or_add(batch) = {
-      this, &peer, std::move(peer.held), {piece_of(bytes), piece_of(lent)}, loans};
+  Flight& flight = *std::exchange(peer.held, nullptr);
+  const ConstBytes bytes = flight.batch.seal({peer.password, own_id_, peer.batches_sent++});
+  flight.pieces = {piece_of(bytes), piece_of(lent)};
+  flight.loans = loans;
   if (loans != nullptr) ++*loans;
   ++peer.batches_in_flight;
   if (worker_.send(peer.id % job::size(), endpoint, flight.pieces, on_sent, &flight)) {
@@ -172,6 +203,7 @@ bool Link::try_transmit(Peer& peer, ConstBytes lent, int* loans) {
 }
 
 bool Link::transmit_held() {
+  if (lingering_.has_begun()) lingering_.end(Alarm::Clock::now());
   if (holding_.empty()) return false;
   const bool sent_any = std::erase_if(holding_, [&](Peer* other) { return try_transmit(*other); });
   note_holding(!holding_.empty());
@@ -190,13 +222,12 @@ void Link::note_holding(bool holds) noexcept {
 /// A send fails only with its connection, which the worker reports.
 void Link::on_sent(void* request, ucs_status_t /*status*/, void* flight) {
   if (request != nullptr) ucp_request_free(request);
-  auto [link, peer, batch, pieces, loans] = std::move(*static_cast<Flight*>(flight));
-  if (loans != nullptr) --*loans;
-  --peer->batches_in_flight;
-  link->in_flight_.remove(link->in_flight_.find(batch.get()));
-  if (link->spare_batches_.size() < most_spare_batches) {
-    link->spare_batches_.push_back(std::move(batch));
-  }
+  const Flight& ended = *static_cast<Flight*>(flight);
+  if (ended.loans != nullptr) --*ended.loans;
+  --ended.peer->batches_in_flight;
+  std::list<Flight>& spares = ended.link->spare_flights_;
+  spares.splice(spares.begin(), ended.link->flights_, ended.place);
+  if (spares.size() > most_spare_batches) spares.pop_back();
 }
 
 void Link::receive(ConstBytes batch) {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <unordered_map>
+#include <list>
 #include <vector>
 
-#include "base/recycling.hpp"
 #include "rma/network/alarm.hpp"
 #include "rma/network/batch.hpp"
+#include "rma/network/lingering.hpp"
 #include "rma/network/worker.hpp"
 #include "rma/rank_map.hpp"
 #include "rma/transport.hpp"
@@ -16,7 +15,8 @@
 namespace isomer::rma {
 
 /// The first message after a pause leaves at once. Those that follow closely are held until their
-/// batch is full, the link is polled, or its alarm goes off. Every call is made under `lock()`.
+/// batch is full, the link is polled, or its alarm goes off. Answers may linger until the next
+/// poll. Every call is made under `lock()`.
 ///
 /// A rank's link 0 carries its request channel. Its link n talks only to other ranks' link 0, which
 /// knows it as the sender `rank + n * job::size()`, and can answer to that number.
@@ -36,11 +36,11 @@ class Link final : public Transport {
   void commit() override;
   bool try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans) override;
   bool poll() override;
-  void send_held() override { transmit_held(); }
+  void send_held(Leeway leeway) override;
 
   /// Needs no lock.
   bool holds_messages() const noexcept { return holds_messages_.load(std::memory_order_relaxed); }
-  bool is_sending() const noexcept { return holds_messages() || !in_flight_.empty(); }
+  bool is_sending() const noexcept { return !flights_.empty(); }
 
   /// Asks the peers that have been silent for a sign of life, and ends the job if one gives none.
   void ring_slow_peers() override;
@@ -49,24 +49,30 @@ class Link final : public Transport {
   static void this_thread_is_the_watcher() noexcept;
 
  private:
+  struct Peer;
+
+  /// A batch, from its first message until it has left.
+  struct Flight {
+    Flight() noexcept {}  // NOLINT(modernize-use-equals-default): that would clear the batch
+
+    Link* link = nullptr;
+    Peer* peer = nullptr;
+    std::list<Flight>::iterator place;
+    Worker::Pieces pieces{};
+    int* loans = nullptr;  // null unless the second piece is lent
+    Batch batch;
+  };
+
   struct Peer {
     int id = 0;
     ucp_ep_h endpoint = nullptr;  // made on first use
     std::uint64_t password = 0;
-    std::unique_ptr<Batch> held;
+    Flight* held = nullptr;
     std::uint32_t batches_sent = 0;
     int batches_in_flight = 0;
     BatchOrder order;
     unsigned silent_checks = 0;
     bool is_owed_a_ping = false;  // there was no room for it
-  };
-
-  struct Flight {
-    Link* link;
-    Peer* peer;
-    std::unique_ptr<Batch> batch;
-    Worker::Pieces pieces;
-    int* loans;  // null unless the second piece is lent
   };
 
   Peer& peer(int id);
@@ -75,6 +81,8 @@ class Link final : public Transport {
   void open_batch(Peer& peer);
   bool try_transmit(Peer& peer, ConstBytes lent = {}, int* loans = nullptr);
   bool transmit_held();
+  bool take_arrivals();
+  void listen_until(Alarm::Clock::time_point end);
   void note_holding(bool holds) noexcept;
   static void on_sent(void* request, ucs_status_t status, void* flight);
   void receive(ConstBytes batch);
@@ -88,8 +96,9 @@ class Link final : public Transport {
   RankMap<Peer> peers_;
   std::vector<Peer*> holding_;  // those with a held batch
   std::atomic<bool> holds_messages_{false};
-  Recycling<std::unordered_map<Batch*, Flight>> in_flight_;
-  std::vector<std::unique_ptr<Batch>> spare_batches_;
+  std::list<Flight> flights_;
+  std::list<Flight> spare_flights_;
+  Lingering lingering_;
   Alarm::Clock::time_point last_transmission_;
   Alarm::Clock::time_point next_life_check_;
   bool is_polling_ = false;

@@ -44,7 +44,7 @@ class UcxNetwork final : public Network, Transport {
   void leave() override {
     {
       const ProgressGuard guard;
-      send_held();
+      send_held(Leeway::none);
       for_each_link([](Link& link) { link.worker().expect_departures(); });
     }
     job::exchange("network.leave", {});  // meanwhile the watcher sends what is left
@@ -75,12 +75,12 @@ class UcxNetwork final : public Network, Transport {
   bool poll() override { return main_.poll(); }
 
   /// A wait names no context, so it sends what any of them holds.
-  void send_held() override {
-    main_.send_held();
+  void send_held(Leeway leeway) override {
+    main_.send_held(leeway);
     for (Link* const link : separate_links_) {
       if (!link->holds_messages()) continue;
       const BiasedLock::HelperGuard unless_in_use(link->lock());
-      if (unless_in_use) link->send_held();
+      if (unless_in_use) link->send_held(Leeway::none);
     }
   }
 

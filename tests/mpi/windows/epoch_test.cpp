@@ -35,6 +35,29 @@ TEST(Epochs, APutWaitsForItsTargetsPostAndEndsByItsWait) {
   MPI_Group_free(&target);
 }
 
+/// Over a network, such runs teach each rank to keep its last word for the next call.
+TEST(Epochs, TheLastOfARunEndsThoughOneRankNeverCallsAgain) {
+  const int partner = rank_count() - 1 - own_rank();
+  MPI_Group group = group_of_one(partner);
+  const TestWindow signals(Flavour::allocated, sizeof(int));
+  const TestWindow window(Flavour::created, sizeof(int));
+  MPI_Win_lock_all(0, signals.win);
+  for (int run = 1; run <= 6; ++run) {
+    for (int round = 0; round < 100; ++round) {
+      MPI_Win_post(group, 0, window.win);
+      MPI_Win_start(group, 0, window.win);
+      MPI_Put(&round, 1, MPI_INT, partner, 0, 1, MPI_INT, window.win);
+      MPI_Win_complete(window.win);
+      MPI_Win_wait(window.win);
+      EXPECT_EQ(*window.data<int>(), round);
+    }
+    MPI_Put(&run, 1, MPI_INT, partner, 0, 1, MPI_INT, signals.win);
+    while (*signals.data<volatile int>() < run) usleep(20);
+  }
+  MPI_Win_unlock_all(signals.win);
+  MPI_Group_free(&group);
+}
+
 TEST(Epochs, ALongGetSeesThePutsBeforeAFenceAtWhichItsTargetSlept) {
   constexpr int count = 100'000;
   for_each_flavour(count * sizeof(int), [&](const TestWindow& window) {

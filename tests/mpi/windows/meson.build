@@ -10,6 +10,7 @@ rank_suites += {
       'transfer_test.cpp',
     ),
     'ranks': [1, 2, 3],
+    'pair_of_nodes': true,
     'env': [{}, {'ISOMER_LOCK_ALL': 'on-demand', 'ISOMER_KERNEL_COPY': 'off'}],
   },
   'window_threads': {
