@@ -13,6 +13,7 @@ extern BiasedLock progress_lock;
 class ProgressGuard : BiasedLock::Guard {
  public:
   [[gnu::always_inline]] ProgressGuard() noexcept : Guard(progress_lock) {}
+  [[gnu::always_inline]] ~ProgressGuard() = default;
 };
 
 /// When held messages may stay a little longer, for the program's next ones to join them.

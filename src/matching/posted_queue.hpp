@@ -71,6 +71,13 @@ class PostedQueue {
 
   void remove(Posted& entry) noexcept;
 
+  /// The fast path of `take`, for a caller that knows which entry it hopes for.
+  [[gnu::always_inline]] bool try_take(const Posted& entry, const Key& envelope) noexcept {
+    if (first_ != &entry || !entry.key.matches(envelope)) return false;
+    first_ = nullptr;
+    return true;
+  }
+
  private:
   Posted* find_among_wildcards(const Key& envelope) noexcept;
 

@@ -1,10 +1,10 @@
 // Sends and receives under way. Whoever starts one owns it, and keeps it until it is complete.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
+#include "base/done_flag.hpp"
 #include "base/wait.hpp"
 #include "layout/buffer.hpp"
 #include "matching/posted_queue.hpp"
@@ -14,17 +14,13 @@
 namespace isomer::device {
 
 /// Completing only sets a flag, so the helper may do it: all that follows is the owner's work.
-class Operation {
+class Operation : public DoneFlag {
  public:
   enum class Kind : std::uint8_t { other, send, receive };
 
   explicit Operation(Kind kind = Kind::other) noexcept : kind_(kind) {}
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
-
-  // Acquire and release: the owner sees the data and the outcome, and may then destroy this.
-  bool is_complete() const noexcept { return complete_.load(std::memory_order_acquire); }
-  void complete() noexcept { complete_.store(true, std::memory_order_release); }
 
   [[gnu::always_inline]] void wait() const {
     wait_until([this] { return is_complete(); }, [this](Awaited& awaited) { describe(awaited); });
@@ -33,7 +29,6 @@ class Operation {
   void describe(Awaited& awaited) const;
 
  private:
-  std::atomic<bool> complete_{false};
   Kind kind_;
 };
 

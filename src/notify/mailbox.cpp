@@ -62,17 +62,15 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
 
 void Mailbox::handle(int sender, ConstBytes message) {
   const auto header = rma::take_header<NotificationHeader>(message);
-  const matching::Key key{header.context, header.source, header.tag};
+  const matching::Key key = header.key();
   if (key.shape() != matching::exact) [[unlikely]] {
     fail("refused a notification with a wildcard from rank {}", sender);
   }
   Mailbox* const mailbox = header.mailbox < mailboxes.size() ? mailboxes[header.mailbox] : nullptr;
   if (const symmetric::Place place = header.place; !message.empty()) {
-    const bool is_plain = mailbox != nullptr && place.region == header.mailbox &&
-                          fits(place.offset, message.size(), mailbox->memory_.size());
-    std::byte* const start =
-        is_plain ? mailbox->memory_.data() + place.offset
-                 : rma::reach_for(sender, place, message.size(), symmetric::Access::write);
+    std::byte* start = mailbox != nullptr ? mailbox->try_map(place, message.size()) : nullptr;
+    if (start == nullptr)
+      start = rma::reach_for(sender, place, message.size(), symmetric::Access::write);
     if (start == nullptr) return;
     copy_bytes(start, message);
   }

@@ -8,6 +8,7 @@
 #include "matching/posted_queue.hpp"
 #include "matching/unexpected_queue.hpp"
 #include "rma/message_carrier.hpp"
+#include "rma/node/watch.hpp"
 #include "rma/pull.hpp"
 #include "symmetric_heap/address.hpp"
 
@@ -21,6 +22,8 @@ struct Notification {
 
 /// A notification as it travels.
 struct [[gnu::packed]] NotificationHeader {
+  matching::Key key() const noexcept { return {context, source, tag}; }
+
   symmetric::Place place;  // of the bytes that follow, if any do
   std::int32_t source;
   std::int32_t tag;
@@ -70,6 +73,18 @@ class Mailbox {
                                                     : expect_after_search(expectation);
   }
 
+  /// Without the lock: waits for `done`, which is all that the expectation's completion sets.
+  template <class Describe>
+  [[gnu::always_inline]] void await(Expectation& expectation, DoneFlag& done, Describe describe) {
+    const auto ends_wait = [&](rma::Topic topic, ConstBytes message)
+        __attribute__((always_inline)) {
+      if (topic != rma::Topic::notification || !try_fulfil(expectation, message)) return false;
+      done.complete();
+      return true;
+    };
+    rma::wait_watching_inbox([&] { return done.is_complete(); }, describe, ends_wait);
+  }
+
   /// For one that is still missing some. What it has matched stays matched.
   void cancel(Expectation& expectation) noexcept { expected_.remove(expectation); }
 
@@ -77,6 +92,30 @@ class Mailbox {
   bool try_take(const matching::Key& pattern, matching::Key& taken);
 
  private:
+  /// Null unless a rider of `size` bytes at `place` lies in this mailbox's own memory.
+  [[gnu::always_inline]] std::byte* try_map(symmetric::Place place,
+                                            std::size_t size) const noexcept {
+    const bool is_own = place.region == number_ && fits(place.offset, size, memory_.size());
+    return is_own ? memory_.data() + place.offset : nullptr;
+  }
+
+  /// The fast path of `handle`: the message, from this node, is all that `expectation` misses.
+  [[gnu::always_inline]] bool try_fulfil(Expectation& expectation, ConstBytes message) noexcept {
+    const auto header = load_unaligned<NotificationHeader>(message.data());
+    const ConstBytes rider = message.subspan(sizeof header);
+    std::byte* const start = try_map(header.place, rider.size());
+    if (header.mailbox != number_ || expectation.missing != 1 ||
+        (start == nullptr && !rider.empty()) || !expected_.try_take(expectation, header.key()))
+        [[unlikely]] {
+      return false;
+    }
+    if (rider.size() > longest_rider) __builtin_unreachable();  // spares the copy its long cases
+    copy_bytes(start, rider.data(), rider.size());
+    expectation.missing = 0;
+    expectation.last = header.key();
+    return true;
+  }
+
   static void handle(int sender, ConstBytes message);
   void expect_after_search(Expectation& expectation);
   void arrive(const matching::Key& key);

@@ -2,9 +2,9 @@
 // Everything here is called under the progress lock, and nothing here waits.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
+#include "base/done_flag.hpp"
 #include "layout/buffer.hpp"
 
 namespace isomer::rma {
@@ -20,14 +20,9 @@ class Completion {
 };
 
 /// The simplest completion.
-class CompletionFlag final : public Completion {
+class CompletionFlag final : public Completion, public DoneFlag {
  public:
-  // Release and acquire: whoever sees it set sees the transfer's effects, and may destroy it.
-  void on_transferred() override { set_.store(true, std::memory_order_release); }
-  bool is_set() const noexcept { return set_.load(std::memory_order_acquire); }
-
- private:
-  std::atomic<bool> set_{false};
+  void on_transferred() override { complete(); }
 };
 
 /// What the puller needs. It travels in a message of the caller's.

@@ -6,7 +6,6 @@
 #include "job/job.hpp"
 #include "notify/mailbox.hpp"
 #include "rma/counting.hpp"
-#include "rma/node/watch.hpp"
 #include "shmem/context.hpp"
 #include "shmem/global_exit.hpp"
 #include "shmem/library.hpp"
@@ -75,8 +74,8 @@ void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notificat
     const ProgressGuard guard;
     mailbox->expect(expectation);
   }
-  rma::wait_watching_inbox([&] { return matched.is_set(); },
-                           [&](Awaited& awaited) { expectation.describe(pe, awaited); });
+  mailbox->await(expectation, matched,
+                 [&](Awaited& awaited) { expectation.describe(pe, awaited); });
   describe(expectation.last, last);
 }
 

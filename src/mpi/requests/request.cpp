@@ -50,6 +50,12 @@ void ReadyRequest::finish(MPI_Request& handle, MPI_Status* status) {
   report(status);
 }
 
+// Apart, so that MPI_Wait needs no frame for the state of a wait.
+[[gnu::noinline]] void Request::await_and_finish(MPI_Request& handle, MPI_Status* status) {
+  operation_->wait();
+  finish(handle, status);
+}
+
 void Request::abandon() {
   if (!is_active() || operation().is_complete()) return release();
   disown();

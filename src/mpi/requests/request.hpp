@@ -80,10 +80,7 @@ class Request {
   ~Request() { disown(); }
 
   /// A kind of request may know a quicker way to wait.
-  virtual void await_and_finish(MPI_Request& handle, MPI_Status* status) {
-    operation_->wait();
-    finish(handle, status);
-  }
+  virtual void await_and_finish(MPI_Request& handle, MPI_Status* status);
 
   /// Null makes the request inactive.
   void watch(const device::Operation* operation) noexcept { operation_ = operation; }

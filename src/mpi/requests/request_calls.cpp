@@ -34,7 +34,7 @@ void test_some(Requests requests, int* count, int* indices, MPI_Status* statuses
                 patience);
 }
 
-void start_persistent(MPI_Request handle) {
+[[gnu::always_inline]] inline void start_persistent(MPI_Request handle) {
   Request& request = Request::of(handle);
   if (request.is_active()) {
     fail(MPI_ERR_REQUEST,

@@ -39,12 +39,10 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
 
  private:
   void await_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    rma::wait_watching_inbox([this] { return matched_->is_complete(); },
-                             [this](Awaited& awaited) {
-                               expectation_.describe(
-                                   window_->memory.group().rank_of(std::max(pattern_.source, 0)),
-                                   awaited);
-                             });
+    device::Window& memory = window_->memory;
+    memory.own_side().mailbox().await(expectation_, *matched_, [this](Awaited& awaited) {
+      expectation_.describe(window_->memory.group().rank_of(std::max(pattern_.source, 0)), awaited);
+    });
     watch(nullptr);
     report(status);
   }

@@ -84,13 +84,13 @@ void Epochs::finish(int member, Depth depth) {
   window_.own_side().mailbox().expect(arrivals.expectation);
 }
 
-[[gnu::always_inline]] inline void Epochs::await(const Arrivals& arrivals) const {
+[[gnu::always_inline]] inline void Epochs::await(Arrivals& arrivals) {
   const auto describe = [&](Awaited& awaited) {
     const int source = arrivals.expectation.key.source;
     awaited.what = "an epoch on a window";
     if (source != matching::any_source) awaited.ranks = {window_.group().rank_of(source)};
   };
-  rma::wait_watching_inbox([&] { return arrivals.all_came.is_set(); }, describe);
+  window_.own_side().mailbox().await(arrivals.expectation, arrivals.all_came, describe);
 }
 
 /// Completes every member's operations, and holds each until all have come.
@@ -150,10 +150,10 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
       expect(post, Notice::posted, target, 1);
       // Partners whose posts cross go on to cross their completions. So one hears the other first.
       const bool gives_way = targets_.size() == 1 && target < window_.group().own_index();
-      if (gives_way && !is_crowded() && !post.all_came.is_set()) {
+      if (gives_way && !is_crowded() && !post.all_came.is_complete()) {
         send_held_messages(Leeway::to_listen);
       }
-      if (!post.all_came.is_set()) await(post);
+      if (!post.all_came.is_complete()) await(post);
     }
     set_open(window_.neighbour(target), true);
   }
@@ -175,13 +175,13 @@ void Epochs::complete() {
 
 void Epochs::wait() {
   if (!completions_) fail(out_of_turn, "there is no epoch that MPI_Win_post began");
-  completions_->all_came.is_set() ? send_held_messages(between_epochs) : await(*completions_);
+  completions_->all_came.is_complete() ? send_held_messages(between_epochs) : await(*completions_);
   completions_.reset();
 }
 
 bool Epochs::test() {
-  if (completions_ && !completions_->all_came.is_set()) poll_once();
-  if (completions_ && !completions_->all_came.is_set()) return false;
+  if (completions_ && !completions_->all_came.is_complete()) poll_once();
+  if (completions_ && !completions_->all_came.is_complete()) return false;
   wait();
   return true;
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mpi_device/windows/locks.hpp"
-#include "rma/node/watch.hpp"
 #include "rma/rank_map.hpp"
 
 namespace isomer::device {
@@ -81,7 +80,7 @@ class Epochs {
   void sync();
 
   /// Fails outside an access epoch for `member`. Takes its lock if `lock_all` has left that open.
-  void require_access(int member) {
+  [[gnu::always_inline]] void require_access(int member) {
     if (reaches_all_.load(std::memory_order_acquire)) return;
     const Window::Neighbour* const near = window_.neighbour(member);
     if (near == nullptr || !near->is_open.load(std::memory_order_acquire))
@@ -126,7 +125,7 @@ class Epochs {
   void expect(Arrivals& arrivals, Notice kind, int source, std::size_t count);
   template <class Selects>
   void finish_where(Selects selects, rma::Depth depth);
-  void await(const Arrivals& arrivals) const;
+  void await(Arrivals& arrivals);
   void finish_all(rma::Depth depth);
   void finish(int member, rma::Depth depth);
 

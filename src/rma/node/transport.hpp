@@ -21,6 +21,10 @@ struct FrontDoor {
 
 FrontDoor& front_door(int rank) noexcept;
 
+struct LeaveToHandlers {
+  bool operator()(Topic /*topic*/, ConstBytes /*message*/) const noexcept { return false; }
+};
+
 class NodeTransport final : public Transport {
  public:
   /// The arena is open.
@@ -48,15 +52,17 @@ class NodeTransport final : public Transport {
   }
 
   /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
-  template <class Done>
-  [[gnu::always_inline]] bool watch(Done done) {
+  /// `ends_wait(topic, message)` may do a handler's work for a short one, if that makes it true.
+  template <class Done, class EndsWait>
+  [[gnu::always_inline]] bool watch(Done done, EndsWait ends_wait) {
     // A run of such waits must not keep the other sources waiting.
     if (++watches_ % watches_between_polls == 0) return false;
     accesses_since_poll_ = 0;
     was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
     for (unsigned looks = looks_at_inbox_; looks != 0; --looks) {
       if (const Inbox::Slot* const slot = own_.peek(head_.position())) {
-        handle(*slot, looks_at_inbox_ - looks > looks_for_a_near_answer);
+        const bool starts_early = looks_at_inbox_ - looks > looks_for_a_near_answer;
+        if (handle(*slot, starts_early, ends_wait)) return true;
         looks -= std::min(looks - 1, looks_for_a_message);
       }
       if (done()) return true;
@@ -126,14 +132,19 @@ class NodeTransport final : public Transport {
   /// A message often begets one to whom we last wrote, and taking that line from its reader can
   /// overlap all that comes before our store. But the reader takes it back if that store is late,
   /// so it `starts_early`, before the handler, only where the cores seem far apart.
-  [[gnu::always_inline]] void handle(const Inbox::Slot& slot, bool starts_early) {
+  template <class EndsWait = LeaveToHandlers>
+  [[gnu::always_inline]] bool handle(const Inbox::Slot& slot, bool starts_early,
+                                     EndsWait ends_wait = {}) {
     if (starts_early) claim_likely_slot();
     const std::size_t size = slot.size;
     if (!slot.is_in_stream && size <= kibibyte)
       __builtin_prefetch(own_.slot_after(head_.position()));
-    deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
+    const bool is_over =
+        Inbox::is_inline(size) && ends_wait(slot.topic, {slot.message.data(), size});
+    if (!is_over) deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
     if (!starts_early) claim_likely_slot();
     own_.consume(head_, size);
+    return is_over;
   }
 
   void claim_likely_slot() noexcept {

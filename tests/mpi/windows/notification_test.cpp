@@ -56,6 +56,28 @@ TEST(Notifications, MatchByTagInTheOrderOfArrival) {
   EXPECT_EQ(await_notifications(window.win, MPI_ANY_SOURCE, MPI_ANY_TAG, 3).MPI_TAG, 7);
 }
 
+/// On a node, a wait looks at each arrival before the handler does.
+TEST(Notifications, ThatComeDuringAWaitGoToTheEarliestRequestOfTheirWindow) {
+  const std::array<TestWindow, 2> windows{{{Flavour::allocated, 8}, {Flavour::created, 8}}};
+  std::array<MPI_Request, 2> requests{};
+  for (MPI_Request& request : requests) {
+    MPIX_Notify_init(windows[0].win, left(), MPI_ANY_TAG, 1, &request);
+  }
+  for (const TestWindow& window : windows) window.fence();
+  for (int round = 0; round < 100; ++round) {
+    MPI_Startall(2, requests.data());
+    notify_only(windows[1], right(), 2);
+    for (const int tag : {0, 1}) notify_only(windows[0], right(), tag);
+    for (const int index : {round % 2, 1 - round % 2}) {
+      MPI_Status status{};
+      MPI_Wait(&requests.at(static_cast<std::size_t>(index)), &status);
+      EXPECT_EQ(status.MPI_TAG, index);
+    }
+    EXPECT_EQ(await_notifications(windows[1].win, left(), MPI_ANY_TAG).MPI_TAG, 2);
+  }
+  for (MPI_Request& request : requests) MPI_Request_free(&request);
+}
+
 TEST(Notifications, AreKeptForAConsumerThatFallsBehind) {
   constexpr int count = 5000;
   const TestWindow window(Flavour::created, 8);
