@@ -41,6 +41,10 @@ struct Buffer {
     return {const_cast<std::byte*>(bytes.data()), bytes.size()};
   }
 
+  /// A copy made field by field. Copying it whole sends a fast path's buffer through memory, where
+  /// the wide load stalls behind the narrow stores.
+  [[gnu::always_inline]] Buffer in_registers() const noexcept { return {origin, size, layout}; }
+
   bool is_contiguous() const noexcept { return layout == nullptr; }
 
   [[gnu::always_inline]] void pack(std::size_t position, Bytes into) const noexcept {

@@ -71,7 +71,7 @@ struct Receive final : Operation, rma::Completion, matching::Posted {
 
   // The links are left for posting to set.
   Receive(const Key& pattern, const layout::Buffer& buffer) noexcept
-      : Operation(Kind::receive), into(buffer) {
+      : Operation(Kind::receive), into(buffer.in_registers()) {
     key = pattern;
   }
 

@@ -123,9 +123,7 @@ inline std::size_t slot_of(MPI_Datatype handle) noexcept {
   if (std::size_t size = 0; is_plain_buffer(address, count, type, size)) [[likely]] {
     return layout::Buffer::of(bytes_at(address, size));
   }
-  // Member by member, or the fast path's result would go through memory as well.
-  const layout::Buffer checked = datatype_of(type).checked_buffer(address, count);
-  return {checked.origin, checked.size, checked.layout};
+  return datatype_of(type).checked_buffer(address, count).in_registers();
 }
 
 /// Empty for a contiguous buffer, which needs nothing more of its type.

@@ -22,7 +22,7 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
     return layout::Buffer::of(bytes_at(address, size));
   }
   if (count == 0 && type == MPI_DATATYPE_NULL) return {};
-  return buffer_of(address, count, type);
+  return buffer_of(address, count, type).in_registers();
 }
 
 /// Its rank is MPI_PROC_NULL if the destination is.
@@ -73,7 +73,7 @@ struct Incoming {
                                                 int source, int tag, MPI_Comm comm) {
   Communicator& communicator = communicator_of(comm);
   const layout::Buffer into = message_buffer(address, count, type);
-  return {communicator, pattern_of(communicator, source, tag), into, type};
+  return {communicator, pattern_of(communicator, source, tag), into.in_registers(), type};
 }
 
 [[noreturn, gnu::cold]] void fail_truncated(const Communicator& communicator, device::Match match,

@@ -41,6 +41,13 @@ std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver) {
 
 namespace {
 
+/// Nothing can be wrong with such an access but its epoch. It may lie past the window's end.
+bool is_plainly_empty(const Window& window, const OriginData& origin, const TargetData& target) {
+  std::size_t size = 0;
+  return target.count == 0 && is_same_plain_buffer(origin, target, size) && target.rank >= 0 &&
+         target.rank < window.memory.member_count() && target.displacement >= 0;
+}
+
 [[gnu::noinline]] void put_in_general(Window& window, OriginData origin, TargetData target,
                                       std::optional<int> tag) {
   const layout::Buffer data = buffer_of(origin.address, origin.count, origin.type);
@@ -67,6 +74,7 @@ namespace {
 void put(Window& window, const OriginData& origin, const TargetData& target) {
   std::size_t size = 0;
   symmetric::Place place{};
+  if (is_plainly_empty(window, origin, target)) return window.epochs.require_access(target.rank);
   if (!is_one_message(window, origin, target, size, place)) {
     return put_in_general(window, origin, target, {});
   }
