@@ -1,10 +1,14 @@
 #include "matching/posted_queue.hpp"
 
+#include <utility>
+
 namespace isomer::matching {
 
 void PostedQueue::remove(Posted& entry) noexcept {
-  if (&entry == first_) {
-    first_ = nullptr;
+  if (&entry == first_) return remove_first();
+  if (size_ == 0) {
+    entry.older->newer = entry.newer;
+    (entry.newer != nullptr ? entry.newer->older : last_) = entry.older;
     return;
   }
   table_.remove(entry);
@@ -13,6 +17,12 @@ void PostedQueue::remove(Posted& entry) noexcept {
     --wild_by_shape_[shape];
     --wild_;
   }
+}
+
+void PostedQueue::break_up_line() {
+  Link* next = std::exchange(first_->newer, nullptr);
+  last_ = first_;
+  while (next != nullptr) add_to_table(static_cast<Posted&>(*std::exchange(next, next->newer)));
 }
 
 Posted* PostedQueue::find_among_wildcards(const Key& envelope) noexcept {

@@ -14,30 +14,29 @@ struct Posted : Link {
   std::uint64_t sequence;
 };
 
-/// Each pattern has a queue. An envelope fits at most four patterns, and of their oldest entries
-/// the one with the lowest sequence number wins. An entry that finds no other stays out of those
-/// queues: it is the oldest of all, and often the only one.
+/// Messages mostly come in the order of their receives, so entries wait in one plain line for as
+/// long as its first is the one that matches. Once it is not, the others move to a table, where
+/// each pattern has a queue. An envelope fits at most four patterns, and of their oldest entries
+/// the one with the lowest sequence number wins.
 class PostedQueue {
  public:
   bool empty() const noexcept { return first_ == nullptr && size_ == 0; }
 
   [[gnu::always_inline]] void post(Posted& entry) {
-    if (empty()) {
+    if (size_ != 0) return add_to_table(entry);
+    entry.newer = nullptr;
+    if (first_ == nullptr) {
       first_ = &entry;
-      return;
+    } else {
+      entry.older = last_;
+      last_->newer = &entry;
     }
-    entry.sequence = next_sequence_++;
-    ++size_;
-    if (const Shape shape = entry.key.shape(); shape != exact) [[unlikely]] {
-      ++wild_by_shape_[shape];
-      ++wild_;
-    }
-    table_.append(entry);
+    last_ = &entry;
   }
 
   /// The earliest entry that matches, or null.
-  [[gnu::always_inline]] Posted* find(const Key& envelope) noexcept {
-    if (first_ != nullptr && first_->key.matches(envelope)) return first_;
+  [[gnu::always_inline]] Posted* find(const Key& envelope) {
+    if (is_for_first(envelope)) return first_;
     if (wild_ != 0) [[unlikely]] {
       return find_among_wildcards(envelope);
     }
@@ -46,9 +45,10 @@ class PostedQueue {
 
   /// Finds, and removes the entry if `is_used_up(entry)`.
   template <class IsUsedUp>
-  [[gnu::always_inline]] Posted* take_if(const Key& envelope, IsUsedUp is_used_up) noexcept {
-    if (Posted* const entry = first_; entry != nullptr && entry->key.matches(envelope)) {
-      if (is_used_up(*entry)) first_ = nullptr;
+  [[gnu::always_inline]] Posted* take_if(const Key& envelope, IsUsedUp is_used_up) {
+    if (is_for_first(envelope)) {
+      Posted* const entry = first_;
+      if (is_used_up(*entry)) remove_first();
       return entry;
     }
     if (wild_ != 0) [[unlikely]] {
@@ -65,7 +65,7 @@ class PostedQueue {
     return entry;
   }
 
-  [[gnu::always_inline]] Posted* take(const Key& envelope) noexcept {
+  [[gnu::always_inline]] Posted* take(const Key& envelope) {
     return take_if(envelope, [](const Posted& /*entry*/) { return true; });
   }
 
@@ -74,14 +74,39 @@ class PostedQueue {
   /// The fast path of `take`, for a caller that knows which entry it hopes for.
   [[gnu::always_inline]] bool try_take(const Posted& entry, const Key& envelope) noexcept {
     if (first_ != &entry || !entry.key.matches(envelope)) return false;
-    first_ = nullptr;
+    remove_first();
     return true;
   }
 
  private:
+  /// If not, every other entry is in the table afterwards.
+  [[gnu::always_inline]] bool is_for_first(const Key& envelope) {
+    if (first_ == nullptr) return false;
+    if (first_->key.matches(envelope)) return true;
+    if (first_->newer != nullptr) [[unlikely]] {
+      break_up_line();
+    }
+    return false;
+  }
+
+  void remove_first() noexcept { first_ = static_cast<Posted*>(first_->newer); }
+
+  [[gnu::always_inline]] void add_to_table(Posted& entry) {
+    entry.sequence = next_sequence_++;
+    ++size_;
+    if (const Shape shape = entry.key.shape(); shape != exact) [[unlikely]] {
+      ++wild_by_shape_[shape];
+      ++wild_;
+    }
+    table_.append(entry);
+  }
+
+  void break_up_line();
   Posted* find_among_wildcards(const Key& envelope) noexcept;
 
+  // The line is older than the table, and has more than one entry only while that is empty.
   Posted* first_ = nullptr;
+  Link* last_ = nullptr;  // unless the line is empty
   QueueTable table_;
   std::uint64_t next_sequence_ = 0;
   std::size_t size_ = 0;  // of the table

@@ -1,7 +1,6 @@
 // A lane: one sender's ring of packet slots in a receiver's arena, and its two ends.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -20,9 +19,6 @@ constexpr std::uint32_t lane_bytes = 128 * kibibyte;
 
 // Credit comes back at half, so the other half must hold any one payload.
 static_assert(short_limit <= lane_bytes / 2);
-
-/// So much of a payload is fetched by a receiver that watches the lane, before the packet comes.
-constexpr std::size_t watched_bytes = 8 * cache_line;
 
 /// Only the sender writes a slot. Counts of packets and of bytes wrap around.
 struct alignas(cache_line) Slot {
@@ -89,7 +85,7 @@ class LaneWriter {
     slot.packet = packet;
     // Release: the packet and its payload are seen with it.
     slot.sequence.store(sequence, std::memory_order_release);
-    if (payload.size > watched_bytes) claim_next_payload(payload.size);
+    if (payload.size > tiny_limit) claim_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.
     if (const bool others_in_lane = limit_ - sequence < lane_slots - 1; others_in_lane) {
       prefetch_for_writing(&memory_->slots[(sequence + slots_claimed_ahead) % lane_slots]);
@@ -121,13 +117,11 @@ class LaneWriter {
   static constexpr std::uint32_t slots_claimed_ahead = 8;
 
   /// The next payload is likely to be as long as the last. Its lines are taken from the receiver's
-  /// cache meanwhile, except those that the receiver would fetch back or that may be streamed.
+  /// cache meanwhile, unless they may be streamed.
   [[gnu::always_inline]] void claim_next_payload(std::size_t size) const noexcept {
     if (size >= rma::Handover::shortest_streamed) return;
     std::byte* const start = &memory_->bytes[bytes_sent_ % lane_bytes];
-    for (std::size_t at = watched_bytes; at < size; at += cache_line) {
-      prefetch_for_writing(start + at);
-    }
+    for (std::size_t at = 0; at < size; at += cache_line) prefetch_for_writing(start + at);
   }
 
   bool fits_known_room(std::size_t payload) const noexcept {
@@ -169,12 +163,12 @@ class LaneReader : public polling::Lane {
     return {&memory_->bytes[bytes_taken_ % lane_bytes], size};
   }
 
-  /// While waiting for a packet: lets the start of its payload travel alongside the slot. Lines
-  /// that the sender has yet to write are still in our cache, so this disturbs nobody.
-  [[gnu::always_inline]] void prefetch_payload(std::size_t size) const noexcept {
+  /// While waiting for a packet: lets a payload as long as the last travel alongside the slot. That
+  /// undoes the sender's claim, so it pays only for a few lines, between far cores.
+  [[gnu::always_inline]] void prefetch_payload() const noexcept {
+    if (last_payload_ > longest_prefetched) return;
     const std::byte* const start = &memory_->bytes[bytes_taken_ % lane_bytes];
-    const std::size_t end = std::min(size, watched_bytes);
-    for (std::size_t at = 0; at < end; at += cache_line) __builtin_prefetch(start + at);
+    for (std::size_t at = 0; at < last_payload_; at += cache_line) __builtin_prefetch(start + at);
   }
 
   /// Gives up the next slot and its payload of `size` bytes.
@@ -184,13 +178,16 @@ class LaneReader : public polling::Lane {
     signal.store(&memory_->slots[count % lane_slots].sequence, std::memory_order_relaxed);
     memory_->taken.store(count, std::memory_order_relaxed);
     if (size > tiny_limit) {
-      bytes_taken_ += lane_bytes_for(size);
+      last_payload_ = lane_bytes_for(size);
+      bytes_taken_ += last_payload_;
       if (bytes_taken_ - bytes_credited_ >= lane_bytes / 2) return give_credit(count);
     }
     if (count % (lane_slots / 2) == 0) give_credit(count);
   }
 
  private:
+  static constexpr std::size_t longest_prefetched = 8 * cache_line;
+
   void give_credit(std::uint32_t count) noexcept {
     bytes_credited_ = bytes_taken_;
     // Release: we have read what the sender may now overwrite.
@@ -200,6 +197,7 @@ class LaneReader : public polling::Lane {
   LaneMemory* memory_ = nullptr;
   std::uint32_t bytes_taken_ = 0;
   std::uint32_t bytes_credited_ = 0;
+  std::uint32_t last_payload_ = 0;  // of those that were not tiny
 };
 
 }  // namespace isomer::device

@@ -6,6 +6,9 @@ namespace {
 /// A microsecond or a few, which covers a round trip between distant cores.
 constexpr unsigned looks_at_lane = 2048;
 
+/// A packet that takes longer comes from a far core, or was not prompt.
+constexpr unsigned looks_for_a_near_packet = 250;
+
 /// A run of receives that watch one lane must not keep everything else waiting, so now and then
 /// one is posted, and polls as any wait does.
 constexpr unsigned receives_between_polls = 64;
@@ -25,7 +28,8 @@ constexpr unsigned receives_between_polls = 64;
   // Acquire: the packet was written before its sequence number.
   while (slot.sequence.load(std::memory_order_acquire) != awaited) {
     if (--looks == 0) return false;
-    if (room > tiny_limit) lane.prefetch_payload(room);
+    if (room > tiny_limit && looks_at_lane - looks > looks_for_a_near_packet)
+      lane.prefetch_payload();
   }
   return true;
 }

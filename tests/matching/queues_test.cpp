@@ -37,18 +37,24 @@ Entry* first_in(const std::vector<Entry*>& list, Test test) {
 // Few tags make long queues for one key; many make the table grow.
 RC_GTEST_PROP(PostedQueue, AgreesWithAListSearchedInOrder, ()) {
   const int tags = *rc::gen::element(2, 60);
+  const int posts_in_ten = *rc::gen::element(4, 6);     // the first often empties the queue
+  const int in_order_in_ten = *rc::gen::element(0, 9);  // the second leaves its line unbroken
   PostedQueue queue;
   std::deque<Posted> entries;
   std::vector<Posted*> model;
   for (int step = 0; step < 200; ++step) {
     const int action = pick(0, 10);
-    if (action < 6) {
+    if (action < posts_in_ten) {
       Posted& entry = entries.emplace_back();
       entry.key = random_pattern(tags);
       queue.post(entry);
       model.push_back(&entry);
     } else if (action < 9) {
-      const Key envelope = random_envelope(tags);
+      Key envelope = random_envelope(tags);
+      if (!model.empty() && pick(0, 10) < in_order_in_ten) {
+        const Key& oldest = model.front()->key;
+        envelope = {oldest.context, std::max(oldest.source, 0), std::max(oldest.tag, 0)};
+      }
       Posted* const expected =
           first_in(model, [&](const Posted* entry) { return model_matches(entry->key, envelope); });
       RC_ASSERT((queue.find(envelope) == expected && queue.take(envelope) == expected));
