@@ -44,8 +44,8 @@ class Costs {
       case Operation::flush: return machine_.call + copy + machine_.atomic;
       case Operation::lock: return 5 * machine_.call + 3 * machine_.atomic;
       case Operation::eager_send:
-        // A longer payload lies apart from its slot, and each copy first waits for a line of it.
-        return mpi_call() + (lines_for_a_slot + (bytes_ > 32 ? 2 : 0)) * machine_.line +
+        // A longer payload lies apart from its slot, and is asked for once that has been seen.
+        return mpi_call() + (lines_for_a_slot + (bytes_ > 32 ? 1 : 0)) * machine_.line +
                2 * staged(bytes_);
       case Operation::long_send: return staged_send();
       case Operation::fence:
@@ -104,7 +104,7 @@ class Costs {
 
   /// A longer post lies apart, and its first line is asked for only once the round has been seen.
   double round_with_data() const noexcept {
-    return board_round() + mpi_call() + (bytes_ > bytes_in_a_post ? machine_.line / 2 : 0);
+    return board_round() + mpi_call() + (bytes_ > bytes_in_a_post ? machine_.line : 0);
   }
 
   double board_broadcast() const noexcept {
@@ -118,7 +118,8 @@ class Costs {
     if (members_ > 2 && size_ * members_ > tuning_.longest_whole_reduction) {
       return board_round() + 2 * round_with_data() + 3 * staged(bytes_) + combine;
     }
-    return round_with_data() + members_ * staged(bytes_) + (members_ - 1) * combine;
+    // Another member's terms are combined as they come from its cache.
+    return round_with_data() + staged(bytes_) + (members_ - 1) * std::max(staged(bytes_), combine);
   }
 
   /// Nodes beyond a power of two hand their terms in first, and get the result last.
@@ -155,12 +156,12 @@ constexpr auto formula_table = std::to_array<Formulas>({
     {"call + s*copy_byte + atomic", "H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
     {"5*call + 3*atomic", "4*H(0)"},
-    {"4*call + 1.15*line + 2*s*staged_byte, + 2*line above 32 bytes", "H(s)"},
+    {"4*call + 1.15*line + 2*s*staged_byte, + line above 32 bytes", "H(s)"},
     {"8*call + 3*line + (s + piece)*staged_byte, at least 2*s*spilled_byte above cache_size/3",
      "2*H(0) + H(s)"},
     {"R", "2*R + D*(H(0) + o)"},
     {"P + 2*s*staged_byte", "ceil(log_k n)*((k - 2)*(g + s*G) + H(s)) + a node's broadcast"},
-    {"P + s*(p*staged_byte + (p - 1)*combine_byte)",
+    {"P + s*(staged_byte + (p - 1)*max(staged_byte, combine_byte))",
      "D*(H(s) + o + s*combine_byte) + a node's reduce and broadcast"},
 });
 static_assert(formula_table.size() == operation_names.size());
@@ -180,7 +181,7 @@ std::string_view formula_legend() noexcept {
   return "s     bytes, among p ranks on each of n nodes; k is the broadcast's radix\n"
          "H(s)  L + 2*o + s*G: one message between nodes\n"
          "R     4*call + line + (p - 2)*contention: one round on a node, or 0 if p is 1\n"
-         "P     R + 4*call, and line/2 more above 56 bytes: a round that carries data\n"
+         "P     R + 4*call, and a line more above 56 bytes: a round that carries data\n"
          "D     floor(log2 n) steps of doubling, and 2 more unless n is a power of two\n"
          "Reductions beyond the thresholds above are split into slices, and cost less.\n";
 }

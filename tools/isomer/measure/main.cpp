@@ -1,6 +1,8 @@
 // The job of two ranks that `isomer model` runs, once on one node and once on two.
 #include <shmem.h>
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "base/error.hpp"
@@ -21,15 +23,31 @@ bool rank_zero_says(bool answer) {
   return answer;
 }
 
+/// Collective. Independent additions fill a core, so they slow down when a tenant shares it.
+double slowest_pace() {
+  std::array<unsigned, 4> sums{};
+  const double start = now_in_ns();
+#pragma GCC unroll 8
+  for (unsigned step = 0; step < 50'000; ++step) {
+    for (unsigned& sum : sums) ++sum;
+    __asm__ volatile("" : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]));
+  }
+  double time = now_in_ns() - start;
+  MPI_Allreduce(MPI_IN_PLACE, &time, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return time;
+}
+
 Figures measure_in_rounds(Gauge& gauge, Operations& operations) {
   std::vector<Round> rounds;
   const double end = now_in_ns() + ns_for_all_rounds;
   do {
     Round& round = rounds.emplace_back();
+    round.pace = slowest_pace();
     round.hop_before = gauge.hop();
     gauge.sample(round.hop_before, round.figures);
     for (const Trial& trial : trials) round.figures[trial.key()] = operations.time(trial);
     round.hop_after = gauge.hop();
+    round.pace = std::max(round.pace, slowest_pace());
   } while (rank_zero_says(now_in_ns() < end));
   return medians_of_like_rounds(rounds);
 }

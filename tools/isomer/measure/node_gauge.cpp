@@ -45,7 +45,6 @@ class NodeGauge final : public Gauge {
   ~NodeGauge() override { shmem_free(own_); }
 
   double hop() override {
-    line_ = (line_ + 1) % own_->lines.size();  // some lie further from the cores than others
     return timer_("line", [&] { pass_turn([] {}, [] {}); }) / 2;
   }
 
@@ -61,6 +60,7 @@ class NodeGauge final : public Gauge {
   }
 
  private:
+  static constexpr std::size_t line_count = 256;
   static constexpr std::size_t staged_size = 16 * kibibyte;
   static constexpr std::size_t copied_size = 96 * kibibyte;  // beyond the first level of cache
 
@@ -69,7 +69,7 @@ class NodeGauge final : public Gauge {
   };
 
   struct Shared {
-    std::array<Line, 61> lines;
+    std::array<Line, line_count> lines;
     alignas(false_sharing_range) std::atomic<long> counter;
     alignas(false_sharing_range) std::uint64_t private_memory;
     Pages stage;
@@ -78,14 +78,16 @@ class NodeGauge final : public Gauge {
   template <class Write, class Read>
   void pass_turn(Write write, Read read) {
     const long turn = ++turns_;
+    // Some lines lie further from the cores than others, and a ring uses them all.
+    const std::size_t line = static_cast<std::size_t>(turn) % line_count;
     // Release and acquire: what was written is seen with the turn.
     const auto speak = [&] {
       write();
-      other_->lines[line_].turn.store(turn, std::memory_order_release);
+      other_->lines[line].turn.store(turn, std::memory_order_release);
     };
     const auto listen = [&] {
-      const Line& line = own_->lines[line_];
-      wait_for_store([&] { return line.turn.load(std::memory_order_acquire) >= turn; });
+      const Line& own_line = own_->lines[line];
+      wait_for_store([&] { return own_line.turn.load(std::memory_order_acquire) >= turn; });
       read();
     };
     take_turns(rank_, speak, listen);
@@ -112,8 +114,9 @@ class NodeGauge final : public Gauge {
   void sample_own_core(Figures& into) {
     long word = 0;
     into["atomic"] = alone("atomic", [&counter = own_->counter] { ++counter; });
-    into["call"] =
-        alone("call", [&word, to = own_->stage.data()] { shmem_putmem(to, &word, 8, 0); });
+    // At an unlucky address, the store holds up a later load.
+    std::byte* const to = &own_->stage[samples_++ % line_count * cache_line];
+    into["call"] = alone("call", [&word, to] { shmem_putmem(to, &word, 8, 0); });
     const auto copy = [&] { keep(std::memcpy(to_.data(), from_.data(), copied_size)); };
     into["copy_byte"] = alone("copy", copy) / copied_size;
     const std::size_t half = spilling_.size() / 2;
@@ -147,7 +150,7 @@ class NodeGauge final : public Gauge {
   std::vector<std::byte> spilling_ =
       std::vector<std::byte>(std::max(4 * static_cast<std::size_t>(cache_size_), 2 * mebibyte));
   rma::Handover handover_;
-  std::size_t line_ = 0;
+  std::size_t samples_ = 0;
   long turns_ = 0;
 };
 

@@ -7,10 +7,14 @@ namespace isomer::measure {
 namespace {
 
 constexpr double widest_like_ratio = 1.25;
+constexpr double widest_like_pace = 1.2;
 
-std::vector<const Round*> rounds_from(double least_hop, std::span<const Round> rounds) {
+/// Those whose conditions are like `best`'s, and no better.
+std::vector<const Round*> rounds_from(const Round& best, std::span<const Round> rounds) {
+  const double least_hop = std::min(best.hop_before, best.hop_after);
   std::vector<const Round*> like;
   for (const Round& round : rounds) {
+    if (round.pace < best.pace || round.pace > best.pace * widest_like_pace) continue;
     const auto [least, most] = std::minmax(round.hop_before, round.hop_after);
     if (least >= least_hop && most <= least_hop * widest_like_ratio) like.push_back(&round);
   }
@@ -22,7 +26,7 @@ std::vector<const Round*> rounds_from(double least_hop, std::span<const Round> r
 Figures medians_of_like_rounds(std::span<const Round> rounds) {
   std::vector<const Round*> chosen;
   for (const Round& round : rounds) {
-    auto like = rounds_from(std::min(round.hop_before, round.hop_after), rounds);
+    auto like = rounds_from(round, rounds);
     if (like.size() > chosen.size()) chosen = std::move(like);
   }
   if (chosen.empty()) {
