@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "layout/checksum.hpp"
 #include "mpi/requests/request.hpp"
+#include "mpi_device/pool.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -29,6 +30,7 @@ class WatchedRequest;
 struct Holdings {
   std::mutex mutex;
   std::list<const WatchedRequest*> requests;  // the oldest first
+  device::Pool<WatchedRequest> rooms;         // so that a stale handle still points at our memory
 };
 
 /// Never destroyed, since exit handlers may still complete requests.
@@ -44,6 +46,16 @@ class WatchedRequest final : public Request {
     if (real_.is_active()) begin();
     const std::lock_guard guard(holdings().mutex);
     entry_ = holdings().requests.insert(holdings().requests.end(), this);
+  }
+
+  static void* operator new(std::size_t /*size*/) {
+    const std::lock_guard guard(holdings().mutex);
+    return holdings().rooms.take();
+  }
+
+  static void operator delete(void* room) noexcept {
+    const std::lock_guard guard(holdings().mutex);
+    holdings().rooms.give_back(room);
   }
 
   const std::string& what() const noexcept { return watch_.what; }

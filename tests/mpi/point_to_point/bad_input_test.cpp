@@ -1,5 +1,4 @@
 #include "mpi/point_to_point/ring.hpp"
-#include "support/sanitizers.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -35,7 +34,6 @@ TEST_F(BadTransfers, NullHandlesAreRefused) {
 }
 
 TEST_F(BadTransfers, AStaleRequestIsRefused) {
-  SKIP_IF_SANITIZED("under --check a finished request is freed, and its mark is read from there");
   Ints nothing;
   MPI_Request request = start_receive(nothing, 1);
   MPI_Request stale = request;
