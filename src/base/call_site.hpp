@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace isomer {
 
@@ -13,5 +14,10 @@ struct CallSite {
 
 /// Takes some microseconds.
 CallSite current_call();
+
+/// The name of the call that a large-count form stands in for.
+inline std::string_view plain_form_of(std::string_view call) noexcept {
+  return call.substr(0, call.size() - (call.ends_with("_c") ? 2 : 0));
+}
 
 }  // namespace isomer

@@ -1,15 +1,29 @@
-// Other libraries crash if memory runs out as their thread starts, so it is tried for beforehand.
+// Other libraries crash, or give no reason, if they meet a limit. So room is tried for here.
 #pragma once
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <cerrno>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.hpp"
+#include "base/descriptor.hpp"
 #include "base/error.hpp"
 
 namespace isomer {
+
+/// If not, `errno` says why.
+inline bool has_room_for_descriptors(std::size_t count) {
+  std::vector<Descriptor> probes(count);
+  for (Descriptor& probe : probes) {
+    probe = Descriptor(open("/", O_PATH | O_CLOEXEC));
+    if (!probe && (errno == EMFILE || errno == ENFILE)) return false;
+  }
+  return true;
+}
 
 /// Fails, naming the limits, unless there is room for a thread's stack and its first allocations.
 inline void require_room_for_thread(std::string_view attempt) {

@@ -20,9 +20,7 @@ checks::Occasion submit_account(Group& group, checks::Arguments arguments, std::
 
   std::string call = current_call().name;
   if (call.empty()) call = "exit";  // which finalizes OpenSHMEM
-  // A large-count form stands in for the plain one.
-  if (kind.empty())
-    kind = std::string_view(call).substr(0, call.size() - (call.ends_with("_c") ? 2 : 0));
+  if (kind.empty()) kind = plain_form_of(call);
   const int referee = others.empty() ? group.rank_of(0) : std::min(group.rank_of(0), others[0]);
   checks::submit(occasion, referee, group.size() + static_cast<int>(others.size()),
                  {name.label(), call, std::string(kind), std::move(arguments)});

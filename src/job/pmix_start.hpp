@@ -1,14 +1,10 @@
 // PMIx crashes, or fails without a reason, if it meets one of the process's limits as it starts.
 #pragma once
 
-#include <fcntl.h>
 #include <pmix.h>
 
-#include <array>
-#include <cerrno>
 #include <string_view>
 
-#include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/room.hpp"
 
@@ -16,11 +12,7 @@ namespace isomer::job::pmix {
 
 /// Fails, naming the limit, unless the least that PMIx needs can be had.
 inline void require_room_to(std::string_view attempt) {
-  std::array<Descriptor, 5> descriptors;
-  for (Descriptor& descriptor : descriptors) {
-    descriptor = Descriptor(open("/", O_PATH | O_CLOEXEC));
-    if (!descriptor && errno == EMFILE) fail_system_call(attempt);
-  }
+  if (!has_room_for_descriptors(5)) fail_system_call(attempt);
   require_room_for_thread(attempt);
 }
 

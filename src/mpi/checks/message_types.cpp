@@ -5,6 +5,7 @@
 #include <bit>
 #include <string_view>
 
+#include "base/call_site.hpp"
 #include "base/error.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/datatypes/typemap.hpp"
@@ -32,8 +33,7 @@ struct Stamp {
 constexpr std::uint64_t stamped_hash_mask = (std::uint64_t{1} << stamped_hash_bits) - 1;
 
 std::uint64_t number_of_sending_call(std::string_view call) noexcept {
-  if (call.ends_with("_c")) call.remove_suffix(2);
-  const auto* const found = std::ranges::find(sending_calls, call);
+  const auto* const found = std::ranges::find(sending_calls, plain_form_of(call));
   return static_cast<std::uint64_t>(found - sending_calls.begin()) % sending_calls.size();
 }
 

@@ -1,10 +1,8 @@
 #include "rma/network/ucx.hpp"
 
-#include <sys/eventfd.h>
 #include <sys/random.h>
 #include <ucs/debug/log_def.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdarg>
@@ -14,7 +12,6 @@
 #include <string>
 
 #include "base/copy.hpp"
-#include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/limit_remarks.hpp"
 #include "base/room.hpp"
@@ -76,18 +73,10 @@ std::string description_of(ucp_context_h context) {
   return description;
 }
 
-/// UCX has closed what it had opened by the time it reports, so a few descriptors are free again.
-bool descriptors_are_scarce() {
-  std::array<Descriptor, 16> probes;
-  return !std::ranges::all_of(probes, [](Descriptor& probe) {
-    probe = Descriptor(eventfd(0, EFD_CLOEXEC));
-    return static_cast<bool>(probe);
-  });
-}
-
 const char* likely_limit(ucs_status_t status) {
   if (status == UCS_ERR_NO_MEMORY) return limit_remarks::memory;
-  return descriptors_are_scarce() ? limit_remarks::descriptors : "";
+  // UCX has closed what it had opened by the time it reports, so a few descriptors are free again.
+  return has_room_for_descriptors(16) ? "" : limit_remarks::descriptors;
 }
 
 }  // namespace
