@@ -66,7 +66,7 @@ void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noex
   }
 }
 
-[[gnu::always_inline]] inline void copy_bytes(void* to, ConstBytes from) noexcept {
+inline void copy_bytes(void* to, ConstBytes from) noexcept {
   copy_bytes(to, from.data(), from.size());
 }
 

@@ -61,7 +61,7 @@ void remove_progress_source(ProgressSource& source);
 bool progress(bool is_spinning = false);
 
 /// How many sources hold messages back. They send them by a deadline, but no wait or test should
-/// return, or spin, before it has sent what the program gave them.
+/// return, or spin, before they have, except by a `Leeway`.
 extern std::atomic<int> sources_holding_messages;
 
 [[gnu::cold]] void send_held_messages_now(Leeway leeway);

@@ -180,6 +180,7 @@ void Epochs::wait() {
 }
 
 bool Epochs::test() {
+  send_held_messages();
   if (completions_ && !completions_->all_came.is_complete()) poll_once();
   if (completions_ && !completions_->all_came.is_complete()) return false;
   wait();

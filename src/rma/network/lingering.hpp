@@ -19,8 +19,10 @@ class Lingering {
 
   /// What the sender's core spends on one over TCP.
   static constexpr Clock::duration transmission = std::chrono::microseconds{4};
+  static constexpr Clock::duration longest_listen = 2 * transmission;
 
-  bool is_allowed_by(Leeway leeway) const noexcept {
+  bool is_allowed_by(Leeway leeway, Clock::time_point now) const noexcept {
+    if (trial_ && now - trial_->start > longest_listen + transmission) return false;
     if (leeway == Leeway::if_proven) return average_gain_.count() > 0;
     return leeway != Leeway::none && average_gain_ > -transmission / 8;
   }

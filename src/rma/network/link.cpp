@@ -27,6 +27,10 @@ constexpr unsigned life_checks_per_second = 4;
 
 thread_local bool is_watcher_thread = false;
 
+bool is_one_sided(Topic topic) noexcept {
+  return topic == Topic::access || topic == Topic::window || topic == Topic::notification;
+}
+
 ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
 }
@@ -50,6 +54,7 @@ ucp_ep_h Link::endpoint_to(int rank) {
 
 std::byte* Link::try_reserve(int rank, Topic topic, std::size_t size) {
   lingering_.note_message_to(rank);
+  holds_only_one_sided_ &= is_polling_ || is_one_sided(topic);
   return try_append(peer(rank), {static_cast<std::uint32_t>(size), Kind::message,
                                  static_cast<std::uint16_t>(topic)});
 }
@@ -60,8 +65,7 @@ void Link::commit() {
   if (now - last_transmission_ > closely) {
     transmit_held();
   } else {
-    note_holding(true);
-    alarm_.ensure_set(now);
+    begin_holding(now);
   }
 }
 
@@ -100,22 +104,32 @@ bool Link::take_arrivals() {
   return was_busy;
 }
 
+bool Link::may_linger(Leeway leeway, Alarm::Clock::time_point now) const noexcept {
+  return holding_.size() == 1 && holds_only_one_sided_ && now - last_transmission_ <= closely &&
+         lingering_.is_allowed_by(leeway, now);
+}
+
 void Link::send_held(Leeway leeway) {
   if (holding_.empty()) return;
+  if (leeway == Leeway::none || is_watcher_thread) return void(transmit_held());
   const int rank = holding_.front()->id;
-  if (leeway == Leeway::none || is_watcher_thread) {
-    transmit_held();
-  } else if (lingering_.is_allowed_by(leeway)) {
-    const auto now = Alarm::Clock::now();
-    note_holding(true);
-    alarm_.ensure_set(now);
-    lingering_.begin(now, rank);
-    if (leeway == Leeway::to_listen && lingering_.is_alone()) {
-      listen_until(now + 2 * Lingering::transmission);
-    }
-  } else if (transmit_held()) {
-    lingering_.begin(last_transmission_, rank);
+  const auto now = Alarm::Clock::now();
+  if (!may_linger(leeway, now)) {
+    if (transmit_held()) lingering_.begin(last_transmission_, rank);
+    return;
   }
+  begin_holding(now);
+  lingering_.begin(now, rank);
+  if (leeway == Leeway::to_listen && lingering_.is_alone()) {
+    listen_until(now + Lingering::longest_listen);
+  }
+}
+
+/// The deadline counts from the first message that is held.
+void Link::begin_holding(Alarm::Clock::time_point now) noexcept {
+  if (holds_messages()) return;
+  note_holding(true);
+  alarm_.ensure_set(now);
 }
 
 void Link::listen_until(Alarm::Clock::time_point end) {
@@ -206,6 +220,7 @@ bool Link::transmit_held() {
   if (lingering_.has_begun()) lingering_.end(Alarm::Clock::now());
   if (holding_.empty()) return false;
   const bool sent_any = std::erase_if(holding_, [&](Peer* other) { return try_transmit(*other); });
+  holds_only_one_sided_ |= holding_.empty();
   note_holding(!holding_.empty());
   last_transmission_ = Alarm::Clock::now();
   if (is_sending()) alarm_.ensure_set(last_transmission_);

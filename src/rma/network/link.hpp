@@ -81,8 +81,10 @@ class Link final : public Transport {
   void open_batch(Peer& peer);
   bool try_transmit(Peer& peer, ConstBytes lent = {}, int* loans = nullptr);
   bool transmit_held();
+  bool may_linger(Leeway leeway, Alarm::Clock::time_point now) const noexcept;
   bool take_arrivals();
   void listen_until(Alarm::Clock::time_point end);
+  void begin_holding(Alarm::Clock::time_point now) noexcept;
   void note_holding(bool holds) noexcept;
   static void on_sent(void* request, ucs_status_t status, void* flight);
   void receive(ConstBytes batch);
@@ -101,6 +103,7 @@ class Link final : public Transport {
   Lingering lingering_;
   Alarm::Clock::time_point last_transmission_;
   Alarm::Clock::time_point next_life_check_;
+  bool holds_only_one_sided_ = true;  // of what the program has sent
   bool is_polling_ = false;
   bool has_seen_stranger_ = false;
   Worker worker_;  // goes first, since its callbacks use the rest

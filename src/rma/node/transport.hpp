@@ -45,7 +45,7 @@ class NodeTransport final : public Transport {
     Inbox::Position at;
     if (!to.inbox->try_claim(size, to.known_head, at)) return false;
     std::byte* const message = to.inbox->message_at(at, size);
-    copy_bytes(message + header.size(), payload);
+    copy_bytes(message + header.size(), payload.data(), payload.size());
     std::memcpy(message, header.data(), header.size());
     publish(to, at, topic, size);
     return true;
