@@ -12,17 +12,21 @@
 namespace isomer::rma {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t shortest_clear_trial = 16 * kibibyte;
+
 /// A majority decides, so that one disturbed trial changes nothing.
 constexpr int most_votes = 5;
 constexpr std::uint8_t copies_between_trials = 63;
 constexpr std::uint8_t copies_between_trials_in_doubt = 7;
 
-std::chrono::steady_clock::time_point time_once_stored() noexcept {
+Clock::time_point time_once_stored() noexcept {
   // A store costs its time only when it leaves the core.
 #if defined(__x86_64__)
   _mm_mfence();
 #endif
-  return std::chrono::steady_clock::now();
+  return Clock::now();
 }
 
 void copy_handed(std::byte* to, const std::byte* from, std::size_t size) noexcept {
@@ -46,7 +50,11 @@ void Handover::copy_as_trial(std::byte* to, const std::byte* from, std::size_t s
   copy_streaming(to, from, half);
   const auto middle = time_once_stored();
   copy_handed(to + half, from + half, size - half);
-  const bool streaming_won = middle - start < time_once_stored() - middle;
+  const auto end = time_once_stored();
+  // Into cold lines the two are close, but a near reader of streamed ones must go to memory. In a
+  // short trial the fences hide too much of the difference to ask for a margin.
+  const auto margin = size >= shortest_clear_trial ? (middle - start) / 3 : Clock::duration{};
+  const bool streaming_won = middle - start + margin < end - middle;
 
   const int votes = std::clamp(votes_for_streaming_ + (streaming_won ? 1 : -1), 0, most_votes);
   const bool is_settled = votes == votes_for_streaming_;
