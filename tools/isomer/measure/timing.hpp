@@ -28,13 +28,16 @@ class Timer {
   template <class Step>
   double operator()(const std::string& name, Step step) {
     long& steps = steps_.try_emplace(name, 1).first->second;
-    time_batch(steps / 4 + 1, step);  // fills the caches
+    time_batch(steps / 4 + steps_round_a_ring, step);  // fills the caches
     double time = time_batch(steps, step);
     while (time < batch_ns_) time = time_batch(steps *= 2, step);
     return time / static_cast<double>(steps);
   }
 
  private:
+  /// Long messages are staged in a ring, whose pages are cold on their first lap.
+  static constexpr long steps_round_a_ring = 6;
+
   template <class Step>
   [[gnu::noinline]] static double time_batch(long steps, Step step) {
     MPI_Barrier(MPI_COMM_WORLD);
