@@ -26,8 +26,7 @@ void BiasedLock::share() noexcept {
 }
 
 void BiasedLock::enter_mutex() noexcept {
-  // Release: a helper at the door may read this store, and needs our earlier visits complete.
-  program_inside_.store(false, std::memory_order_release);
+  leave_biased();
   // Holders leave within microseconds, which is less than a sleep costs.
   for (int attempt = 0; attempt < 64; ++attempt) {
     if (mutex_.try_lock()) return;

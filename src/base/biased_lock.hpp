@@ -24,8 +24,7 @@ class alignas(false_sharing_range) BiasedLock {
     }
     [[gnu::always_inline]] ~Guard() {
       if (biased_) [[likely]] {
-        // Release: a helper that sees us gone also sees what we did inside.
-        lock_.program_inside_.store(false, std::memory_order_release);
+        lock_.leave_biased();
       } else {
         lock_.mutex_.unlock();
       }
@@ -36,6 +35,22 @@ class alignas(false_sharing_range) BiasedLock {
    private:
     BiasedLock& lock_;
     bool biased_;
+  };
+
+  /// For fast paths, which then make no call: holds the lock only if that takes no mutex.
+  class QuickGuard {
+   public:
+    [[gnu::always_inline]] explicit QuickGuard(BiasedLock& lock) noexcept
+        : lock_(lock), held_(lock.enter_biased()) {}
+    [[gnu::always_inline]] ~QuickGuard() { lock_.leave_biased(); }
+    QuickGuard(const QuickGuard&) = delete;
+    QuickGuard& operator=(const QuickGuard&) = delete;
+
+    explicit operator bool() const noexcept { return held_; }
+
+   private:
+    BiasedLock& lock_;
+    bool held_;
   };
 
   /// Holds the lock for a helper thread, unless somebody is inside.
@@ -71,6 +86,10 @@ class alignas(false_sharing_range) BiasedLock {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     // Acquire: pairs with a helper's leaving.
     return !needs_mutex_.load(std::memory_order_acquire);
+  }
+  // Release: a helper that sees us gone also sees what we did inside, now or on earlier visits.
+  [[gnu::always_inline]] void leave_biased() noexcept {
+    program_inside_.store(false, std::memory_order_release);
   }
   void enter_mutex() noexcept;
   bool enter_as_helper() noexcept;

@@ -66,9 +66,13 @@ extern std::atomic<int> sources_holding_messages;
 
 [[gnu::cold]] void send_held_messages_now(Leeway leeway);
 
-[[gnu::always_inline]] inline void send_held_messages(Leeway leeway = Leeway::none) {
+[[gnu::always_inline]] inline bool holds_messages() noexcept {
   // Relaxed: a thread needs to see only its own messages.
-  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+  return sources_holding_messages.load(std::memory_order_relaxed) != 0;
+}
+
+[[gnu::always_inline]] inline void send_held_messages(Leeway leeway = Leeway::none) {
+  if (holds_messages()) [[unlikely]] {
     send_held_messages_now(leeway);
   }
 }

@@ -5,7 +5,7 @@
 namespace isomer::matching {
 
 void PostedQueue::remove(Posted& entry) noexcept {
-  if (&entry == first_) return remove_first();
+  if (&entry == first_) return remove_first(entry);
   if (size_ == 0) {
     entry.older->newer = entry.newer;
     (entry.newer != nullptr ? entry.newer->older : last_) = entry.older;

@@ -48,7 +48,7 @@ class PostedQueue {
   [[gnu::always_inline]] Posted* take_if(const Key& envelope, IsUsedUp is_used_up) {
     if (is_for_first(envelope)) {
       Posted* const entry = first_;
-      if (is_used_up(*entry)) remove_first();
+      if (is_used_up(*entry)) remove_first(*entry);
       return entry;
     }
     if (wild_ != 0) [[unlikely]] {
@@ -71,12 +71,10 @@ class PostedQueue {
 
   void remove(Posted& entry) noexcept;
 
-  /// The fast path of `take`, for a caller that knows which entry it hopes for.
-  [[gnu::always_inline]] bool try_take(const Posted& entry, const Key& envelope) noexcept {
-    if (first_ != &entry || !entry.key.matches(envelope)) return false;
-    remove_first();
-    return true;
-  }
+  /// The fast path of `take`, for a caller that hopes for one entry: the first in line wins every
+  /// envelope that it matches. An entry that has moved to the table is never first.
+  bool is_first(const Posted& entry) const noexcept { return first_ == &entry; }
+  void remove_first(const Posted& entry) noexcept { first_ = static_cast<Posted*>(entry.newer); }
 
  private:
   /// If not, every other entry is in the table afterwards.
@@ -88,8 +86,6 @@ class PostedQueue {
     }
     return false;
   }
-
-  void remove_first() noexcept { first_ = static_cast<Posted*>(first_->newer); }
 
   [[gnu::always_inline]] void add_to_table(Posted& entry) {
     entry.sequence = next_sequence_++;

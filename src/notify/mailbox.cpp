@@ -19,7 +19,8 @@ void Expectation::describe(int rank, Awaited& awaited) const {
   if (key.source != matching::any_source) awaited.ranks = {rank};
 }
 
-Mailbox::Mailbox(std::uint32_t number, Bytes memory) : number_(number), memory_(memory) {
+Mailbox::Mailbox(std::uint32_t number, Bytes memory)
+    : number_(static_cast<std::uint16_t>(number)), memory_(memory) {
   if (number >= mailboxes.size()) mailboxes.resize(number + 1);
   mailboxes[number] = this;
   rma::set_handler(rma::Topic::notification, handle);
@@ -67,10 +68,11 @@ void Mailbox::handle(int sender, ConstBytes message) {
     fail("refused a notification with a wildcard from rank {}", sender);
   }
   Mailbox* const mailbox = header.mailbox < mailboxes.size() ? mailboxes[header.mailbox] : nullptr;
-  if (const symmetric::Place place = header.place; !message.empty()) {
-    std::byte* start = mailbox != nullptr ? mailbox->try_map(place, message.size()) : nullptr;
-    if (start == nullptr)
-      start = rma::reach_for(sender, place, message.size(), symmetric::Access::write);
+  if (const symmetric::Place place = header.place(); !message.empty()) {
+    std::byte* const start =
+        mailbox != nullptr && mailbox->owns(place, message.size())
+            ? &mailbox->memory_[place.offset]
+            : rma::reach_for(sender, place, message.size(), symmetric::Access::write);
     if (start == nullptr) return;
     copy_bytes(start, message);
   }

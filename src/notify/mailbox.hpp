@@ -3,6 +3,7 @@
 // however large the job, and one that falls behind loses none.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "matching/posted_queue.hpp"
@@ -21,10 +22,23 @@ struct Notification {
 };
 
 /// A notification as it travels.
-struct [[gnu::packed]] NotificationHeader {
+struct [[gnu::packed, gnu::may_alias]] NotificationHeader {
+  [[gnu::always_inline]] static NotificationHeader of(const Notification& notification,
+                                                      symmetric::Place place) noexcept {
+    const matching::Key& key = notification.key;
+    return {std::bit_cast<std::uint64_t>(place), key.source, key.tag,
+            static_cast<std::uint16_t>(key.context),
+            static_cast<std::uint16_t>(notification.mailbox)};
+  }
+
   matching::Key key() const noexcept { return {context, source, tag}; }
 
-  symmetric::Place place;  // of the bytes that follow, if any do
+  /// Of the bytes that follow, if any do.
+  symmetric::Place place() const noexcept {
+    return std::bit_cast<symmetric::Place>(std::uint64_t{place_bits});
+  }
+
+  std::uint64_t place_bits;  // a packed bit-field would be read and written byte by byte
   std::int32_t source;
   std::int32_t tag;
   std::uint16_t context;
@@ -39,11 +53,8 @@ constexpr std::size_t longest_rider = sizeof(rma::Inbox::Short) - sizeof(Notific
 [[gnu::always_inline]] inline void send(rma::Context& context, int rank,
                                         const Notification& notification,
                                         symmetric::Place place = {}, ConstBytes rider = {}) {
-  const auto& [mailbox, key] = notification;
-  const NotificationHeader header{place, key.source, key.tag,
-                                  static_cast<std::uint16_t>(key.context),
-                                  static_cast<std::uint16_t>(mailbox)};
-  rma::post(context, {rank, rma::Topic::notification, bytes_of(header), rider});
+  const auto header = NotificationHeader::of(notification, place);
+  rma::post(context, rank, rma::Topic::notification, header, rider);
 }
 
 /// A wait for `missing` more notifications that fit `key`, which may have wildcards.
@@ -57,7 +68,8 @@ struct Expectation : matching::Posted {
 };
 
 /// Notifications match in the order of their arrival, and expectations in the order in which they
-/// were made. Every call, the constructor's too, is made under the progress lock.
+/// were made. Calls are made under the progress lock, the constructor's too, unless they say
+/// otherwise.
 class Mailbox {
  public:
   /// No other live mailbox has `number`, which is small. Notifications to none are dropped.
@@ -73,16 +85,36 @@ class Mailbox {
                                                     : expect_after_search(expectation);
   }
 
+  /// Without the lock: the fast path of `expect`, for an expectation that misses some.
+  [[gnu::always_inline]] bool try_expect(Expectation& expectation) noexcept {
+    const BiasedLock::QuickGuard guard(progress_lock);
+    if (!guard || !unexpected_.empty() || !expected_.empty()) return false;
+    expected_.post(expectation);
+    return true;
+  }
+
   /// Without the lock: waits for `done`, which is all that the expectation's completion sets.
   template <class Describe>
   [[gnu::always_inline]] void await(Expectation& expectation, DoneFlag& done, Describe describe) {
-    const auto ends_wait = [&](rma::Topic topic, ConstBytes message)
-        __attribute__((always_inline)) {
-      if (topic != rma::Topic::notification || !try_fulfil(expectation, message)) return false;
-      done.complete();
-      return true;
+    if (try_fulfil_soon(expectation, expectation.last)) return done.complete();
+    rma::wait_watching_inbox([&] { return done.is_complete(); }, describe);
+  }
+
+  /// Without the lock: the fast path of `await`, where the next message from this node is all that
+  /// the expectation misses. That ends the expectation, and neither changes it nor tells its
+  /// `done`.
+  [[gnu::always_inline]] bool try_fulfil_soon(const Expectation& expectation,
+                                              matching::Key& last) noexcept {
+    const BiasedLock::QuickGuard guard(progress_lock);
+    if (!guard || !expected_.is_first(expectation) || expectation.missing != 1 ||
+        holds_messages()) {
+      return false;
+    }
+    rma::NodeTransport* const node = rma::clear_node_transport;
+    const auto try_handle = [&](ConstBytes message) __attribute__((always_inline)) {
+      return try_fulfil(expectation, message, last);
     };
-    rma::wait_watching_inbox([&] { return done.is_complete(); }, describe, ends_wait);
+    return node != nullptr && node->try_take_next(rma::Topic::notification, try_handle);
   }
 
   /// For one that is still missing some. What it has matched stays matched.
@@ -92,27 +124,24 @@ class Mailbox {
   bool try_take(const matching::Key& pattern, matching::Key& taken);
 
  private:
-  /// Null unless a rider of `size` bytes at `place` lies in this mailbox's own memory.
-  [[gnu::always_inline]] std::byte* try_map(symmetric::Place place,
-                                            std::size_t size) const noexcept {
-    const bool is_own = place.region == number_ && fits(place.offset, size, memory_.size());
-    return is_own ? memory_.data() + place.offset : nullptr;
+  /// Whether a rider of `size` bytes at `place` lies in this mailbox's own memory.
+  [[gnu::always_inline]] bool owns(symmetric::Place place, std::size_t size) const noexcept {
+    // The sum cannot overflow: an offset has 48 bits, and a message is short.
+    return place.region == number_ && place.offset + size <= memory_.size();
   }
 
-  /// The fast path of `handle`: the message, from this node, is all that `expectation` misses.
-  [[gnu::always_inline]] bool try_fulfil(Expectation& expectation, ConstBytes message) noexcept {
-    const auto header = load_unaligned<NotificationHeader>(message.data());
-    const ConstBytes rider = message.subspan(sizeof header);
-    std::byte* const start = try_map(header.place, rider.size());
-    if (header.mailbox != number_ || expectation.missing != 1 ||
-        (start == nullptr && !rider.empty()) || !expected_.try_take(expectation, header.key()))
-        [[unlikely]] {
-      return false;
+  /// The fast path of `handle`, for an expectation that is first and misses one.
+  [[gnu::always_inline]] bool try_fulfil(const Expectation& expectation, ConstBytes message,
+                                         matching::Key& last) noexcept {
+    const auto& header = *reinterpret_cast<const NotificationHeader*>(message.data());
+    if (header.mailbox != number_ || !expectation.key.matches(header.key())) return false;
+    if (const ConstBytes rider = message.subspan(sizeof header); !rider.empty()) {
+      if (rider.size() > longest_rider) __builtin_unreachable();  // spares the copy its long cases
+      if (!owns(header.place(), rider.size())) return false;
+      copy_bytes(&memory_[header.place().offset], rider.data(), rider.size());
     }
-    if (rider.size() > longest_rider) __builtin_unreachable();  // spares the copy its long cases
-    copy_bytes(start, rider.data(), rider.size());
-    expectation.missing = 0;
-    expectation.last = header.key();
+    expected_.remove_first(expectation);
+    last = header.key();
     return true;
   }
 
@@ -120,7 +149,7 @@ class Mailbox {
   void expect_after_search(Expectation& expectation);
   void arrive(const matching::Key& key);
 
-  std::uint32_t number_;
+  std::uint16_t number_;
   Bytes memory_;
   matching::PostedQueue expected_;
   matching::UnexpectedQueue unexpected_;

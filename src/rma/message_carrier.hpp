@@ -30,9 +30,11 @@ class MessageCarrier final : public Carrier {
   [[gnu::always_inline]] bool try_post_short(const Letter& letter) {
     const ProgressGuard guard;
     NodeTransport* const node = clear_node_transport;
-    if (until_poll_ == 0 || node == nullptr || !node->try_send_short(letter)) return false;
+    if (until_poll_ == 0 || node == nullptr) return false;
+    const Ticket ticket = node->try_send_short(letter);
+    if (!ticket) return false;
     --until_poll_;
-    owe(letter.rank).last = node->last_ticket(letter.rank);
+    owe(letter.rank).last = ticket;
     return true;
   }
 
@@ -76,13 +78,17 @@ class MessageCarrier final : public Carrier {
 };
 
 /// `Carrier::post`, with no call on the way for a short message on this node.
-[[gnu::always_inline]] inline void post(Context& context, const Letter& letter) {
+template <class Header>
+[[gnu::always_inline]] inline void post(Context& context, int rank, Topic topic, Header header,
+                                        ConstBytes payload) {
   MessageCarrier* const near = context.carrier_on_node();
-  if (near != nullptr && near->try_post_short(letter)) [[likely]] {
+  if (near != nullptr && near->try_post_short({rank, topic, bytes_of(header), payload}))
+      [[likely]] {
     return;
   }
-  const Letter in_memory = letter;
-  context.carrier_to(letter.rank).post(in_memory);
+  // A copy, so that the fast path may keep the original in registers.
+  const Header in_memory = header;
+  context.carrier_to(rank).post({rank, topic, bytes_of(in_memory), payload});
 }
 
 }  // namespace isomer::rma

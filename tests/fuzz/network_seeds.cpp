@@ -48,7 +48,8 @@ std::string packet(Packet::Kind kind, int tag, const std::string& payload = "", 
 }
 
 std::string notification(Place place, std::size_t size, int tag, int source = peer) {
-  const isomer::notify::NotificationHeader header{place, source, tag, 0, locked_window};
+  const auto header =
+      isomer::notify::NotificationHeader::of({locked_window, {0, source, tag}}, place);
   return record(Topic::notification, joined(header) + filler(size));
 }
 

@@ -43,12 +43,8 @@ class Request {
   /// null and the request is gone.
   virtual void finish(MPI_Request& handle, MPI_Status* status) = 0;
 
-  /// For a request that may be inactive.
-  void wait_and_finish(MPI_Request& handle, MPI_Status* status) {
-    if (!is_active()) return finish_nothing(status);
-    send_held_messages();  // even if it is complete already
-    operation_->is_complete() ? finish(handle, status) : await_and_finish(handle, status);
-  }
+  /// For a request that may be inactive. A kind of request may know a quicker way.
+  virtual void wait_and_finish(MPI_Request& handle, MPI_Status* status);
 
   /// Destroys a request that is complete or inactive.
   virtual void release() noexcept = 0;
@@ -79,9 +75,6 @@ class Request {
   explicit Request(const device::Operation* operation) noexcept : operation_(operation) {}
   ~Request() { disown(); }
 
-  /// A kind of request may know a quicker way to wait.
-  virtual void await_and_finish(MPI_Request& handle, MPI_Status* status);
-
   /// Null makes the request inactive.
   void watch(const device::Operation* operation) noexcept { operation_ = operation; }
 
@@ -98,6 +91,7 @@ class Request {
   }
 
  private:
+  void await_and_finish(MPI_Request& handle, MPI_Status* status);
   void disown() noexcept { seal_.store(0, std::memory_order_relaxed); }
 
   static constexpr std::uintptr_t first_address = HandleNumber::first;

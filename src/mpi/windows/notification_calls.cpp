@@ -10,18 +10,24 @@ namespace {
 class NotificationRequest final : public PersistentRequest, rma::Completion {
  public:
   NotificationRequest(Window& window, int source, int tag, std::size_t count)
-      : window_(window),
-        pattern_{static_cast<std::uint32_t>(device::Notice::from_program), source, tag},
-        count_(source == MPI_PROC_NULL ? 0 : count) {}
+      : window_(window), count_(source == MPI_PROC_NULL ? 0 : count) {
+    expectation_.key = {static_cast<std::uint32_t>(device::Notice::from_program), source, tag};
+    expectation_.last = expectation_.key;
+    expectation_.done = this;
+  }
 
   void start() override {
-    expectation_.key = expectation_.last = pattern_;
     expectation_.missing = count_;
-    expectation_.done = this;
     is_cancelled_ = false;
     watch(&matched_.emplace());
-    const ProgressGuard guard;
-    window_->memory.own_side().mailbox().expect(expectation_);
+    if (count_ == 0 || !mailbox().try_expect(expectation_)) expect_in_general();
+  }
+
+  void wait_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
+    matching::Key last{};
+    if (!mailbox().try_fulfil_soon(expectation_, last)) return wait_in_general(status);
+    watch(nullptr);
+    set_status(status, last.source, last.tag);
   }
 
   void report(MPI_Status* status) const override {
@@ -31,18 +37,28 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
 
   void cancel() override {
     const ProgressGuard guard;
-    if (!matched_ || matched_->is_complete()) return;
-    window_->memory.own_side().mailbox().cancel(expectation_);
+    if (!is_active() || matched_->is_complete()) return;
+    mailbox().cancel(expectation_);
+    if (expectation_.missing == count_) expectation_.last = expectation_.key;
     is_cancelled_ = true;
     matched_->complete();
   }
 
  private:
-  void await_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    device::Window& memory = window_->memory;
-    memory.own_side().mailbox().await(expectation_, *matched_, [this](Awaited& awaited) {
-      expectation_.describe(window_->memory.group().rank_of(std::max(pattern_.source, 0)), awaited);
-    });
+  notify::Mailbox& mailbox() const noexcept { return window_->memory.own_side().mailbox(); }
+
+  [[gnu::noinline]] void expect_in_general() {
+    const ProgressGuard guard;
+    mailbox().expect(expectation_);
+  }
+
+  [[gnu::noinline]] void wait_in_general(MPI_Status* status) {
+    if (!is_active()) return finish_nothing(status);
+    const auto describe = [this](Awaited& awaited) {
+      const int member = std::max(expectation_.key.source, 0);
+      expectation_.describe(window_->memory.group().rank_of(member), awaited);
+    };
+    rma::wait_watching_inbox([this] { return matched_->is_complete(); }, describe);
     watch(nullptr);
     report(status);
   }
@@ -50,7 +66,6 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
   void on_transferred() override { matched_->complete(); }
 
   Ref<Window> window_;
-  matching::Key pattern_;
   std::size_t count_;
   notify::Expectation expectation_;
   std::optional<device::Operation> matched_;

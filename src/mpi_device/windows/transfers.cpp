@@ -77,9 +77,11 @@ void for_each_chunk(const Target& target, std::size_t element, Visit visit) {
 
 void send_update(Window& window, int rank, WindowRequest request, ConstBytes payload,
                  std::byte* previous) {
-  if (previous != nullptr) request.kind = WindowRequest::Kind::fetching_update;
+  if (previous == nullptr) {
+    return rma::post(window.context(), rank, rma::Topic::window, request, payload);
+  }
+  request.kind = WindowRequest::Kind::fetching_update;
   const rma::Letter letter{rank, rma::Topic::window, bytes_of(request), payload};
-  if (previous == nullptr) return rma::post(window.context(), letter);
   window.context().carrier_to(rank).ask(letter, {previous, request.size}, rma::Ready::after_quiet);
 }
 

@@ -21,8 +21,7 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
 [[gnu::always_inline]] inline void put_by_message(Window& window, ConstBytes data, int member,
                                                   symmetric::Place place) {
   const rma::PutAccess request{rma::AccessKind::put, place};
-  rma::post(window.context(),
-            {window.group().rank_of(member), rma::Topic::access, bytes_of(request), data});
+  rma::post(window.context(), window.group().rank_of(member), rma::Topic::access, request, data);
 }
 void get_by_message(Window& window, Bytes into, int member, symmetric::Place place);
 void update_by_message(Window& window, const Update& update, ConstBytes operands, Bytes previous,

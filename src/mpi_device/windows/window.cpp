@@ -146,7 +146,9 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
   return found;
 }
 
-void Window::notify(int member, Notice kind, int tag) { notify(member, kind, tag, {}, {}); }
+void Window::notify(int member, Notice kind, int tag) {
+  notify(member, kind, tag, {roster_[member].region, 0}, {});
+}
 
 void Window::send_to_control(int member, std::size_t offset, rma::AtomicOp op,
                              std::uint64_t operand, std::uint64_t* previous) {

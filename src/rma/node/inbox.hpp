@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <new>
 
 #include "base/cpu.hpp"
 #include "rma/channel.hpp"
@@ -17,7 +18,7 @@ namespace isomer::rma {
 class Inbox {
  public:
   /// Counts of slots and bytes since the start. They wrap around.
-  struct alignas(8) Position {
+  struct Position {
     std::uint32_t slot = 0;
     std::uint32_t byte = 0;
   };
@@ -38,6 +39,11 @@ class Inbox {
   using Short = std::array<std::byte, 52>;
 
   struct alignas(cache_line) Slot {
+    /// Whether the message that has `number` slots before it is complete. Acquire: see `publish`.
+    bool holds(std::uint32_t number) const noexcept {
+      return sequence.load(std::memory_order_acquire) == number + 1;
+    }
+
     std::atomic<std::uint32_t> sequence;  // its position's count of slots, plus 1, once written
     std::int32_t sender;
     std::uint16_t size;
@@ -58,19 +64,24 @@ class Inbox {
   /// goes. `known_head` is the sender's own, possibly stale, copy of `head()`.
   [[gnu::always_inline]] bool try_claim(std::size_t size, Head& known_head, Position& at) noexcept {
     // Relaxed: a claim hands over no data. That is done by the head and by the sequence words.
-    at = tail_.load(std::memory_order_relaxed);
+    Tail tail = tail_.load(std::memory_order_relaxed);
     do {
-      if (!has_room(known_head, after(at, size))) [[unlikely]] {
+      at = position_of(tail);
+      if (!has_room(known_head, at, size)) [[unlikely]] {
         known_head = head();
-        at = tail_.load(std::memory_order_relaxed);
-        if (!has_room(known_head, after(at, size))) return false;
+        tail = tail_.load(std::memory_order_relaxed);
+        at = position_of(tail);
+        if (!has_room(known_head, at, size)) return false;
       }
-    } while (!tail_.compare_exchange_weak(at, after(at, size), std::memory_order_relaxed));
+    } while (!tail_.compare_exchange_weak(tail, after(tail, size), std::memory_order_relaxed));
     return true;
   }
 
+  /// `launder` keeps the compiler from working the address out again for each member.
+  Slot& slot(std::uint32_t number) noexcept { return *std::launder(&slots_[number % slot_count]); }
+
   std::byte* message_at(Position at, std::size_t size) noexcept {
-    return is_inline(size) ? slots_[at.slot % slot_count].message.data()
+    return is_inline(size) ? slot(at.slot).message.data()
                            : bytes_.data() + (at.byte & (byte_count - 1));
   }
 
@@ -78,33 +89,29 @@ class Inbox {
 
   /// The owner is polling the slot and takes its line back after any pause, so this follows the
   /// stores of a short message closely.
-  [[gnu::always_inline]] void publish(Position at, int sender, Topic topic, std::size_t size,
-                                      bool is_in_stream) noexcept {
-    Slot& slot = slots_[at.slot % slot_count];
-    slot.sender = sender;
-    slot.size = static_cast<std::uint16_t>(size);
-    slot.topic = topic;
-    slot.is_in_stream = is_in_stream;
+  [[gnu::always_inline]] static void publish(Slot& claimed, Position at, int sender, Topic topic,
+                                             std::size_t size, bool is_in_stream) noexcept {
+    claimed.sender = sender;
+    claimed.size = static_cast<std::uint16_t>(size);
+    claimed.topic = topic;
+    claimed.is_in_stream = is_in_stream;
     // Release: the owner reads the message once it sees this.
-    slot.sequence.store(at.slot + 1, std::memory_order_release);
+    claimed.sequence.store(at.slot + 1, std::memory_order_release);
     // Each claim waits for the stores before it, and would otherwise wait for a line's transfer.
-    prefetch_for_writing(&slots_[(at.slot + slots_fetched_ahead) % slot_count]);
+    prefetch_for_writing(&claimed + slots_fetched_ahead);
   }
-
-  const Slot* slot_after(Position at) const noexcept { return &slots_[(at.slot + 1) % slot_count]; }
 
   /// The slot at `at`, if its message is complete.
   const Slot* peek(Position at) const noexcept {
-    const Slot& slot = slots_[at.slot % slot_count];
-    // Acquire: pairs with `publish`.
-    return slot.sequence.load(std::memory_order_acquire) == at.slot + 1 ? &slot : nullptr;
+    const Slot& next = slots_[at.slot % slot_count];
+    return next.holds(at.slot) ? &next : nullptr;
   }
 
   /// Frees the message at `head`, and moves that on. Release: we have finished reading, and the
   /// message has had its effect.
   [[gnu::always_inline]] void consume(Head& head, std::size_t size) noexcept {
     if (!is_inline(size)) {
-      head.byte = after(head.position(), size).byte;
+      head.byte += bytes_for(size);
       bytes_freed_.store(head.byte, std::memory_order_release);
     }
     handled_.store(++head.handled, std::memory_order_release);
@@ -125,19 +132,37 @@ class Inbox {
   static constexpr std::uint32_t most_bytes = mebibyte;
   static std::uint32_t byte_count;  // not inline, or each library would have a copy of its own
 
-  static Position after(Position at, std::size_t size) noexcept {
-    const std::size_t bytes = is_inline(size) ? 0 : round_up(size, cache_line);
-    return {at.slot + 1, at.byte + static_cast<std::uint32_t>(bytes)};
+  /// A position in one word. Its slots are the upper half, so one addition counts a short message.
+  using Tail = std::uint64_t;
+  static_assert(std::atomic<Tail>::is_always_lock_free);
+  static constexpr Tail one_slot = Tail{1} << 32;
+
+  static Position position_of(Tail tail) noexcept {
+    return {static_cast<std::uint32_t>(tail / one_slot), static_cast<std::uint32_t>(tail)};
   }
 
-  static bool has_room(Head head, Position tail) noexcept {
-    return tail.slot - head.position().slot <= slot_count && tail.byte - head.byte <= byte_count;
+  static std::uint32_t bytes_for(std::size_t size) noexcept {
+    return static_cast<std::uint32_t>(round_up(size, cache_line));
   }
 
-  alignas(false_sharing_range) std::atomic<Position> tail_;
+  [[gnu::always_inline]] static Tail after(Tail tail, std::size_t size) noexcept {
+    if (is_inline(size)) return tail + one_slot;
+    const Position at = position_of(tail);
+    return (at.slot + 1) * one_slot + (at.byte + bytes_for(size));
+  }
+
+  [[gnu::always_inline]] static bool has_room(const Head& head, Position at,
+                                              std::size_t size) noexcept {
+    return at.slot - head.position().slot < slot_count &&
+           (is_inline(size) || at.byte + bytes_for(size) - head.byte <= byte_count);
+  }
+
+  alignas(false_sharing_range) std::atomic<Tail> tail_;
   alignas(false_sharing_range) std::atomic<std::uint64_t> handled_;
   std::atomic<std::uint32_t> bytes_freed_;
-  alignas(false_sharing_range) std::array<Slot, slot_count> slots_;
+
+  /// The spare ones are only ever prefetched, which is cheaper than to wrap around each time.
+  alignas(false_sharing_range) std::array<Slot, slot_count + slots_fetched_ahead> slots_;
 
   /// A message is never split: the one that crosses the ring's end runs on into the spare bytes.
   std::array<std::byte, most_bytes + max_header + max_payload> bytes_;

@@ -17,7 +17,6 @@ constexpr int messages_per_poll = 32;
 constexpr int pauses_behind_a_stream = 64;
 
 static_assert(sizeof(FrontDoor) <= arena::reserved_front);
-static_assert(std::atomic<Inbox::Position>::is_always_lock_free);
 
 }  // namespace
 
@@ -57,7 +56,7 @@ void NodeTransport::commit() {
   const auto [to, at, topic, size] = reserved_;
   std::byte* const message = to->inbox->message_at(at, size);
   if (Inbox::is_inline(size)) copy_bytes(message, draft_);
-  publish(*to, at, topic, size);
+  publish(*to, to->inbox->slot(at.slot), at, topic, size);
   // The next piece's header is never streamed, and the fence behind its data would wait for it.
   if (size > kibibyte) prefetch_for_writing(message + round_up(size, cache_line));
 }

@@ -21,10 +21,6 @@ struct FrontDoor {
 
 FrontDoor& front_door(int rank) noexcept;
 
-struct LeaveToHandlers {
-  bool operator()(Topic /*topic*/, ConstBytes /*message*/) const noexcept { return false; }
-};
-
 class NodeTransport final : public Transport {
  public:
   /// The arena is open.
@@ -35,39 +31,65 @@ class NodeTransport final : public Transport {
     return index < peer_count_ && peers_[index].inbox != nullptr;
   }
 
-  /// The fast path, for a message that fits one slot. False for any other, too, and for any rank.
-  [[gnu::always_inline]] bool try_send_short(const Letter& letter) {
+  /// The fast path, for a message that fits one slot, to a rank on this node. The ticket is empty
+  /// for any other, and if the inbox is full.
+  [[gnu::always_inline]] Ticket try_send_short(const Letter& letter) {
     const auto& [rank, topic, header, payload] = letter;
     const std::size_t size = header.size() + payload.size();
-    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank))
-      return false;
+    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank)) return {};
     Peer& to = peer(rank);
+    Inbox& inbox = *to.inbox;
     Inbox::Position at;
-    if (!to.inbox->try_claim(size, to.known_head, at)) return false;
-    std::byte* const message = to.inbox->message_at(at, size);
-    copy_bytes(message + header.size(), payload.data(), payload.size());
+    if (!inbox.try_claim(size, to.known_head, at)) return {};
+    Inbox::Slot& slot = inbox.slot(at.slot);
+    std::byte* const message = slot.message.data();
     std::memcpy(message, header.data(), header.size());
-    publish(to, at, topic, size);
-    return true;
+    copy_bytes(message + header.size(), payload.data(), payload.size());
+    return inbox.ticket_for(publish(to, slot, at, topic, size));
   }
 
   /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
-  /// `ends_wait(topic, message)` may do a handler's work for a short one, if that makes it true.
-  template <class Done, class EndsWait>
-  [[gnu::always_inline]] bool watch(Done done, EndsWait ends_wait) {
-    // A run of such waits must not keep the other sources waiting.
-    if (++watches_ % watches_between_polls == 0) return false;
-    accesses_since_poll_ = 0;
-    was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
+  template <class Done>
+  [[gnu::always_inline]] bool watch(Done done) {
+    if (!try_begin_watch()) {
+      watches_left_ = watches_between_polls;
+      return false;
+    }
     for (unsigned looks = looks_at_inbox_; looks != 0; --looks) {
       if (const Inbox::Slot* const slot = own_.peek(head_.position())) {
-        const bool starts_early = looks_at_inbox_ - looks > looks_for_a_near_answer;
-        if (handle(*slot, starts_early, ends_wait)) return true;
+        handle(*slot, seems_far(looks));
         looks -= std::min(looks - 1, looks_for_a_message);
       }
       if (done()) return true;
     }
     return false;
+  }
+
+  /// The fast path of `watch`, which calls no handler. Waits as long for the next message, and
+  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
+  template <class TryHandle>
+  [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
+    if (!try_begin_watch()) return false;
+    const std::uint32_t number = head_.position().slot;
+    const Inbox::Slot& slot = own_.slot(number);
+    if (!slot.holds(number)) {
+      unsigned looks = looks_at_inbox_;
+      while (looks != 0 && !slot.holds(number)) --looks;
+      if (looks == 0) {
+        watches_left_ = 0;  // the caller has watched for long enough
+        return false;
+      }
+      if (seems_far(looks)) claim_likely_slot();
+    }
+    __builtin_prefetch(&slot + 1);
+    const std::size_t size = slot.size;
+    if (slot.topic != topic || !Inbox::is_inline(size) || !try_handle({slot.message.data(), size}))
+        [[unlikely]] {
+      return false;
+    }
+    claim_likely_slot();
+    own_.consume(head_, size);
+    return true;
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -107,24 +129,29 @@ class NodeTransport final : public Transport {
 
   Peer& peer(int rank) noexcept { return peers_[static_cast<unsigned>(rank - first_rank_)]; }
 
-  [[gnu::always_inline]] void publish(Peer& to, Inbox::Position at, Topic topic, std::size_t size) {
+  /// Both return the count of handled messages that this rank now waits for.
+  [[gnu::always_inline]] std::uint64_t publish(Peer& to, Inbox::Slot& slot, Inbox::Position at,
+                                               Topic topic, std::size_t size) {
     const bool is_access = topic == Topic::access;
-    to.inbox->publish(at, own_rank_, topic, size,
-                      is_access && ++accesses_since_poll_ > accesses_before_a_stream);
-    likely_slot_ = to.inbox->slot_after(at);
-    await(to, at.slot + 1);
+    Inbox::publish(slot, at, own_rank_, topic, size,
+                   is_access && ++accesses_since_poll_ > accesses_before_a_stream);
+    likely_slot_ = &slot + 1;
+    const std::uint64_t messages = await(to, at.slot + 1);
     // A put must arrive even if neither program calls the library again.
     if (is_access && !has_unread_access_) {
       has_unread_access_ = true;
       call_helper();
     }
+    return messages;
   }
 
-  [[gnu::always_inline]] void await(Peer& other, std::uint32_t slots) {
-    other.awaited = other.known_head.widened(slots);
+  [[gnu::always_inline]] std::uint64_t await(Peer& other, std::uint32_t slots) {
+    const std::uint64_t messages = other.known_head.widened(slots);
+    other.awaited = messages;
     if (!other.is_awaited) [[unlikely]] {
       start_awaiting(other);
     }
+    return messages;
   }
   void start_awaiting(Peer& other);
   bool handle_from(const Inbox::Slot* slot);
@@ -132,27 +159,33 @@ class NodeTransport final : public Transport {
   /// A message often begets one to whom we last wrote, and taking that line from its reader can
   /// overlap all that comes before our store. But the reader takes it back if that store is late,
   /// so it `starts_early`, before the handler, only where the cores seem far apart.
-  template <class EndsWait = LeaveToHandlers>
-  [[gnu::always_inline]] bool handle(const Inbox::Slot& slot, bool starts_early,
-                                     EndsWait ends_wait = {}) {
+  [[gnu::always_inline]] void handle(const Inbox::Slot& slot, bool starts_early) {
     if (starts_early) claim_likely_slot();
     const std::size_t size = slot.size;
-    if (!slot.is_in_stream && size <= kibibyte)
-      __builtin_prefetch(own_.slot_after(head_.position()));
-    const bool is_over =
-        Inbox::is_inline(size) && ends_wait(slot.topic, {slot.message.data(), size});
-    if (!is_over) deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
+    if (!slot.is_in_stream && size <= kibibyte) __builtin_prefetch(&slot + 1);
+    deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
     if (!starts_early) claim_likely_slot();
     own_.consume(head_, size);
-    return is_over;
+  }
+
+  /// A run of watches must not keep the other sources waiting, so now and then it is time to poll.
+  [[gnu::always_inline]] bool try_begin_watch() noexcept {
+    if (--watches_left_ < 0) return false;
+    accesses_since_poll_ = 0;
+    was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
+    return true;
+  }
+
+  bool seems_far(unsigned looks_left) const noexcept {
+    return looks_at_inbox_ - looks_left > looks_for_a_near_answer;
   }
 
   void claim_likely_slot() noexcept {
     if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
   }
 
-  static constexpr unsigned looks_for_a_near_answer = 1500;
-  static constexpr unsigned watches_between_polls = 64;
+  static constexpr unsigned looks_for_a_near_answer = 600;
+  static constexpr int watches_between_polls = 64;
   static constexpr unsigned looks_for_a_message = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
 
@@ -168,7 +201,7 @@ class NodeTransport final : public Transport {
   std::size_t accesses_since_poll_ = 0;
   const Inbox::Slot* likely_slot_ = nullptr;
   unsigned looks_at_inbox_;
-  unsigned watches_ = 0;
+  int watches_left_ = watches_between_polls;
   bool was_idle_ = true;
   bool has_unread_access_ = false;
 };

@@ -7,15 +7,14 @@
 namespace isomer::rma {
 
 /// `wait_until`, which for about as long as a prompt answer takes polls only the inbox. `done`
-/// takes no lock. `ends_wait` is for `NodeTransport::watch`.
-template <class Done, class Describe = SayNothing, class EndsWait = LeaveToHandlers>
-[[gnu::always_inline]] inline void wait_watching_inbox(Done done, Describe describe = {},
-                                                       EndsWait ends_wait = {}) {
+/// takes no lock.
+template <class Done, class Describe = SayNothing>
+[[gnu::always_inline]] inline void wait_watching_inbox(Done done, Describe describe = {}) {
   send_held_messages();
   if (done()) return;
   if (!progress_lock.is_shared()) {
     const ProgressGuard guard;
-    if (clear_node_transport != nullptr && clear_node_transport->watch(done, ends_wait)) return;
+    if (clear_node_transport != nullptr && clear_node_transport->watch(done)) return;
   }
   wait_until(done, describe);
 }

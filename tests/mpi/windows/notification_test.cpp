@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "mpi/windows/flavours.hpp"
 
@@ -76,6 +78,62 @@ TEST(Notifications, ThatComeDuringAWaitGoToTheEarliestRequestOfTheirWindow) {
     EXPECT_EQ(await_notifications(windows[1].win, left(), MPI_ANY_TAG).MPI_TAG, 2);
   }
   for (MPI_Request& request : requests) MPI_Request_free(&request);
+}
+
+/// The rounds pass the end of the inbox's ring several times, with every size of rider.
+TEST(Notifications, CarryEachRoundOfOneRequest) {
+  for_each_flavour(64, [](const TestWindow& window) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPIX_Notify_init(window.win, MPI_ANY_SOURCE, MPI_ANY_TAG, 1, &request);
+    window.fence();
+    const auto pass_on = [&](const std::vector<char>& bytes, int tag) {
+      const int size = static_cast<int>(bytes.size());
+      MPIX_Put_notify(bytes.data(), size, MPI_CHAR, right(), window.at(right()), size, MPI_CHAR,
+                      window.win, tag);
+    };
+    const int rounds = rank_count() == 2 ? 2100 : 70;
+    for (int round = 0; round < rounds; ++round) {
+      const std::vector bytes(static_cast<std::size_t>(round % 35), static_cast<char>(round));
+      if (own_rank() == 0) pass_on(bytes, round);
+      MPI_Status status{};
+      MPI_Start(&request);
+      MPI_Wait(&request, &status);
+      EXPECT_EQ(std::pair(status.MPI_SOURCE, status.MPI_TAG), std::pair(left(), round));
+      EXPECT_TRUE(std::equal(bytes.begin(), bytes.end(), window.data<char>())) << round;
+      if (own_rank() != 0) pass_on(bytes, round);
+    }
+    window.fence();
+    MPI_Request_free(&request);
+  });
+}
+
+TEST(Notifications, ARequestKeepsNothingOfItsLastRound) {
+  const TestWindow window(Flavour::allocated, 8);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPIX_Notify_init(window.win, MPI_ANY_SOURCE, MPI_ANY_TAG, 1, &request);
+  const auto tag_and_cancellation = [&] {
+    MPI_Status status{};
+    int was_cancelled = -1;
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &was_cancelled);
+    return std::pair(status.MPI_TAG, was_cancelled);
+  };
+  window.fence();
+  for (int round = 0; round < 4; ++round) {
+    // A notification to this rank itself is in the inbox when the wait begins, or already matched.
+    MPI_Start(&request);
+    notify_only(window, own_rank(), round);
+    if (round % 2 != 0) window.fence();
+    EXPECT_EQ(tag_and_cancellation(), std::pair(round, 0));
+
+    MPI_Cancel(&request);  // which is inactive
+    EXPECT_EQ(tag_and_cancellation(), std::pair(int{MPI_ANY_TAG}, 0));
+
+    MPI_Start(&request);
+    MPI_Cancel(&request);
+    EXPECT_EQ(tag_and_cancellation(), std::pair(int{MPI_ANY_TAG}, 1));
+  }
+  MPI_Request_free(&request);
 }
 
 TEST(Notifications, AreKeptForAConsumerThatFallsBehind) {
