@@ -74,7 +74,7 @@ class PostedQueue {
   /// The fast path of `take`, for a caller that hopes for one entry: the first in line wins every
   /// envelope that it matches. An entry that has moved to the table is never first.
   bool is_first(const Posted& entry) const noexcept { return first_ == &entry; }
-  void remove_first(const Posted& entry) noexcept { first_ = static_cast<Posted*>(entry.newer); }
+  void remove_first(const Posted& first) noexcept { first_ = static_cast<Posted*>(first.newer); }
 
  private:
   /// If not, every other entry is in the table afterwards.

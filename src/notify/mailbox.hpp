@@ -68,8 +68,7 @@ struct Expectation : matching::Posted {
 };
 
 /// Notifications match in the order of their arrival, and expectations in the order in which they
-/// were made. Calls are made under the progress lock, the constructor's too, unless they say
-/// otherwise.
+/// were made. Callers hold the progress lock, the constructor's too, unless a function takes it.
 class Mailbox {
  public:
   /// No other live mailbox has `number`, which is small. Notifications to none are dropped.
@@ -85,7 +84,7 @@ class Mailbox {
                                                     : expect_after_search(expectation);
   }
 
-  /// Without the lock: the fast path of `expect`, for an expectation that misses some.
+  /// The fast path of `expect`, for an expectation that misses some. It takes the lock.
   [[gnu::always_inline]] bool try_expect(Expectation& expectation) noexcept {
     const BiasedLock::QuickGuard guard(progress_lock);
     if (!guard || !unexpected_.empty() || !expected_.empty()) return false;
@@ -93,16 +92,16 @@ class Mailbox {
     return true;
   }
 
-  /// Without the lock: waits for `done`, which is all that the expectation's completion sets.
+  /// Waits for `done`, which is all that the expectation's completion sets. It takes the lock.
   template <class Describe>
   [[gnu::always_inline]] void await(Expectation& expectation, DoneFlag& done, Describe describe) {
     if (try_fulfil_soon(expectation, expectation.last)) return done.complete();
     rma::wait_watching_inbox([&] { return done.is_complete(); }, describe);
   }
 
-  /// Without the lock: the fast path of `await`, where the next message from this node is all that
-  /// the expectation misses. That ends the expectation, and neither changes it nor tells its
-  /// `done`.
+  /// The fast path of `await`: the next message from this node is all that the expectation misses.
+  /// Its key goes to `last`. The expectation is then over, though its `missing` stays and its
+  /// `done` is not told. It takes the lock.
   [[gnu::always_inline]] bool try_fulfil_soon(const Expectation& expectation,
                                               matching::Key& last) noexcept {
     const BiasedLock::QuickGuard guard(progress_lock);

@@ -27,14 +27,16 @@ class MessageCarrier final : public Carrier {
   void complete(const RankFilter& selects, Depth depth) override;
 
   /// The fast path of `post` on this node.
-  [[gnu::always_inline]] bool try_post_short(const Letter& letter) {
+  template <class Header>
+  [[gnu::always_inline]] bool try_post_short(int rank, Topic topic, const Header& header,
+                                             ConstBytes payload) {
     const ProgressGuard guard;
     NodeTransport* const node = clear_node_transport;
     if (until_poll_ == 0 || node == nullptr) return false;
-    const Ticket ticket = node->try_send_short(letter);
+    const Ticket ticket = node->try_send_short(rank, topic, header, payload);
     if (!ticket) return false;
     --until_poll_;
-    owe(letter.rank).last = ticket;
+    owe(rank).last = ticket;
     return true;
   }
 
@@ -82,8 +84,7 @@ template <class Header>
 [[gnu::always_inline]] inline void post(Context& context, int rank, Topic topic, Header header,
                                         ConstBytes payload) {
   MessageCarrier* const near = context.carrier_on_node();
-  if (near != nullptr && near->try_post_short({rank, topic, bytes_of(header), payload}))
-      [[likely]] {
+  if (near != nullptr && near->try_post_short(rank, topic, header, payload)) [[likely]] {
     return;
   }
   // A copy, so that the fast path may keep the original in registers.

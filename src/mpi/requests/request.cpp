@@ -50,12 +50,12 @@ void ReadyRequest::finish(MPI_Request& handle, MPI_Status* status) {
   report(status);
 }
 
-// Apart, so that MPI_Wait needs no frame for the state of a wait.
 void Request::wait_and_finish(MPI_Request& handle, MPI_Status* status) {
   const bool is_over = is_active() && operation_->is_complete() && !holds_messages();
   is_over ? finish(handle, status) : await_and_finish(handle, status);
 }
 
+// Apart, so that MPI_Wait needs no frame for the state of a wait.
 [[gnu::noinline]] void Request::await_and_finish(MPI_Request& handle, MPI_Status* status) {
   if (!is_active()) return finish_nothing(status);
   operation_->wait();

@@ -26,6 +26,7 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
   void wait_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
     matching::Key last{};
     if (!mailbox().try_fulfil_soon(expectation_, last)) return wait_in_general(status);
+    matched_->complete();
     watch(nullptr);
     set_status(status, last.source, last.tag);
   }
@@ -37,8 +38,9 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
 
   void cancel() override {
     const ProgressGuard guard;
-    if (!is_active() || matched_->is_complete()) return;
+    if (!matched_ || matched_->is_complete()) return;
     mailbox().cancel(expectation_);
+    // If this round has matched none, the status must not name the last round's.
     if (expectation_.missing == count_) expectation_.last = expectation_.key;
     is_cancelled_ = true;
     matched_->complete();

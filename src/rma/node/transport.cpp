@@ -32,7 +32,7 @@ NodeTransport::NodeTransport()
     : own_rank_(job::rank()),
       first_rank_(job::local_ranks().front()),
       own_(front_door(own_rank_).inbox),
-      looks_at_inbox_(job::node_count() == 1 ? 3 * looks_before_polling : 0) {
+      lookout_(job::node_count() == 1 ? 3 * looks_before_polling : 0) {
   Inbox::size_ring(job::is_crowded());
   front_door(own_rank_).process = getpid();
   for (int rank = first_rank_; rank <= job::local_ranks().back(); ++rank) {

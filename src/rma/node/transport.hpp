@@ -7,6 +7,7 @@
 
 #include "rma/node/handover.hpp"
 #include "rma/node/inbox.hpp"
+#include "rma/node/lookout.hpp"
 #include "rma/transport.hpp"
 
 namespace isomer::rma {
@@ -33,9 +34,10 @@ class NodeTransport final : public Transport {
 
   /// The fast path, for a message that fits one slot, to a rank on this node. The ticket is empty
   /// for any other, and if the inbox is full.
-  [[gnu::always_inline]] Ticket try_send_short(const Letter& letter) {
-    const auto& [rank, topic, header, payload] = letter;
-    const std::size_t size = header.size() + payload.size();
+  template <class Header>
+  [[gnu::always_inline]] Ticket try_send_short(int rank, Topic topic, const Header& header,
+                                               ConstBytes payload) {
+    const std::size_t size = size_of(header) + payload.size();
     if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank)) return {};
     Peer& to = peer(rank);
     Inbox& inbox = *to.inbox;
@@ -43,8 +45,8 @@ class NodeTransport final : public Transport {
     if (!inbox.try_claim(size, to.known_head, at)) return {};
     Inbox::Slot& slot = inbox.slot(at.slot);
     std::byte* const message = slot.message.data();
-    std::memcpy(message, header.data(), header.size());
-    copy_bytes(message + header.size(), payload.data(), payload.size());
+    store_header(message, header);
+    copy_bytes(message + size_of(header), payload.data(), payload.size());
     return inbox.ticket_for(publish(to, slot, at, topic, size));
   }
 
@@ -55,10 +57,10 @@ class NodeTransport final : public Transport {
       watches_left_ = watches_between_polls;
       return false;
     }
-    for (unsigned looks = looks_at_inbox_; looks != 0; --looks) {
+    for (unsigned looks = lookout_.looks(); looks != 0; --looks) {
       if (const Inbox::Slot* const slot = own_.peek(head_.position())) {
-        handle(*slot, seems_far(looks));
-        looks -= std::min(looks - 1, looks_for_a_message);
+        handle(*slot, lookout_.seems_far(looks));
+        looks -= std::min(looks - 1, Lookout::looks_for_a_message);
       }
       if (done()) return true;
     }
@@ -69,17 +71,12 @@ class NodeTransport final : public Transport {
   /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
-    if (!try_begin_watch()) return false;
+    if (lookout_.looks() == 0 || !try_begin_watch()) return false;
     const std::uint32_t number = head_.position().slot;
     const Inbox::Slot& slot = own_.slot(number);
-    if (!slot.holds(number)) {
-      unsigned looks = looks_at_inbox_;
-      while (looks != 0 && !slot.holds(number)) --looks;
-      if (looks == 0) {
-        watches_left_ = 0;  // the caller has watched for long enough
-        return false;
-      }
-      if (seems_far(looks)) claim_likely_slot();
+    if (!slot.holds(number) && !lookout_.fills_soon(slot, number)) {
+      watches_left_ = 0;  // so that a `watch` after this does not look as long again
+      return false;
     }
     __builtin_prefetch(&slot + 1);
     const std::size_t size = slot.size;
@@ -129,7 +126,23 @@ class NodeTransport final : public Transport {
 
   Peer& peer(int rank) noexcept { return peers_[static_cast<unsigned>(rank - first_rank_)]; }
 
-  /// Both return the count of handled messages that this rank now waits for.
+  // A header is bytes, or an object that is stored field by field. Copying a fresh object whole
+  // stalls on its stores, for long enough that the reader takes the slot's line back first.
+  static std::size_t size_of(ConstBytes header) noexcept { return header.size(); }
+  template <class Header>
+  static std::size_t size_of(const Header& /*header*/) noexcept {
+    return sizeof(Header);
+  }
+
+  static void store_header(std::byte* message, ConstBytes header) noexcept {
+    std::memcpy(message, header.data(), header.size());
+  }
+  template <class Header>
+  [[gnu::always_inline]] static void store_header(std::byte* message, Header header) noexcept {
+    std::memcpy(message, &header, sizeof header);
+  }
+
+  /// Returns what `await` does.
   [[gnu::always_inline]] std::uint64_t publish(Peer& to, Inbox::Slot& slot, Inbox::Position at,
                                                Topic topic, std::size_t size) {
     const bool is_access = topic == Topic::access;
@@ -145,6 +158,7 @@ class NodeTransport final : public Transport {
     return messages;
   }
 
+  /// Returns how many messages the other rank must have handled, once it has taken `slots`.
   [[gnu::always_inline]] std::uint64_t await(Peer& other, std::uint32_t slots) {
     const std::uint64_t messages = other.known_head.widened(slots);
     other.awaited = messages;
@@ -176,17 +190,11 @@ class NodeTransport final : public Transport {
     return true;
   }
 
-  bool seems_far(unsigned looks_left) const noexcept {
-    return looks_at_inbox_ - looks_left > looks_for_a_near_answer;
-  }
-
   void claim_likely_slot() noexcept {
     if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
   }
 
-  static constexpr unsigned looks_for_a_near_answer = 600;
   static constexpr int watches_between_polls = 64;
-  static constexpr unsigned looks_for_a_message = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
 
   int own_rank_;
@@ -200,7 +208,7 @@ class NodeTransport final : public Transport {
   Inbox::Short draft_{};  // packing may be slow, and a slot's stores must come together
   std::size_t accesses_since_poll_ = 0;
   const Inbox::Slot* likely_slot_ = nullptr;
-  unsigned looks_at_inbox_;
+  Lookout lookout_;
   int watches_left_ = watches_between_polls;
   bool was_idle_ = true;
   bool has_unread_access_ = false;
