@@ -4,15 +4,15 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/object_pool.hpp"
 #include "checks/enabled.hpp"
 #include "mpi_device/arrival.hpp"
-#include "mpi_device/pool.hpp"
 
 namespace isomer::device {
 namespace {
 
 struct Store {
-  Pool<Message, 64> pool;  // few, or an all-to-all would leave one behind for every rank
+  ObjectPool<Message, 64> pool;  // few, or an all-to-all would leave one behind for every rank
   std::size_t budget = 0;
   std::size_t bytes = 0;
   std::set<int> told_over_budget;

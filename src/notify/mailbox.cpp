@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/object_pool.hpp"
 #include "rma/exposure.hpp"
 #include "rma/message.hpp"
 
@@ -10,6 +11,9 @@ namespace {
 
 /// By number. Never destroyed by `exit`, during which peers are still served.
 std::vector<Mailbox*>& mailboxes = *new std::vector<Mailbox*>;
+
+/// Over a network, notifications come by the batch and mostly before they are expected.
+ObjectPool<matching::Unexpected, 512> early_ones;
 
 }  // namespace
 
@@ -30,8 +34,9 @@ Mailbox::~Mailbox() {
   mailboxes[number_] = nullptr;
   while (matching::Unexpected* const unread = unexpected_.first()) {
     unexpected_.remove(*unread);
-    delete unread;
+    early_ones.give_back(unread);
   }
+  early_ones.clear();
 }
 
 void Mailbox::expect_after_search(Expectation& expectation) {
@@ -47,7 +52,7 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
   if (found == nullptr) return false;
   taken = found->envelope();
   unexpected_.remove(*found);
-  delete found;
+  early_ones.give_back(found);
   return true;
 }
 
@@ -56,7 +61,8 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
       static_cast<Expectation*>(expected_.take_if(key, [](matching::Posted& entry) {
         return --static_cast<Expectation&>(entry).missing == 0;
       }));
-  if (expectation == nullptr) return unexpected_.add(*new matching::Unexpected, key);
+  if (expectation == nullptr)
+    return unexpected_.add(*new (early_ones.take()) matching::Unexpected, key);
   expectation->last = key;
   if (expectation->missing == 0) expectation->done->on_transferred();
 }

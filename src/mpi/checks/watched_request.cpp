@@ -7,9 +7,9 @@
 
 #include "base/call_site.hpp"
 #include "base/error.hpp"
+#include "base/object_pool.hpp"
 #include "layout/checksum.hpp"
 #include "mpi/requests/request.hpp"
-#include "mpi_device/pool.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -30,7 +30,7 @@ class WatchedRequest;
 struct Holdings {
   std::mutex mutex;
   std::list<const WatchedRequest*> requests;  // the oldest first
-  device::Pool<WatchedRequest> rooms;         // so that a stale handle still points at our memory
+  ObjectPool<WatchedRequest> rooms;           // so that a stale handle still points at our memory
 };
 
 /// Never destroyed, since exit handlers may still complete requests.

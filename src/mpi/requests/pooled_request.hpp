@@ -1,9 +1,9 @@
 // The base of requests that are made at a high rate and used once.
 #pragma once
 
+#include "base/object_pool.hpp"
 #include "base/progress.hpp"
 #include "mpi/requests/request.hpp"
-#include "mpi_device/pool.hpp"
 
 namespace isomer::mpi {
 
@@ -32,7 +32,7 @@ class PooledRequest : public Request {
   ~PooledRequest() = default;
 
  private:
-  [[gnu::visibility("hidden")]] static inline device::Pool<Final> pool;
+  [[gnu::visibility("hidden")]] static inline ObjectPool<Final> pool;
 };
 
 }  // namespace isomer::mpi

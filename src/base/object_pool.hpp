@@ -5,12 +5,12 @@
 #include <new>
 #include <utility>
 
-namespace isomer::device {
+namespace isomer {
 
 /// The caller does the locking. It has no destructor, since a program may exit while the helper
 /// runs. What a flood needed beyond `most_spares` goes back to the allocator.
 template <class T, std::size_t most_spares = 4096>
-class Pool {
+class ObjectPool {
  public:
   /// Room for a `T`, for placement new.
   [[gnu::always_inline]] void* take() {
@@ -44,4 +44,4 @@ class Pool {
   std::size_t spares_ = 0;
 };
 
-}  // namespace isomer::device
+}  // namespace isomer
