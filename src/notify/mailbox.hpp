@@ -105,10 +105,7 @@ class Mailbox {
   [[gnu::always_inline]] bool try_fulfil_soon(const Expectation& expectation,
                                               matching::Key& last) noexcept {
     const BiasedLock::QuickGuard guard(progress_lock);
-    if (!guard || !expected_.is_first(expectation) || expectation.missing != 1 ||
-        holds_messages()) {
-      return false;
-    }
+    if (!guard || !expected_.is_first(expectation) || expectation.missing != 1) return false;
     rma::NodeTransport* const node = rma::clear_node_transport;
     const auto try_handle = [&](ConstBytes message) __attribute__((always_inline)) {
       return try_fulfil(expectation, message, last);

@@ -6,6 +6,7 @@ core_sources += files(
   'exposure.cpp',
   'helper.cpp',
   'message_carrier.cpp',
+  'node/habits.cpp',
   'node/handover.cpp',
   'node/kernel_copy.cpp',
   'node/transport.cpp',

@@ -30,7 +30,8 @@ class MessageCarrier final : public Carrier {
   template <class Header>
   [[gnu::always_inline]] bool try_post_short(int rank, Topic topic, const Header& header,
                                              ConstBytes payload) {
-    const ProgressGuard guard;
+    const BiasedLock::QuickGuard guard(progress_lock);
+    if (!guard) return false;
     NodeTransport* const node = clear_node_transport;
     if (until_poll_ == 0 || node == nullptr) return false;
     const Ticket ticket = node->try_send_short(rank, topic, header, payload);

@@ -1,4 +1,4 @@
-unit_test_sources += files('handover_test.cpp', 'lingering_test.cpp', 'lookout_test.cpp')
+unit_test_sources += files('habits_test.cpp', 'handover_test.cpp', 'lingering_test.cpp', 'lookout_test.cpp')
 unit_test_sources += files('alarm_test.cpp', 'batch_test.cpp', 'devices_test.cpp', 'nodes_test.cpp')
 unit_test_sources += files('network/two_hosts_test.cpp')
 

@@ -83,8 +83,9 @@ class Epochs {
   [[gnu::always_inline]] void require_access(int member) {
     if (reaches_all_.load(std::memory_order_acquire)) return;
     const Window::Neighbour* const near = window_.neighbour(member);
-    if (near == nullptr || !near->is_open.load(std::memory_order_acquire))
+    if (near == nullptr || !near->is_open.load(std::memory_order_acquire)) [[unlikely]] {
       require_own_epoch(member);
+    }
   }
   void require_passive() const;
 

@@ -1,6 +1,5 @@
 #include "rma/node/handover.hpp"
 
-#include <algorithm>
 #include <chrono>
 
 #include "base/wait.hpp"
@@ -16,8 +15,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t shortest_clear_trial = 16 * kibibyte;
 
-/// A majority decides, so that one disturbed trial changes nothing.
-constexpr int most_votes = 5;
 constexpr std::uint8_t copies_between_trials = 63;
 constexpr std::uint8_t copies_between_trials_in_doubt = 7;
 
@@ -39,7 +36,7 @@ void Handover::copy(std::byte* to, const std::byte* from, std::size_t size) noex
   // On a crowded node the reader may well run on this very core.
   if (!is_crowded()) {
     if (copies_until_trial_-- == 0) return copy_as_trial(to, from, size);
-    if (votes_for_streaming_ > most_votes / 2) return copy_streaming(to, from, size);
+    if (streaming_.says_yes()) return copy_streaming(to, from, size);
   }
   copy_handed(to, from, size);
 }
@@ -56,9 +53,7 @@ void Handover::copy_as_trial(std::byte* to, const std::byte* from, std::size_t s
   const auto margin = size >= shortest_clear_trial ? (middle - start) / 3 : Clock::duration{};
   const bool streaming_won = middle - start + margin < end - middle;
 
-  const int votes = std::clamp(votes_for_streaming_ + (streaming_won ? 1 : -1), 0, most_votes);
-  const bool is_settled = votes == votes_for_streaming_;
-  votes_for_streaming_ = static_cast<std::uint8_t>(votes);
+  const bool is_settled = streaming_.vote(streaming_won);
   copies_until_trial_ = is_settled ? copies_between_trials : copies_between_trials_in_doubt;
 }
 

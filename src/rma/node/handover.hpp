@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/ballot.hpp"
 #include "layout/buffer.hpp"
 
 namespace isomer::rma {
@@ -38,7 +39,7 @@ class Handover {
  private:
   void copy_as_trial(std::byte* to, const std::byte* from, std::size_t size) noexcept;
 
-  std::uint8_t votes_for_streaming_ = 0;
+  Ballot streaming_;
   std::uint8_t copies_until_trial_ = 0;
 };
 

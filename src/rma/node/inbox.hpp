@@ -44,11 +44,15 @@ class Inbox {
       return sequence.load(std::memory_order_acquire) == number + 1;
     }
 
+    /// Starts taking the line from its reader. Some processors leave it shared after a prefetch, so
+    /// this is a store: to a hint, since the slot may be another sender's.
+    void knock() noexcept { is_in_stream.store(false, std::memory_order_relaxed); }
+
     std::atomic<std::uint32_t> sequence;  // its position's count of slots, plus 1, once written
     std::int32_t sender;
     std::uint16_t size;
     Topic topic;
-    bool is_in_stream;  // its sender has made many accesses without waiting for one
+    std::atomic<bool> is_in_stream;  // its sender has made many accesses without waiting for one
     Short message;
   };
   static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
@@ -94,7 +98,7 @@ class Inbox {
     claimed.sender = sender;
     claimed.size = static_cast<std::uint16_t>(size);
     claimed.topic = topic;
-    claimed.is_in_stream = is_in_stream;
+    claimed.is_in_stream.store(is_in_stream, std::memory_order_relaxed);
     // Release: the owner reads the message once it sees this.
     claimed.sequence.store(at.slot + 1, std::memory_order_release);
     // Each claim waits for the stores before it, and would otherwise wait for a line's transfer.

@@ -23,29 +23,21 @@ class Lookout {
     return looks_ - looks_left > looks_for_a_near_answer;
   }
 
-  /// Between near cores any pause costs time. Between far ones, a reader that looks less often gets
-  /// its answer sooner. The last wait tells which these seem to be.
-  [[gnu::always_inline]] bool fills_soon(const Inbox::Slot& slot, std::uint32_t number) noexcept {
-    if (!pauses_between_looks_) {
-      unsigned left = looks_;
+  [[gnu::always_inline]] bool fills_soon(const Inbox::Slot& slot, std::uint32_t number,
+                                         bool pauses) const noexcept {
+    unsigned left = pauses ? looks_ / looks_for_a_message : looks_;
+    if (pauses) {
+      for (; left != 0 && !slot.holds(number); --left) relax_cpu();
+    } else {
       while (left != 0 && !slot.holds(number)) --left;
-      pauses_between_looks_ = seems_far(left);
-      return left != 0;
     }
-    const unsigned most_pauses = looks_ / looks_for_a_message;
-    unsigned pauses = 0;
-    for (; pauses != most_pauses && !slot.holds(number); ++pauses) relax_cpu();
-    // Where a pause is very short, they run out before any answer could come.
-    pauses_between_looks_ = pauses > pauses_for_a_near_answer && pauses != most_pauses;
-    return pauses != most_pauses;
+    return left != 0;
   }
 
  private:
   static constexpr unsigned looks_for_a_near_answer = 600;
-  static constexpr unsigned pauses_for_a_near_answer = 7;
 
   unsigned looks_;
-  bool pauses_between_looks_ = false;
 };
 
 }  // namespace isomer::rma

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "rma/node/habits.hpp"
 #include "rma/node/handover.hpp"
 #include "rma/node/inbox.hpp"
 #include "rma/node/lookout.hpp"
@@ -54,7 +55,7 @@ class NodeTransport final : public Transport {
   template <class Done>
   [[gnu::always_inline]] bool watch(Done done) {
     if (!try_begin_watch()) {
-      watches_left_ = watches_between_polls;
+      begin_run();
       return false;
     }
     for (unsigned looks = lookout_.looks(); looks != 0; --looks) {
@@ -68,13 +69,15 @@ class NodeTransport final : public Transport {
   }
 
   /// The fast path of `watch`, which calls no handler. Waits as long for the next message, and
-  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
+  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler. A job of
+  /// several nodes has no looks, so this never waits while a batch for the network is held.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
     if (lookout_.looks() == 0 || !try_begin_watch()) return false;
     const std::uint32_t number = head_.position().slot;
     const Inbox::Slot& slot = own_.slot(number);
-    if (!slot.holds(number) && !lookout_.fills_soon(slot, number)) {
+    if (!slot.holds(number) && !lookout_.fills_soon(slot, number, habits_.has(Habits::pausing))) {
+      habits_.spoil_run();
       watches_left_ = 0;  // so that a `watch` after this does not look as long again
       return false;
     }
@@ -84,8 +87,8 @@ class NodeTransport final : public Transport {
         [[unlikely]] {
       return false;
     }
-    claim_likely_slot();
     own_.consume(head_, size);
+    claim_likely_slot(habits_.has(Habits::knocking));
     return true;
   }
 
@@ -176,7 +179,8 @@ class NodeTransport final : public Transport {
   [[gnu::always_inline]] void handle(const Inbox::Slot& slot, bool starts_early) {
     if (starts_early) claim_likely_slot();
     const std::size_t size = slot.size;
-    if (!slot.is_in_stream && size <= kibibyte) __builtin_prefetch(&slot + 1);
+    if (!slot.is_in_stream.load(std::memory_order_relaxed) && size <= kibibyte)
+      __builtin_prefetch(&slot + 1);
     deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
     if (!starts_early) claim_likely_slot();
     own_.consume(head_, size);
@@ -190,8 +194,12 @@ class NodeTransport final : public Transport {
     return true;
   }
 
-  void claim_likely_slot() noexcept {
-    if (likely_slot_ != nullptr) prefetch_for_writing(std::exchange(likely_slot_, nullptr));
+  void begin_run() noexcept;
+
+  void claim_likely_slot(bool knocks = false) noexcept {
+    if (likely_slot_ == nullptr) return;
+    Inbox::Slot* const slot = std::exchange(likely_slot_, nullptr);
+    knocks ? slot->knock() : prefetch_for_writing(slot);
   }
 
   static constexpr int watches_between_polls = 64;
@@ -207,8 +215,9 @@ class NodeTransport final : public Transport {
   Reservation reserved_{};
   Inbox::Short draft_{};  // packing may be slow, and a slot's stores must come together
   std::size_t accesses_since_poll_ = 0;
-  const Inbox::Slot* likely_slot_ = nullptr;
+  Inbox::Slot* likely_slot_ = nullptr;
   Lookout lookout_;
+  Habits habits_;
   int watches_left_ = watches_between_polls;
   bool was_idle_ = true;
   bool has_unread_access_ = false;
