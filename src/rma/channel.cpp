@@ -135,7 +135,7 @@ bool try_send(int rank, Topic topic, ConstBytes header, const layout::Buffer& bu
 
 bool try_send(int rank, Topic topic, ConstBytes header, ConstBytes payload) {
   return (clear_node_transport != nullptr &&
-          clear_node_transport->try_send_short(rank, topic, header, payload)) ||
+          clear_node_transport->try_send_short(rank, topic, header, payload, [](Ticket) {})) ||
          try_send(rank, topic, header, layout::Buffer::of(payload), 0, payload.size());
 }
 

@@ -33,11 +33,15 @@ class MessageCarrier final : public Carrier {
     const BiasedLock::QuickGuard guard(progress_lock);
     if (!guard) return false;
     NodeTransport* const node = clear_node_transport;
-    if (until_poll_ == 0 || node == nullptr) return false;
-    const Ticket ticket = node->try_send_short(rank, topic, header, payload);
-    if (!ticket) return false;
-    --until_poll_;
-    owe(rank).last = ticket;
+    if (until_poll_ == 0 || node == nullptr || !node->reaches(rank)) return false;
+    Debt& debt = debts_[rank];
+    const bool is_new = !debt.last;
+    const auto keep = [&](Ticket ticket) {
+      --until_poll_;
+      debt.last = ticket;
+    };
+    if (!node->try_send_short(rank, topic, header, payload, keep)) return false;
+    if (is_new) open(debt, rank);
     return true;
   }
 

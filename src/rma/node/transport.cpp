@@ -45,7 +45,8 @@ std::byte* NodeTransport::try_reserve(int rank, Topic topic, std::size_t size) {
   Peer& to = peer(rank);
   Inbox::Position at;
   if (!to.inbox->try_claim(size, to.known_head, at)) {
-    await(to, at.slot);
+    to.awaited = to.known_head.widened(at.slot);
+    await(to);
     return nullptr;
   }
   reserved_ = {&to, at, topic, size};
@@ -54,9 +55,11 @@ std::byte* NodeTransport::try_reserve(int rank, Topic topic, std::size_t size) {
 
 void NodeTransport::commit() {
   const auto [to, at, topic, size] = reserved_;
+  Inbox::Slot& slot = to->inbox->slot(at.slot);
+  note_sending(*to, slot, at);
   std::byte* const message = to->inbox->message_at(at, size);
   if (Inbox::is_inline(size)) copy_bytes(message, draft_);
-  publish(*to, to->inbox->slot(at.slot), at, topic, size);
+  publish(*to, slot, at, topic, size);
   // The next piece's header is never streamed, and the fence behind its data would wait for it.
   if (size > kibibyte) prefetch_for_writing(message + round_up(size, cache_line));
 }

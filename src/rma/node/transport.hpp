@@ -33,22 +33,25 @@ class NodeTransport final : public Transport {
     return index < peer_count_ && peers_[index].inbox != nullptr;
   }
 
-  /// The fast path, for a message that fits one slot, to a rank on this node. The ticket is empty
-  /// for any other, and if the inbox is full.
-  template <class Header>
-  [[gnu::always_inline]] Ticket try_send_short(int rank, Topic topic, const Header& header,
-                                               ConstBytes payload) {
+  /// The fast path, for a message that fits one slot. False for any other, too, and for any rank.
+  /// `keep(ticket)` is called first, and should be quick.
+  template <class Header, class Keep>
+  [[gnu::always_inline]] bool try_send_short(int rank, Topic topic, const Header& header,
+                                             ConstBytes payload, Keep keep) {
     const std::size_t size = size_of(header) + payload.size();
-    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank)) return {};
+    if (!Inbox::is_inline(payload.size()) || !Inbox::is_inline(size) || !reaches(rank))
+      return false;
     Peer& to = peer(rank);
     Inbox& inbox = *to.inbox;
     Inbox::Position at;
-    if (!inbox.try_claim(size, to.known_head, at)) return {};
+    if (!inbox.try_claim(size, to.known_head, at)) return false;
     Inbox::Slot& slot = inbox.slot(at.slot);
+    keep(inbox.ticket_for(note_sending(to, slot, at)));
     std::byte* const message = slot.message.data();
     store_header(message, header);
     copy_bytes(message + size_of(header), payload.data(), payload.size());
-    return inbox.ticket_for(publish(to, slot, at, topic, size));
+    publish(to, slot, at, topic, size);
+    return true;
   }
 
   /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
@@ -145,30 +148,31 @@ class NodeTransport final : public Transport {
     std::memcpy(message, &header, sizeof header);
   }
 
-  /// Returns what `await` does.
-  [[gnu::always_inline]] std::uint64_t publish(Peer& to, Inbox::Slot& slot, Inbox::Position at,
-                                               Topic topic, std::size_t size) {
+  /// Comes before the slot's stores, since every store after them queues up behind the transfer of
+  /// its line. Returns how many messages the other rank will have handled with this one.
+  [[gnu::always_inline]] std::uint64_t note_sending(Peer& to, Inbox::Slot& slot,
+                                                    Inbox::Position at) noexcept {
+    likely_slot_ = &slot + 1;
+    return to.awaited = to.known_head.widened(at.slot + 1);
+  }
+
+  [[gnu::always_inline]] void publish(Peer& to, Inbox::Slot& slot, Inbox::Position at, Topic topic,
+                                      std::size_t size) {
     const bool is_access = topic == Topic::access;
     Inbox::publish(slot, at, own_rank_, topic, size,
                    is_access && ++accesses_since_poll_ > accesses_before_a_stream);
-    likely_slot_ = &slot + 1;
-    const std::uint64_t messages = await(to, at.slot + 1);
+    await(to);
     // A put must arrive even if neither program calls the library again.
     if (is_access && !has_unread_access_) {
       has_unread_access_ = true;
       call_helper();
     }
-    return messages;
   }
 
-  /// Returns how many messages the other rank must have handled, once it has taken `slots`.
-  [[gnu::always_inline]] std::uint64_t await(Peer& other, std::uint32_t slots) {
-    const std::uint64_t messages = other.known_head.widened(slots);
-    other.awaited = messages;
+  [[gnu::always_inline]] void await(Peer& other) {
     if (!other.is_awaited) [[unlikely]] {
       start_awaiting(other);
     }
-    return messages;
   }
   void start_awaiting(Peer& other);
   bool handle_from(const Inbox::Slot* slot);
