@@ -84,6 +84,18 @@ class Mailbox {
                                                     : expect_after_search(expectation);
   }
 
+  /// The fast path of `expect`, for an expectation that misses one: the next message from this
+  /// node, which has come. Then only its `last` is set. It takes the lock.
+  [[gnu::always_inline]] bool try_fulfil_now(Expectation& expectation) noexcept {
+    const BiasedLock::QuickGuard guard(progress_lock);
+    if (!guard || !unexpected_.empty() || !expected_.empty()) return false;
+    rma::NodeTransport* const node = rma::clear_node_transport;
+    const auto try_handle = [&](ConstBytes message) __attribute__((always_inline)) {
+      return try_accept(expectation.key, message, expectation.last);
+    };
+    return node != nullptr && node->try_take_now(rma::Topic::notification, try_handle);
+  }
+
   /// The fast path of `expect`, for an expectation that misses some. It takes the lock.
   [[gnu::always_inline]] bool try_expect(Expectation& expectation) noexcept {
     const BiasedLock::QuickGuard guard(progress_lock);
@@ -108,7 +120,9 @@ class Mailbox {
     if (!guard || !expected_.is_first(expectation) || expectation.missing != 1) return false;
     rma::NodeTransport* const node = rma::clear_node_transport;
     const auto try_handle = [&](ConstBytes message) __attribute__((always_inline)) {
-      return try_fulfil(expectation, message, last);
+      if (!try_accept(expectation.key, message, last)) return false;
+      expected_.remove_first(expectation);
+      return true;
     };
     return node != nullptr && node->try_take_next(rma::Topic::notification, try_handle);
   }
@@ -126,17 +140,16 @@ class Mailbox {
     return place.region == number_ && place.offset + size <= memory_.size();
   }
 
-  /// The fast path of `handle`, for an expectation that is first and misses one.
-  [[gnu::always_inline]] bool try_fulfil(const Expectation& expectation, ConstBytes message,
+  /// The fast path of `handle`, for a notification that fits `pattern`: stores its rider and key.
+  [[gnu::always_inline]] bool try_accept(const matching::Key& pattern, ConstBytes message,
                                          matching::Key& last) noexcept {
     const auto& header = *reinterpret_cast<const NotificationHeader*>(message.data());
-    if (header.mailbox != number_ || !expectation.key.matches(header.key())) return false;
+    if (header.mailbox != number_ || !pattern.matches(header.key())) return false;
     if (const ConstBytes rider = message.subspan(sizeof header); !rider.empty()) {
       if (rider.size() > longest_rider) __builtin_unreachable();  // spares the copy its long cases
       if (!owns(header.place(), rider.size())) return false;
       copy_bytes(&memory_[header.place().offset], rider.data(), rider.size());
     }
-    expected_.remove_first(expectation);
     last = header.key();
     return true;
   }

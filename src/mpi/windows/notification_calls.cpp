@@ -17,18 +17,17 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
   }
 
   void start() override {
-    expectation_.missing = count_;
     is_cancelled_ = false;
+    if (count_ == 1 && mailbox().try_fulfil_now(expectation_)) return watch_nothing();
+    expectation_.missing = count_;
     watch(&matched_.emplace());
     if (count_ == 0 || !mailbox().try_expect(expectation_)) expect_in_general();
   }
 
   void wait_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    matching::Key last{};
-    if (!mailbox().try_fulfil_soon(expectation_, last)) return wait_in_general(status);
-    matched_->complete();
+    if (!is_active() || !operation().is_complete() || holds_messages()) return wait(status);
     watch(nullptr);
-    set_status(status, last.source, last.tag);
+    report(status);
   }
 
   void report(MPI_Status* status) const override {
@@ -54,13 +53,21 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
     mailbox().expect(expectation_);
   }
 
+  [[gnu::noinline]] void wait(MPI_Status* status) {
+    matching::Key last{};
+    if (!mailbox().try_fulfil_soon(expectation_, last)) return wait_in_general(status);
+    matched_->complete();
+    watch(nullptr);
+    set_status(status, last.source, last.tag);
+  }
+
   [[gnu::noinline]] void wait_in_general(MPI_Status* status) {
     if (!is_active()) return finish_nothing(status);
     const auto describe = [this](Awaited& awaited) {
       const int member = std::max(expectation_.key.source, 0);
       expectation_.describe(window_->memory.group().rank_of(member), awaited);
     };
-    rma::wait_watching_inbox([this] { return matched_->is_complete(); }, describe);
+    rma::wait_watching_inbox([this] { return operation().is_complete(); }, describe);
     watch(nullptr);
     report(status);
   }

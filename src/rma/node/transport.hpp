@@ -84,15 +84,15 @@ class NodeTransport final : public Transport {
       watches_left_ = 0;  // so that a `watch` after this does not look as long again
       return false;
     }
-    __builtin_prefetch(&slot + 1);
-    const std::size_t size = slot.size;
-    if (slot.topic != topic || !Inbox::is_inline(size) || !try_handle({slot.message.data(), size}))
-        [[unlikely]] {
-      return false;
-    }
-    own_.consume(head_, size);
-    claim_likely_slot(habits_.has(Habits::knocking));
-    return true;
+    return try_take(slot, topic, try_handle);
+  }
+
+  /// The same, for a message that has come already.
+  template <class TryHandle>
+  [[gnu::always_inline]] bool try_take_now(Topic topic, TryHandle try_handle) {
+    const std::uint32_t number = head_.position().slot;
+    const Inbox::Slot& slot = own_.slot(number);
+    return slot.holds(number) && try_take(slot, topic, try_handle);
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -188,6 +188,19 @@ class NodeTransport final : public Transport {
     deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
     if (!starts_early) claim_likely_slot();
     own_.consume(head_, size);
+  }
+
+  template <class TryHandle>
+  [[gnu::always_inline]] bool try_take(const Inbox::Slot& slot, Topic topic, TryHandle try_handle) {
+    __builtin_prefetch(&slot + 1);
+    const std::size_t size = slot.size;
+    if (slot.topic != topic || !Inbox::is_inline(size) || !try_handle({slot.message.data(), size}))
+        [[unlikely]] {
+      return false;
+    }
+    own_.consume(head_, size);
+    claim_likely_slot(habits_.has(Habits::knocking));
+    return true;
   }
 
   /// A run of watches must not keep the other sources waiting, so now and then it is time to poll.

@@ -136,6 +136,47 @@ TEST(Notifications, ARequestKeepsNothingOfItsLastRound) {
   MPI_Request_free(&request);
 }
 
+/// Notifications to this rank itself lie in its inbox, unread, when a request starts.
+TEST(Notifications, ThatHaveComeUnreadKeepTheirOrder) {
+  const TestWindow window(Flavour::allocated, 8);
+  std::array<MPI_Request, 3> requests{};
+  auto& [first, second, of_tag_9] = requests;
+  MPIX_Notify_init(window.win, MPI_ANY_SOURCE, MPI_ANY_TAG, 1, &first);
+  MPIX_Notify_init(window.win, MPI_ANY_SOURCE, MPI_ANY_TAG, 1, &second);
+  MPIX_Notify_init(window.win, MPI_ANY_SOURCE, 9, 1, &of_tag_9);
+  const auto tag_of = [](MPI_Request& request) {
+    MPI_Status status{};
+    MPI_Wait(&request, &status);
+    return status.MPI_TAG;
+  };
+  window.fence();
+
+  MPI_Start(&first);
+  for (const int tag : {1, 2}) notify_only(window, own_rank(), tag);
+  MPI_Start(&second);
+  EXPECT_EQ(tag_of(second), 2);
+  EXPECT_EQ(tag_of(first), 1);
+
+  for (const int tag : {3, 9}) notify_only(window, own_rank(), tag);
+  MPI_Start(&of_tag_9);
+  EXPECT_EQ(tag_of(of_tag_9), 9);
+  notify_only(window, own_rank(), 4);
+  for (const int tag : {3, 4}) {
+    MPI_Start(&first);
+    EXPECT_EQ(tag_of(first), tag);
+  }
+
+  notify_only(window, own_rank(), 5);
+  MPI_Start(&first);
+  int is_complete = 0;
+  MPI_Status status{};
+  while (is_complete == 0) MPI_Test(&first, &is_complete, &status);
+  EXPECT_EQ(std::pair(status.MPI_SOURCE, status.MPI_TAG), std::pair(own_rank(), 5));
+
+  window.fence();
+  for (MPI_Request& request : requests) MPI_Request_free(&request);
+}
+
 TEST(Notifications, AreKeptForAConsumerThatFallsBehind) {
   constexpr int count = 5000;
   const TestWindow window(Flavour::created, 8);
