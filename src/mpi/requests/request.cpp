@@ -51,8 +51,7 @@ void ReadyRequest::finish(MPI_Request& handle, MPI_Status* status) {
 }
 
 void Request::wait_and_finish(MPI_Request& handle, MPI_Status* status) {
-  const bool is_over = is_active() && operation_->is_complete() && !holds_messages();
-  is_over ? finish(handle, status) : await_and_finish(handle, status);
+  needs_no_wait() ? finish(handle, status) : await_and_finish(handle, status);
 }
 
 // Apart, so that MPI_Wait needs no frame for the state of a wait.

@@ -75,6 +75,11 @@ class Request {
   explicit Request(const device::Operation* operation) noexcept : operation_(operation) {}
   ~Request() { disown(); }
 
+  /// Even a wait for what is complete must send what is held back.
+  bool needs_no_wait() const noexcept {
+    return is_active() && operation_->is_complete() && !holds_messages();
+  }
+
   /// Null makes the request inactive.
   void watch(const device::Operation* operation) noexcept { operation_ = operation; }
 

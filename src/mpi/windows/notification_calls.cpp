@@ -25,7 +25,7 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
   }
 
   void wait_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    if (!is_active() || !operation().is_complete() || holds_messages()) return wait(status);
+    if (!needs_no_wait()) return wait(status);
     watch(nullptr);
     report(status);
   }

@@ -165,7 +165,7 @@ class Inbox {
   alignas(false_sharing_range) std::atomic<std::uint64_t> handled_;
   std::atomic<std::uint32_t> bytes_freed_;
 
-  /// The spare ones are only ever prefetched, which is cheaper than to wrap around each time.
+  /// The spare ones hold no message. Fetching them ahead is cheaper than to wrap around each time.
   alignas(false_sharing_range) std::array<Slot, slot_count + slots_fetched_ahead> slots_;
 
   /// A message is never split: the one that crosses the ring's end runs on into the spare bytes.

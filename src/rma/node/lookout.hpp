@@ -25,13 +25,15 @@ class Lookout {
 
   [[gnu::always_inline]] bool fills_soon(const Inbox::Slot& slot, std::uint32_t number,
                                          bool pauses) const noexcept {
-    unsigned left = pauses ? looks_ / looks_for_a_message : looks_;
-    if (pauses) {
-      for (; left != 0 && !slot.holds(number); --left) relax_cpu();
-    } else {
-      while (left != 0 && !slot.holds(number)) --left;
+    for (unsigned left = pauses ? looks_ / looks_for_a_message : 0; left != 0; --left) {
+      relax_cpu();
+      if (slot.holds(number)) return true;
     }
-    return left != 0;
+    // These follow the pauses too, which on some processors take no time.
+    for (unsigned left = looks_; left != 0; --left) {
+      if (slot.holds(number)) return true;
+    }
+    return false;
   }
 
  private:

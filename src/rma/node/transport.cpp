@@ -32,6 +32,7 @@ NodeTransport::NodeTransport()
     : own_rank_(job::rank()),
       first_rank_(job::local_ranks().front()),
       own_(front_door(own_rank_).inbox),
+      // A waiter that only looked at its inbox would hold up the network's batches.
       lookout_(job::node_count() == 1 ? 3 * looks_before_polling : 0) {
   Inbox::size_ring(job::is_crowded());
   front_door(own_rank_).process = getpid();

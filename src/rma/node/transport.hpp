@@ -33,8 +33,8 @@ class NodeTransport final : public Transport {
     return index < peer_count_ && peers_[index].inbox != nullptr;
   }
 
-  /// The fast path, for a message that fits one slot. False for any other, too, and for any rank.
-  /// `keep(ticket)` is called first, and should be quick.
+  /// The fast path, for a message that fits one slot. False for a longer one, for a rank beyond
+  /// this node, and if the inbox is full. `keep(ticket)` is called first, and should be quick.
   template <class Header, class Keep>
   [[gnu::always_inline]] bool try_send_short(int rank, Topic topic, const Header& header,
                                              ConstBytes payload, Keep keep) {
@@ -72,8 +72,7 @@ class NodeTransport final : public Transport {
   }
 
   /// The fast path of `watch`, which calls no handler. Waits as long for the next message, and
-  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler. A job of
-  /// several nodes has no looks, so this never waits while a batch for the network is held.
+  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
     if (lookout_.looks() == 0 || !try_begin_watch()) return false;
@@ -92,7 +91,7 @@ class NodeTransport final : public Transport {
   [[gnu::always_inline]] bool try_take_now(Topic topic, TryHandle try_handle) {
     const std::uint32_t number = head_.position().slot;
     const Inbox::Slot& slot = own_.slot(number);
-    return slot.holds(number) && try_take(slot, topic, try_handle);
+    return slot.holds(number) && try_begin_watch() && try_take(slot, topic, try_handle);
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -205,7 +204,8 @@ class NodeTransport final : public Transport {
 
   /// A run of watches must not keep the other sources waiting, so now and then it is time to poll.
   [[gnu::always_inline]] bool try_begin_watch() noexcept {
-    if (--watches_left_ < 0) return false;
+    if (watches_left_ == 0) return false;
+    --watches_left_;
     accesses_since_poll_ = 0;
     was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
     return true;

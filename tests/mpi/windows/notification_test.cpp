@@ -132,6 +132,17 @@ TEST(Notifications, ARequestKeepsNothingOfItsLastRound) {
     MPI_Start(&request);
     MPI_Cancel(&request);
     EXPECT_EQ(tag_and_cancellation(), std::pair(int{MPI_ANY_TAG}, 1));
+
+    // One that has come before the start is either matched or kept, whatever the cancel does.
+    notify_only(window, own_rank(), 7);
+    MPI_Start(&request);
+    MPI_Cancel(&request);
+    std::pair outcome = tag_and_cancellation();
+    if (outcome.second != 0) {
+      MPI_Start(&request);
+      outcome = tag_and_cancellation();
+    }
+    EXPECT_EQ(outcome, std::pair(7, 0));
   }
   MPI_Request_free(&request);
 }
