@@ -30,8 +30,7 @@ class MessageCarrier final : public Carrier {
   template <class Header>
   [[gnu::always_inline]] bool try_post_short(int rank, Topic topic, const Header& header,
                                              ConstBytes payload) {
-    const BiasedLock::QuickGuard guard(progress_lock);
-    if (!guard) return false;
+    const ProgressGuard guard;
     NodeTransport* const node = clear_node_transport;
     if (until_poll_ == 0 || node == nullptr || !node->reaches(rank)) return false;
     Debt& debt = debts_[rank];
