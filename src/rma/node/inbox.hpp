@@ -52,7 +52,8 @@ class Inbox {
     std::int32_t sender;
     std::uint16_t size;
     Topic topic;
-    std::atomic<bool> is_in_stream;  // its sender has made many accesses without waiting for one
+    /// Its sender has made many accesses without waiting for one. Relaxed: it is only a hint.
+    std::atomic<bool> is_in_stream;
     Short message;
   };
   static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
