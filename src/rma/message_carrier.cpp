@@ -34,7 +34,8 @@ Ticket MessageCarrier::issue(int rank, Ready ready, bool fetches, Attempt attemp
     if (should_poll) until_poll_ = operations_between_polls;
     if (ready == Ready::on_return) return true;
     if (fetches) set_share(owes_operations + owes_values);
-    Debt& debt = owe(rank);
+    Debt& debt = debts_[rank];
+    if (!debt.last) open(debt, rank);
     debt.last = ticket;
     if (fetches) debt.last_fetch = ticket;
     return true;

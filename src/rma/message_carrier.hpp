@@ -57,11 +57,6 @@ class MessageCarrier final : public Carrier {
     Ticket last_fetch;  // empty if there has been none
   };
 
-  [[gnu::always_inline]] Debt& owe(int rank) {
-    Debt& debt = debts_[rank];
-    if (!debt.last) open(debt, rank);
-    return debt;
-  }
   void open(Debt& debt, int rank);
   void set_share(int share) noexcept;
 

@@ -71,7 +71,7 @@ class NodeTransport final : public Transport {
     return false;
   }
 
-  /// The fast path of `watch`, which calls no handler. Waits as long for the next message, and
+  /// The fast path of `watch`, which calls no handler. Waits briefly for the next message, and
   /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
@@ -89,9 +89,8 @@ class NodeTransport final : public Transport {
   /// The same, for a message that has come already.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_now(Topic topic, TryHandle try_handle) {
-    const std::uint32_t number = head_.position().slot;
-    const Inbox::Slot& slot = own_.slot(number);
-    return slot.holds(number) && try_begin_watch() && try_take(slot, topic, try_handle);
+    const Inbox::Slot* const slot = own_.peek(head_.position());
+    return slot != nullptr && try_begin_watch() && try_take(*slot, topic, try_handle);
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
