@@ -15,6 +15,12 @@ constexpr Shape wild_source = 1;
 constexpr Shape wild_tag = 2;
 constexpr Shape shape_count = 4;
 
+/// What a program learns of a key.
+struct Label {
+  std::int32_t source;
+  std::int32_t tag;
+};
+
 /// A message's envelope or, if wildcards are allowed, a receive's pattern.
 struct Key {
   std::uint32_t context;
@@ -22,6 +28,8 @@ struct Key {
   std::int32_t tag;
 
   bool operator==(const Key&) const = default;
+
+  constexpr Label label() const noexcept { return {source, tag}; }
 
   constexpr Shape shape() const noexcept {
     return (source == any_source ? wild_source : exact) | (tag == any_tag ? wild_tag : exact);

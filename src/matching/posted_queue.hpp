@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/bytes.hpp"
 #include "matching/queue_table.hpp"
 
 namespace isomer::matching {
@@ -20,7 +21,7 @@ struct Posted : Link {
 /// the one with the lowest sequence number wins.
 class PostedQueue {
  public:
-  bool empty() const noexcept { return first_ == nullptr && size_ == 0; }
+  bool empty() const noexcept { return (address_of(first_) | size_) == 0; }
 
   [[gnu::always_inline]] void post(Posted& entry) {
     if (size_ != 0) return add_to_table(entry);

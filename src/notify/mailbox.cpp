@@ -47,10 +47,10 @@ void Mailbox::expect_after_search(Expectation& expectation) {
   expected_.post(expectation);
 }
 
-bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
+bool Mailbox::try_take(const matching::Key& pattern, matching::Label& taken) {
   matching::Unexpected* const found = unexpected_.find(pattern);
   if (found == nullptr) return false;
-  taken = found->envelope();
+  taken = found->envelope().label();
   unexpected_.remove(*found);
   early_ones.give_back(found);
   return true;
@@ -63,7 +63,7 @@ bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
       }));
   if (expectation == nullptr)
     return unexpected_.add(*new (early_ones.take()) matching::Unexpected, key);
-  expectation->last = key;
+  expectation->last = key.label();
   if (expectation->missing == 0) expectation->done->on_transferred();
 }
 
@@ -73,7 +73,8 @@ void Mailbox::handle(int sender, ConstBytes message) {
   if (key.shape() != matching::exact) [[unlikely]] {
     fail("refused a notification with a wildcard from rank {}", sender);
   }
-  Mailbox* const mailbox = header.mailbox < mailboxes.size() ? mailboxes[header.mailbox] : nullptr;
+  const std::size_t number = header.address().mailbox;
+  Mailbox* const mailbox = number < mailboxes.size() ? mailboxes[number] : nullptr;
   if (const symmetric::Place place = header.place(); !message.empty()) {
     std::byte* const start =
         mailbox != nullptr && mailbox->owns(place, message.size())

@@ -110,6 +110,8 @@ void close_channel() {
   delete std::exchange(channel, nullptr);
 }
 
+NodeTransport& node_transport() noexcept { return channel->node(); }
+
 void keep_unhandled(int sender, Topic topic, ConstBytes message) {
   channel->keep(sender, topic, message);
 }
@@ -121,7 +123,7 @@ std::size_t piece_size(int rank, std::size_t size) noexcept {
 }
 
 Ticket last_ticket_on_node(int rank) noexcept {
-  NodeTransport& node = channel->node();
+  NodeTransport& node = node_transport();
   return node.reaches(rank) ? node.last_ticket(rank) : Ticket();
 }
 

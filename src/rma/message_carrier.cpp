@@ -45,6 +45,11 @@ Ticket MessageCarrier::issue(int rank, Ready ready, bool fetches, Attempt attemp
   return ticket;
 }
 
+Shortcut MessageCarrier::shortcut_to(int rank) {
+  const ProgressGuard guard;
+  return {node_transport().peer(rank), debts_[rank].last, until_poll_};
+}
+
 void MessageCarrier::open(Debt& debt, int rank) {
   if (share_ == 0) set_share(owes_operations);
   unpaid_.push_back(&debt);

@@ -7,6 +7,7 @@
 #include "rma/carrier.hpp"
 #include "rma/node/transport.hpp"
 #include "rma/rank_map.hpp"
+#include "rma/shortcut.hpp"
 
 namespace isomer::rma {
 
@@ -43,6 +44,9 @@ class MessageCarrier final : public Carrier {
     if (is_new) open(debt, rank);
     return true;
   }
+
+  /// For a rank on this node. It lasts as long as the carrier. Takes the lock.
+  Shortcut shortcut_to(int rank);
 
  private:
   /// A rank that only ever sends still serves its peers this often.

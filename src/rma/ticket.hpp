@@ -17,6 +17,13 @@ class Ticket {
   explicit operator bool() const noexcept { return served_ != nullptr; }
   std::uint64_t number() const noexcept { return number_; }
 
+  bool is_served_by(const std::atomic<std::uint64_t>& count) const noexcept {
+    return served_ == &count;
+  }
+
+  /// Makes it stand for a later message that the same count serves.
+  void extend_to(std::uint64_t number) noexcept { number_ = number; }
+
   /// Needs no lock. Acquire: the message has had its effect, and an answer's data is in place.
   bool is_served() const noexcept { return served_->load(std::memory_order_acquire) >= number_; }
   bool is_pending() const noexcept { return served_ != nullptr && !is_served(); }

@@ -29,8 +29,8 @@ matching::Key checked_pattern(int pe, int tag) {
   return {0, pe, tag};
 }
 
-void describe(const matching::Key& key, shmemx_notification_t* into) noexcept {
-  if (into != nullptr) *into = {key.source, key.tag};
+void describe(matching::Label label, shmemx_notification_t* into) noexcept {
+  if (into != nullptr) *into = {label.source, label.tag};
 }
 
 }  // namespace
@@ -67,7 +67,8 @@ void get_and_notify(void* dest, const void* source, std::size_t size, int pe, in
 void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notification_t* last) {
   rma::CompletionFlag matched;
   notify::Expectation expectation;
-  expectation.key = expectation.last = checked_pattern(pe, tag);
+  expectation.key = checked_pattern(pe, tag);
+  expectation.last = expectation.key.label();
   expectation.missing = count;
   expectation.done = &matched;
   {
@@ -83,9 +84,9 @@ bool test_for_notification(int pe, int tag, shmemx_notification_t* taken) {
   const matching::Key pattern = checked_pattern(pe, tag);
   const auto try_take = [&] {
     const ProgressGuard guard;
-    matching::Key key{};
-    if (!mailbox->try_take(pattern, key)) return false;
-    describe(key, taken);
+    matching::Label label{};
+    if (!mailbox->try_take(pattern, label)) return false;
+    describe(label, taken);
     return true;
   };
   send_held_messages();

@@ -106,7 +106,8 @@ class WatchedRequest final : public Request {
   }
 
   void begin() {
-    watch(&real_.operation());
+    // Only a persistent request itself may seem settled, or a wait would take this for one.
+    watch(real_.operation().is_complete() ? &ready_send.operation() : &real_.operation());
     for (const layout::Buffer& source : watch_.sources) checksums_.emplace_back(source);
   }
 

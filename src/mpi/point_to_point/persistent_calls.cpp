@@ -22,16 +22,16 @@ class PersistentSend final : public PersistentRequest {
         type_(owner_of_layout(message.data, type)) {}
 
   void start() override {
-    if (try_without_waiting()) return watch_nothing();
+    if (try_without_waiting()) return settle();
     device::Send& send = send_.emplace(
         message_, mode_ == SendMode::standard ? device::Mode::standard : device::Mode::synchronous);
     device::start(send);
     watch(&send);
   }
 
-  void report(MPI_Status* status) const override { set_status(status); }
-
  private:
+  void report_operation(MPI_Status* status) const override { set_status(status); }
+
   bool try_without_waiting() {
     if (mode_ == SendMode::standard) return is_sent_at_once(message_);
     if (mode_ == SendMode::synchronous) return message_.rank == MPI_PROC_NULL;
@@ -54,15 +54,10 @@ class PersistentReceive final : public PersistentRequest {
         type_(owner_of_layout(message.into, message.type)) {}
 
   void start() override {
-    if (message_.is_from_nobody()) return watch_nothing();
+    if (message_.is_from_nobody()) return settle({MPI_PROC_NULL, MPI_ANY_TAG});
     device::Receive& receive = receive_.emplace(message_.pattern, message_.into);
     device::start(receive);
     watch(&receive);
-  }
-
-  void report(MPI_Status* status) const override {
-    if (!receive_) return set_status(status, MPI_PROC_NULL);
-    report_receive(*communicator_, *receive_, status);
   }
 
   void cancel() override {
@@ -74,6 +69,10 @@ class PersistentReceive final : public PersistentRequest {
   }
 
  private:
+  void report_operation(MPI_Status* status) const override {
+    if (receive_) report_receive(*communicator_, *receive_, status);
+  }
+
   Incoming message_;
   Ref<const Communicator> communicator_;
   Ref<const Datatype> type_;

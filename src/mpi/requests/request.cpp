@@ -6,6 +6,7 @@
 
 #include "base/progress.hpp"
 #include "mpi/errors/failure.hpp"
+#include "mpi/requests/persistent_request.hpp"
 #include "mpi/requests/status.hpp"
 #include "mpi/requests/task_request.hpp"
 
@@ -32,15 +33,12 @@ std::vector<Request*> adopt_and_sweep(Request& request) {
 
 }  // namespace
 
+const CompleteOperation PersistentRequest::settled;
 ReadyRequest ready_send(MPI_ANY_SOURCE);
 ReadyRequest ready_null_receive(MPI_PROC_NULL);
 
 void Request::fail_request(MPI_Request handle) {
   fail_handle({MPI_ERR_REQUEST, "request", "MPI_REQUEST_NULL"}, handle, MPI_REQUEST_NULL);
-}
-
-ReadyRequest::ReadyRequest(int source) noexcept : Request(&done_), source_(source) {
-  done_.complete();
 }
 
 void ReadyRequest::report(MPI_Status* status) const { set_status(status, source_); }
@@ -51,7 +49,9 @@ void ReadyRequest::finish(MPI_Request& handle, MPI_Status* status) {
 }
 
 void Request::wait_and_finish(MPI_Request& handle, MPI_Status* status) {
-  needs_no_wait() ? finish(handle, status) : await_and_finish(handle, status);
+  // Even a wait for what is complete must send what is held back.
+  const bool needs_no_wait = is_active() && operation_->is_complete() && !holds_messages();
+  needs_no_wait ? finish(handle, status) : await_and_finish(handle, status);
 }
 
 // Apart, so that MPI_Wait needs no frame for the state of a wait.

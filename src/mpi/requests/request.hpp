@@ -33,6 +33,10 @@ class Request {
   /// A persistent request is inactive between its completion and its next start.
   bool is_active() const noexcept { return operation_ != nullptr; }
 
+  bool watches(const device::Operation& operation) const noexcept {
+    return operation_ == &operation;
+  }
+
   /// For an active request.
   const device::Operation& operation() const noexcept { return *operation_; }
 
@@ -75,11 +79,6 @@ class Request {
   explicit Request(const device::Operation* operation) noexcept : operation_(operation) {}
   ~Request() { disown(); }
 
-  /// Even a wait for what is complete must send what is held back.
-  bool needs_no_wait() const noexcept {
-    return is_active() && operation_->is_complete() && !holds_messages();
-  }
-
   /// Null makes the request inactive.
   void watch(const device::Operation* operation) noexcept { operation_ = operation; }
 
@@ -109,17 +108,21 @@ class Request {
   HandleNumber number_;
 };
 
+struct CompleteOperation : device::Operation {
+  CompleteOperation() noexcept { complete(); }
+};
+
 /// A request that is complete from the start. One object serves any number of handles.
 class ReadyRequest final : public Request {
  public:
-  explicit ReadyRequest(int source) noexcept;
+  explicit ReadyRequest(int source) noexcept : Request(&done_), source_(source) {}
 
   void report(MPI_Status* status) const override;
   void finish(MPI_Request& handle, MPI_Status* status) override;
   void release() noexcept override {}
 
  private:
-  device::Operation done_;
+  CompleteOperation done_;
   int source_;
 };
 

@@ -2,7 +2,7 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/requests/completion.hpp"
-#include "mpi/requests/request.hpp"
+#include "mpi/requests/persistent_request.hpp"
 #include "mpi/requests/status.hpp"
 
 namespace isomer::mpi {
@@ -48,10 +48,11 @@ void test_some(Requests requests, int* count, int* indices, MPI_Status* statuses
 
 ISOMER_MPI_CALL(Wait, (MPI_Request * request, MPI_Status* status), no_handle, {
   MPI_Request& handle = required(request, "request");
-  if (handle == MPI_REQUEST_NULL) {
+  if (handle == MPI_REQUEST_NULL) [[unlikely]] {
     finish_nothing(status);
-  } else {
-    Request::of(handle).wait_and_finish(handle, status);
+  } else if (Request& awaited = Request::of(handle);
+             !PersistentRequest::try_finish_settled(awaited, status)) [[unlikely]] {
+    awaited.wait_and_finish(handle, status);
   }
 })
 

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/bytes.hpp"
+#include "matching/key.hpp"
 
 namespace isomer::mpi {
 
@@ -30,6 +31,10 @@ inline void set_size(MPI_Status& status, MPI_Count bytes) noexcept {
   status->MPI_TAG = tag;
   set_size(*status, static_cast<MPI_Count>(bytes));
   status->MPI_internal[cancelled_field] = 0;
+}
+
+[[gnu::always_inline]] inline void set_status(MPI_Status* status, matching::Label label) noexcept {
+  set_status(status, label.source, label.tag);
 }
 
 /// For a request that is null or inactive.

@@ -4,6 +4,7 @@ mpi_sources += files(
   'epoch_calls.cpp',
   'notification_calls.cpp',
   'property_calls.cpp',
+  'repeated_puts.cpp',
   'transfer.cpp',
   'transfer_calls.cpp',
   'window.cpp',

@@ -10,29 +10,26 @@ namespace {
 class NotificationRequest final : public PersistentRequest, rma::Completion {
  public:
   NotificationRequest(Window& window, int source, int tag, std::size_t count)
-      : window_(window), count_(source == MPI_PROC_NULL ? 0 : count) {
-    expectation_.key = {static_cast<std::uint32_t>(device::Notice::from_program), source, tag};
-    expectation_.last = expectation_.key;
+      : window_(window),
+        count_(source == MPI_PROC_NULL ? 0 : count),
+        filter_(mailbox().filter_for(pattern_for(source, tag))) {
+    expectation_.key = pattern_for(source, tag);
+    expectation_.last = {source, tag};
     expectation_.done = this;
   }
 
   void start() override {
-    is_cancelled_ = false;
-    if (count_ == 1 && mailbox().try_fulfil_now(expectation_)) return watch_nothing();
-    expectation_.missing = count_;
-    watch(&matched_.emplace());
-    if (count_ == 0 || !mailbox().try_expect(expectation_)) expect_in_general();
+    const auto keep = [this](matching::Label label) { settle(label); };
+    if (count_ != 1 || !mailbox().try_take_now(filter_, keep)) [[unlikely]] {
+      expect();
+    }
   }
 
   void wait_and_finish(MPI_Request& /*handle*/, MPI_Status* status) override {
-    if (!needs_no_wait()) return wait(status);
+    const auto keep = [status](matching::Label label) { set_status(status, label); };
+    if (!mailbox().try_fulfil_soon(expectation_, filter_, keep)) return wait_in_general(status);
+    matched_->complete();
     watch(nullptr);
-    report(status);
-  }
-
-  void report(MPI_Status* status) const override {
-    set_status(status, expectation_.last.source, expectation_.last.tag);
-    if (status != MPI_STATUS_IGNORE) status->MPI_internal[cancelled_field] = is_cancelled_;
   }
 
   void cancel() override {
@@ -40,25 +37,28 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
     if (!matched_ || matched_->is_complete()) return;
     mailbox().cancel(expectation_);
     // If this round has matched none, the status must not name the last round's.
-    if (expectation_.missing == count_) expectation_.last = expectation_.key;
+    if (expectation_.missing == count_) expectation_.last = expectation_.key.label();
     is_cancelled_ = true;
     matched_->complete();
   }
 
  private:
+  static matching::Key pattern_for(int source, int tag) noexcept {
+    return {static_cast<std::uint32_t>(device::Notice::from_program), source, tag};
+  }
+
   notify::Mailbox& mailbox() const noexcept { return window_->memory.own_side().mailbox(); }
+
+  [[gnu::noinline]] void expect() {
+    is_cancelled_ = false;
+    expectation_.missing = count_;
+    watch(&matched_.emplace());
+    if (count_ == 0 || !mailbox().try_expect(expectation_)) expect_in_general();
+  }
 
   [[gnu::noinline]] void expect_in_general() {
     const ProgressGuard guard;
     mailbox().expect(expectation_);
-  }
-
-  [[gnu::noinline]] void wait(MPI_Status* status) {
-    matching::Key last{};
-    if (!mailbox().try_fulfil_soon(expectation_, last)) return wait_in_general(status);
-    matched_->complete();
-    watch(nullptr);
-    set_status(status, last.source, last.tag);
   }
 
   [[gnu::noinline]] void wait_in_general(MPI_Status* status) {
@@ -68,14 +68,20 @@ class NotificationRequest final : public PersistentRequest, rma::Completion {
       expectation_.describe(window_->memory.group().rank_of(member), awaited);
     };
     rma::wait_watching_inbox([this] { return operation().is_complete(); }, describe);
-    watch(nullptr);
     report(status);
+    watch(nullptr);
+  }
+
+  void report_operation(MPI_Status* status) const override {
+    set_status(status, expectation_.last);
+    if (status != MPI_STATUS_IGNORE) status->MPI_internal[cancelled_field] = is_cancelled_;
   }
 
   void on_transferred() override { matched_->complete(); }
 
   Ref<Window> window_;
   std::size_t count_;
+  notify::Filter filter_;
   notify::Expectation expectation_;
   std::optional<device::Operation> matched_;
   bool is_cancelled_ = false;
@@ -90,13 +96,11 @@ ISOMER_MPIX_CALL(
     win, {
       Window& window = window_of(win);
       checked_tag(tag);
-      std::size_t size = 0;
-      symmetric::Place place{};
-      if (try_place_plain(window, {data, count, type}, {rank, at, target_count, target_type},
-                          notify::longest_rider, size, place)) {
-        window.memory.notify(rank, device::Notice::from_program, tag, place, bytes_at(data, size));
-      } else {
+      const Precedent* const last = window.repeated_puts.find(rank, count, type);
+      if (last == nullptr || target_count != count || target_type != type) [[unlikely]] {
         put_and_notify(window, {data, count, type}, {rank, at, target_count, target_type}, tag);
+      } else {
+        last->repeat(data, at, tag);
       }
     })
 

@@ -83,6 +83,13 @@ void put(Window& window, const OriginData& origin, const TargetData& target) {
 
 void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
   std::size_t size = 0;
+  if (symmetric::Place place{};
+      try_place_plain(window, origin, target, notify::longest_rider, size, place)) {
+    window.memory.notify(target.rank, device::Notice::from_program, tag, place,
+                         bytes_at(origin.address, size));
+    return window.repeated_puts.remember(window, target.rank, static_cast<int>(origin.count),
+                                         origin.type, size);
+  }
   std::byte* const mapped = try_map_plain(window, origin, target, size);
   if (mapped == nullptr) return put_in_general(window, origin, target, tag);
   copy_bytes(mapped, origin.address, size);

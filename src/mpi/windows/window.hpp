@@ -10,6 +10,7 @@
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/info/hints.hpp"
+#include "mpi/windows/repeated_puts.hpp"
 #include "mpi_device/windows/epochs.hpp"
 #include "symmetric_heap/arena.hpp"
 
@@ -64,6 +65,7 @@ class Window final : public HandlerOwner {
 
   device::Window memory;
   device::Epochs epochs;
+  RepeatedPuts repeated_puts;
   Attributes attributes;
   std::string name;
 

@@ -136,12 +136,17 @@ class Window {
   /// Fails unless all of the target, which is not empty, is inside its member's window.
   Location locate(const Target& target);
 
-  /// `rider` is put at `place` first. That is in the member's region, which numbers its mailbox.
+  /// `place` is in the member's region, which numbers its mailbox.
+  [[gnu::always_inline]] notify::Notification notification(Notice kind, int tag,
+                                                           symmetric::Place place) const noexcept {
+    return {static_cast<std::uint32_t>(place.region),
+            {static_cast<std::uint32_t>(kind), group_.own_index(), tag}};
+  }
+
+  /// `rider` is put at `place` first.
   [[gnu::always_inline]] void notify(int member, Notice kind, int tag, symmetric::Place place,
                                      ConstBytes rider) {
-    const matching::Key key{static_cast<std::uint32_t>(kind), group_.own_index(), tag};
-    notify::send(context_, group_.rank_of(member), {static_cast<std::uint32_t>(place.region), key},
-                 place, rider);
+    notify::send(context_, group_.rank_of(member), notification(kind, tag, place), place, rider);
   }
   void notify(int member, Notice kind, int tag = 0);
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 #include <new>
 
 #include "base/cpu.hpp"
@@ -38,22 +39,27 @@ class Inbox {
 
   using Short = std::array<std::byte, 52>;
 
-  struct alignas(cache_line) Slot {
-    /// Whether the message that has `number` slots before it is complete. Acquire: see `publish`.
-    bool holds(std::uint32_t number) const noexcept {
-      return sequence.load(std::memory_order_acquire) == number + 1;
-    }
-
-    /// Starts taking the line from its reader. Some processors leave it shared after a prefetch, so
-    /// this is a store: to a hint, since the slot may be another sender's.
-    void knock() noexcept { is_in_stream.store(false, std::memory_order_relaxed); }
-
-    std::atomic<std::uint32_t> sequence;  // its position's count of slots, plus 1, once written
+  /// What a slot says about its message. It is one word, so that it takes one store.
+  struct Cover {
     std::int32_t sender;
     std::uint16_t size;
     Topic topic;
-    /// Its sender has made many accesses without waiting for one. Relaxed: it is only a hint.
-    std::atomic<bool> is_in_stream;
+    bool is_in_stream;  // its sender has made many accesses without waiting for one
+  };
+
+  struct alignas(cache_line) Slot {
+    /// Whether the message that has `number` slots before it is complete. Acquire: see `publish`.
+    bool holds(std::uint32_t number) const noexcept {
+      return sequence.load(std::memory_order_acquire) == static_cast<std::uint16_t>(number + 1);
+    }
+
+    /// Starts taking the line from its reader. Some processors leave it shared after a prefetch, so
+    /// this is a store. Relaxed: nobody reads it, and the slot may be another sender's.
+    void knock() noexcept { knocker.store(0, std::memory_order_relaxed); }
+
+    Cover cover;
+    std::atomic<std::uint16_t> sequence;  // its position's count of slots, plus 1, once written
+    std::atomic<std::uint16_t> knocker;
     Short message;
   };
   static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
@@ -82,6 +88,24 @@ class Inbox {
     return true;
   }
 
+  /// The fast path of `try_claim`, for a short message: it goes by what the sender knows.
+  /// `prepare(at)` comes before each attempt. If that fails, another sender has taken the slot.
+  template <class Prepare>
+  [[gnu::always_inline]] bool try_claim_slot(const Head& known_head, Prepare prepare) noexcept {
+    // Relaxed: as there.
+    Tail tail = tail_.load(std::memory_order_relaxed);
+    for (;;) {
+      if (!has_room(known_head, position_of(tail), 0)) [[unlikely]] {
+        return false;
+      }
+      prepare(position_of(tail));
+      if (tail_.compare_exchange_strong(tail, after(tail, 0), std::memory_order_relaxed))
+          [[likely]] {
+        return true;
+      }
+    }
+  }
+
   /// `launder` keeps the compiler from working the address out again for each member.
   Slot& slot(std::uint32_t number) noexcept { return *std::launder(&slots_[number % slot_count]); }
 
@@ -94,14 +118,10 @@ class Inbox {
 
   /// The owner is polling the slot and takes its line back after any pause, so this follows the
   /// stores of a short message closely.
-  [[gnu::always_inline]] static void publish(Slot& claimed, Position at, int sender, Topic topic,
-                                             std::size_t size, bool is_in_stream) noexcept {
-    claimed.sender = sender;
-    claimed.size = static_cast<std::uint16_t>(size);
-    claimed.topic = topic;
-    claimed.is_in_stream.store(is_in_stream, std::memory_order_relaxed);
+  [[gnu::always_inline]] static void publish(Slot& claimed, Position at, Cover cover) noexcept {
+    std::memcpy(&claimed.cover, &cover, sizeof cover);
     // Release: the owner reads the message once it sees this.
-    claimed.sequence.store(at.slot + 1, std::memory_order_release);
+    claimed.sequence.store(static_cast<std::uint16_t>(at.slot + 1), std::memory_order_release);
     // Each claim waits for the stores before it, and would otherwise wait for a line's transfer.
     prefetch_for_writing(&claimed + slots_fetched_ahead);
   }
@@ -129,6 +149,7 @@ class Inbox {
   }
 
   Ticket ticket_for(std::uint64_t messages) const noexcept { return {handled_, messages}; }
+  bool has_issued(const Ticket& ticket) const noexcept { return ticket.is_served_by(handled_); }
 
  private:
   static constexpr std::uint32_t slot_count = 1024;

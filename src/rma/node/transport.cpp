@@ -79,7 +79,7 @@ bool NodeTransport::poll() {
   bool may_go_on = !std::exchange(was_idle_, false);
   bool is_in_stream = false;
   for (int left = messages_per_poll; slot != nullptr; slot = own_.peek(head_.position())) {
-    is_in_stream = slot->is_in_stream.load(std::memory_order_relaxed);
+    is_in_stream = slot->cover.is_in_stream;
     handle(*slot, true);  // the handler itself may be what answers
     may_go_on |= is_in_stream;
     if (!may_go_on || --left == 0) return true;
@@ -102,11 +102,6 @@ void NodeTransport::ring_slow_peers() {
     return !other->is_awaited;
   });
   if (awaited_.empty()) has_unread_access_ = false;
-}
-
-void NodeTransport::begin_run() noexcept {
-  watches_left_ = watches_between_polls;
-  habits_.end_run(Habits::Clock::now());
 }
 
 void NodeTransport::start_awaiting(Peer& other) {

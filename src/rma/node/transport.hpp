@@ -2,13 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <utility>
 #include <vector>
 
-#include "rma/node/habits.hpp"
 #include "rma/node/handover.hpp"
 #include "rma/node/inbox.hpp"
 #include "rma/node/lookout.hpp"
+#include "rma/node/rhythm.hpp"
 #include "rma/transport.hpp"
 
 namespace isomer::rma {
@@ -25,6 +24,17 @@ FrontDoor& front_door(int rank) noexcept;
 
 class NodeTransport final : public Transport {
  public:
+  struct Peer {
+    Ticket ticket() const noexcept { return inbox->ticket_for(awaited); }
+
+    Inbox* inbox;
+    int rank;
+    Inbox::Head known_head{};
+    std::uint64_t awaited = 0;  // we wait for it to have handled so many messages
+    bool is_awaited = false;
+    Handover handover{};
+  };
+
   /// The arena is open.
   NodeTransport();
 
@@ -32,6 +42,8 @@ class NodeTransport final : public Transport {
     const auto index = static_cast<unsigned>(rank - first_rank_);
     return index < peer_count_ && peers_[index].inbox != nullptr;
   }
+
+  Peer& peer(int rank) noexcept { return peers_[static_cast<unsigned>(rank - first_rank_)]; }
 
   /// The fast path, for a message that fits one slot. False for a longer one, for a rank beyond
   /// this node, and if the inbox is full. `keep(ticket)` is called first, and should be quick.
@@ -54,11 +66,33 @@ class NodeTransport final : public Transport {
     return true;
   }
 
+  /// For a `Shortcut`. `to` is awaited, and `last`, a ticket of its inbox, is extended to this
+  /// message. False if we know of no room.
+  template <class Write>
+  [[gnu::always_inline]] bool try_send_again(Peer& to, Topic topic, Write write,
+                                             Ticket& last) noexcept {
+    Inbox& inbox = *to.inbox;
+    Inbox::Position at;
+    Inbox::Slot* slot = nullptr;
+    const auto prepare = [&](Inbox::Position next) __attribute__((always_inline)) {
+      at = next;
+      slot = &inbox.slot(at.slot);
+      last.extend_to(note_sending(to, *slot, at));
+    };
+    if (!inbox.try_claim_slot(to.known_head, prepare)) [[unlikely]] {
+      return false;
+    }
+    const std::size_t size = write(slot->message.data());
+    Inbox::publish(*slot, at, {own_rank_, static_cast<std::uint16_t>(size), topic, false});
+    rhythm_.after_sending(*slot);
+    return true;
+  }
+
   /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
   template <class Done>
   [[gnu::always_inline]] bool watch(Done done) {
     if (!try_begin_watch()) {
-      begin_run();
+      rhythm_.begin_run(Habits::Clock::now());
       return false;
     }
     for (unsigned looks = lookout_.looks(); looks != 0; --looks) {
@@ -72,25 +106,31 @@ class NodeTransport final : public Transport {
   }
 
   /// The fast path of `watch`, which calls no handler. Waits briefly for the next message, and
-  /// takes it if it is short and `try_handle(message)` does the work of `topic`'s handler.
+  /// takes it if `try_handle(message)` does the work of `topic`'s handler. Every message on that
+  /// topic fits one slot.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_next(Topic topic, TryHandle try_handle) {
     if (lookout_.looks() == 0 || !try_begin_watch()) return false;
     const std::uint32_t number = head_.position().slot;
     const Inbox::Slot& slot = own_.slot(number);
-    if (!slot.holds(number) && !lookout_.fills_soon(slot, number, habits_.has(Habits::pausing))) {
-      habits_.spoil_run();
-      watches_left_ = 0;  // so that a `watch` after this does not look as long again
+    // A waiter that pauses does so before its first look too.
+    const bool pauses = rhythm_.pauses();
+    if ((pauses || !slot.holds(number)) && !lookout_.fills_soon(slot, number, pauses)) {
+      rhythm_.cut_run_short();  // so that a `watch` after this does not look as long again
       return false;
     }
-    return try_take(slot, topic, try_handle);
+    if (!try_take(slot, topic, try_handle)) return false;
+    rhythm_.claim_for_reply();
+    return true;
   }
 
   /// The same, for a message that has come already.
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_now(Topic topic, TryHandle try_handle) {
-    const Inbox::Slot* const slot = own_.peek(head_.position());
-    return slot != nullptr && try_begin_watch() && try_take(*slot, topic, try_handle);
+    if (!rhythm_.may_take_at_once(head_.handled)) return false;
+    const std::uint32_t number = head_.position().slot;
+    const Inbox::Slot& slot = own_.slot(number);
+    return slot.holds(number) && try_take(slot, topic, try_handle);
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -106,17 +146,6 @@ class NodeTransport final : public Transport {
   bool has_backlog() const noexcept override { return has_unread_access_; }
 
  private:
-  struct Peer {
-    Ticket ticket() const noexcept { return inbox->ticket_for(awaited); }
-
-    Inbox* inbox;
-    int rank;
-    Inbox::Head known_head{};
-    std::uint64_t awaited = 0;  // we wait for it to have handled so many messages
-    bool is_awaited = false;
-    Handover handover{};
-  };
-
   struct Reservation {
     Peer* peer;
     Inbox::Position at;
@@ -127,8 +156,6 @@ class NodeTransport final : public Transport {
   void pack_long(const layout::Buffer& buffer, std::size_t position, Bytes into) override {
     reserved_.peer->handover.pack(buffer, position, into);
   }
-
-  Peer& peer(int rank) noexcept { return peers_[static_cast<unsigned>(rank - first_rank_)]; }
 
   // A header is bytes, or an object that is stored field by field. Copying a fresh object whole
   // stalls on its stores, for long enough that the reader takes the slot's line back first.
@@ -150,15 +177,16 @@ class NodeTransport final : public Transport {
   /// its line. Returns how many messages the other rank will have handled with this one.
   [[gnu::always_inline]] std::uint64_t note_sending(Peer& to, Inbox::Slot& slot,
                                                     Inbox::Position at) noexcept {
-    likely_slot_ = &slot + 1;
+    rhythm_.before_sending(slot);
     return to.awaited = to.known_head.widened(at.slot + 1);
   }
 
   [[gnu::always_inline]] void publish(Peer& to, Inbox::Slot& slot, Inbox::Position at, Topic topic,
                                       std::size_t size) {
     const bool is_access = topic == Topic::access;
-    Inbox::publish(slot, at, own_rank_, topic, size,
-                   is_access && ++accesses_since_poll_ > accesses_before_a_stream);
+    const bool is_in_stream = is_access && ++accesses_since_poll_ > accesses_before_a_stream;
+    Inbox::publish(slot, at, {own_rank_, static_cast<std::uint16_t>(size), topic, is_in_stream});
+    rhythm_.after_sending(slot);
     await(to);
     // A put must arrive even if neither program calls the library again.
     if (is_access && !has_unread_access_) {
@@ -175,50 +203,38 @@ class NodeTransport final : public Transport {
   void start_awaiting(Peer& other);
   bool handle_from(const Inbox::Slot* slot);
 
-  /// A message often begets one to whom we last wrote, and taking that line from its reader can
-  /// overlap all that comes before our store. But the reader takes it back if that store is late,
-  /// so it `starts_early`, before the handler, only where the cores seem far apart.
+  /// The reader takes our reply's line back if our store is late, so the prefetch `starts_early`,
+  /// before the handler, only where the cores seem far apart.
   [[gnu::always_inline]] void handle(const Inbox::Slot& slot, bool starts_early) {
-    if (starts_early) claim_likely_slot();
-    const std::size_t size = slot.size;
-    if (!slot.is_in_stream.load(std::memory_order_relaxed) && size <= kibibyte)
-      __builtin_prefetch(&slot + 1);
-    deliver(slot.sender, slot.topic, {own_.message_at(head_.position(), size), size});
-    if (!starts_early) claim_likely_slot();
+    if (starts_early) rhythm_.prefetch_for_reply();
+    const std::size_t size = slot.cover.size;
+    if (!slot.cover.is_in_stream && size <= kibibyte) __builtin_prefetch(&slot + 1);
+    deliver(slot.cover.sender, slot.cover.topic, {own_.message_at(head_.position(), size), size});
+    if (!starts_early) rhythm_.prefetch_for_reply();
     own_.consume(head_, size);
   }
 
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take(const Inbox::Slot& slot, Topic topic, TryHandle try_handle) {
     __builtin_prefetch(&slot + 1);
-    const std::size_t size = slot.size;
-    if (slot.topic != topic || !Inbox::is_inline(size) || !try_handle({slot.message.data(), size}))
-        [[unlikely]] {
+    const std::size_t size = slot.cover.size;
+    if (slot.cover.topic != topic) [[unlikely]] {
+      return false;
+    }
+    if (!Inbox::is_inline(size)) __builtin_unreachable();  // spares `consume` its long case
+    if (!try_handle({slot.message.data(), size})) [[unlikely]] {
       return false;
     }
     own_.consume(head_, size);
-    claim_likely_slot(habits_.has(Habits::knocking));
     return true;
   }
 
-  /// A run of watches must not keep the other sources waiting, so now and then it is time to poll.
   [[gnu::always_inline]] bool try_begin_watch() noexcept {
-    if (watches_left_ == 0) return false;
-    --watches_left_;
     accesses_since_poll_ = 0;
     was_idle_ = true;  // the next poll, too, is for a waiter that takes messages one by one
-    return true;
+    return rhythm_.try_begin_watch();
   }
 
-  void begin_run() noexcept;
-
-  void claim_likely_slot(bool knocks = false) noexcept {
-    if (likely_slot_ == nullptr) return;
-    Inbox::Slot* const slot = std::exchange(likely_slot_, nullptr);
-    knocks ? slot->knock() : prefetch_for_writing(slot);
-  }
-
-  static constexpr int watches_between_polls = 64;
   static constexpr std::size_t accesses_before_a_stream = 8;
 
   int own_rank_;
@@ -231,15 +247,16 @@ class NodeTransport final : public Transport {
   Reservation reserved_{};
   Inbox::Short draft_{};  // packing may be slow, and a slot's stores must come together
   std::size_t accesses_since_poll_ = 0;
-  Inbox::Slot* likely_slot_ = nullptr;
   Lookout lookout_;
-  Habits habits_;
-  int watches_left_ = watches_between_polls;
+  Rhythm rhythm_;
   bool was_idle_ = true;
   bool has_unread_access_ = false;
 };
 
-/// The channel's transport on this node, for fast paths that hold the progress lock. Null while
+/// The channel's transport on this node.
+NodeTransport& node_transport() noexcept;
+
+/// The same, for fast paths that hold the progress lock. Null while
 /// the channel has a backlog, which they must not overtake.
 extern NodeTransport* clear_node_transport;
 

@@ -7,6 +7,7 @@ rank_suites += {
       'misuse_test.cpp',
       'notification_test.cpp',
       'properties_test.cpp',
+      'repeated_puts_test.cpp',
       'transfer_test.cpp',
     ),
     'ranks': [1, 2, 3],

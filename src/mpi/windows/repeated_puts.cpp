@@ -1,0 +1,60 @@
+#include "mpi/windows/repeated_puts.hpp"
+
+#include "mpi/windows/transfer.hpp"
+
+namespace isomer::mpi {
+
+void Precedent::repeat(const void* data, MPI_Aint displacement, int tag) const {
+  const auto index = static_cast<std::uint64_t>(displacement);
+  const auto write = [&](std::byte * message) __attribute__((always_inline)) {
+    return notify::write_like(header_, tag, index * unit_, bytes_at(data, size_), message);
+  };
+  // Acquire: see `Neighbour`.
+  if (address_of(data) <= address_of(MPI_IN_PLACE) || index >= displacement_count_ ||
+      !near_->is_open.load(std::memory_order_acquire) ||
+      !shortcut_.try_post(rma::Topic::notification, write)) [[unlikely]] {
+    repeat_in_general(data, displacement, tag);
+  }
+}
+
+[[gnu::noinline]] void Precedent::repeat_in_general(const void* data, MPI_Aint displacement,
+                                                    int tag) const {
+  put_and_notify(*window_, {data, count_, type_}, {member_, displacement, count_, type_}, tag);
+}
+
+void Precedent::set(int count, MPI_Datatype type, std::size_t size) {
+  if (is_like(count, type)) return;
+  device::Window& memory = window_->memory;
+  const device::Member& owner = memory.member(member_);
+  if (near_ == nullptr) {
+    shortcut_ = memory.context().carrier_on_node()->shortcut_to(memory.group().rank_of(member_));
+    near_ = memory.neighbour(member_);
+    unit_ = static_cast<std::uint64_t>(owner.unit);
+    const symmetric::Place start{owner.region, 0};
+    header_ = notify::NotificationHeader::of(
+        memory.notification(device::Notice::from_program, 0, start), start);
+  }
+  type_ = type;
+  count_ = count;
+  size_ = size;
+  displacement_count_ = (owner.size - size) / unit_ + 1;
+}
+
+void RepeatedPuts::remember(Window& window, int member, int count, MPI_Datatype type,
+                            std::size_t size) {
+  if (window.memory.control_of(member) == nullptr || progress_lock.is_shared()) return;
+  if (precedents_.empty()) make_precedents(window);
+  precedents_[static_cast<unsigned>(member) - first_member_].set(count, type, size);
+}
+
+void RepeatedPuts::make_precedents(Window& window) {
+  const int first = device::first_on_node(window.memory.group());
+  const auto count = static_cast<int>(window.memory.neighbours().size());
+  precedents_.reserve(count);
+  for (int member = first; member < first + count; ++member)
+    precedents_.emplace_back(window, member);
+  first_member_ = static_cast<unsigned>(first);
+  member_count_ = static_cast<unsigned>(count);
+}
+
+}  // namespace isomer::mpi
