@@ -42,5 +42,47 @@ TEST(Alarm, CanBeSetAfterGoingOffEarlierThanItWasDue) {
   EXPECT_TRUE(goes_off(alarm));
 }
 
+/// These tests tell the alarm the time, and ask whether the watcher would take over.
+class AlarmOfABusyProgram : public testing::Test {
+ protected:
+  AlarmOfABusyProgram() { poll_for(Alarm::delay * 2 * Alarm::short_settings_after_an_absence); }
+
+  void poll_for(Alarm::Clock::duration time) {
+    for (const auto end = now + time; now < end;) alarm.postpone(now += 10us);
+  }
+
+  /// Of a hundred polls, those after which an absence of `time` would go unnoticed.
+  int patient_polls(Alarm::Clock::duration time) {
+    int patient = 0;
+    for (int poll = 0; poll < 100; ++poll) {
+      poll_for(10us);
+      patient += static_cast<int>(now + time < alarm.program_polls_until());
+    }
+    return patient;
+  }
+
+  Alarm alarm;
+  Alarm::Clock::time_point now = Alarm::Clock::now();
+};
+
+TEST_F(AlarmOfABusyProgram, IsSetForLonger) {
+  EXPECT_GT(patient_polls(Alarm::delay), 80);
+  EXPECT_EQ(patient_polls(Alarm::long_delay), 0);
+}
+
+TEST_F(AlarmOfABusyProgram, IsShortAgainAfterAnAbsence) {
+  now += 2 * Alarm::delay;
+  EXPECT_EQ(patient_polls(Alarm::delay), 0);
+}
+
+TEST_F(AlarmOfABusyProgram, StillKeepsTheDeadlineOfWhatIsHeld) {
+  for (int hold = 0; hold < 20; ++hold) {
+    poll_for(Alarm::long_delay + hold * 50us);
+    if (hold % 2 == 0) alarm.hands_over(now);  // the watcher has woken for nothing
+    alarm.ensure_set(now);
+    EXPECT_TRUE(alarm.hands_over(now + Alarm::delay)) << hold;
+  }
+}
+
 }  // namespace
 }  // namespace isomer::rma

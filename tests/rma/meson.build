@@ -1,6 +1,6 @@
 unit_test_sources += files('habits_test.cpp', 'handover_test.cpp', 'lingering_test.cpp', 'lookout_test.cpp')
 unit_test_sources += files('alarm_test.cpp', 'batch_test.cpp', 'devices_test.cpp', 'nodes_test.cpp')
-unit_test_sources += files('rhythm_test.cpp', 'network/two_hosts_test.cpp')
+unit_test_sources += files('company_test.cpp', 'rhythm_test.cpp', 'network/two_hosts_test.cpp')
 
 job_programs += {'rma_nodes': files('programs/nodes.cpp')}
 

@@ -16,6 +16,10 @@ using Kind = RecordHeader::Kind;
 /// put and its flag leave together.
 constexpr auto closely = 50us;
 
+/// For each batch that is held: long enough that transmitting it costs little beside.
+constexpr auto filling_time = 40us;
+constexpr unsigned messages_between_clock_readings = 16;
+
 /// No answer comes this soon after a transmission.
 constexpr auto before_any_answer = 2us;
 
@@ -60,13 +64,25 @@ std::byte* Link::try_reserve(int rank, Topic topic, std::size_t size) {
 }
 
 void Link::commit() {
-  if (is_polling_ || holds_messages()) return;
+  if (is_polling_) return;
+  company_.note_message();
+  if (holds_messages()) {
+    if (++messages_held_ % messages_between_clock_readings == 0) transmit_part_of_stream();
+    return;
+  }
   const auto now = Alarm::Clock::now();
-  if (now - last_transmission_ > closely) {
+  if (now - last_transmission_ > closely || !company_.is_likely()) {
     transmit_held();
   } else {
     begin_holding(now);
   }
+}
+
+/// Its receivers can then work on it while the rest is made, as in a pipeline.
+void Link::transmit_part_of_stream() {
+  if (Alarm::Clock::now() - filling_since_ <= filling_time * holding_.size()) return;
+  transmit_held();
+  alarm_.postpone_for_stream(last_transmission_);
 }
 
 bool Link::try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans) {
@@ -88,6 +104,7 @@ bool Link::try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload
 }
 
 bool Link::poll() {
+  company_.note_poll();
   bool was_busy = transmit_held();
   was_busy |= take_arrivals();
   send_held(Leeway::if_proven);
@@ -129,6 +146,7 @@ void Link::send_held(Leeway leeway) {
 void Link::begin_holding(Alarm::Clock::time_point now) noexcept {
   if (holds_messages()) return;
   note_holding(true);
+  filling_since_ = now;
   alarm_.ensure_set(now);
 }
 
@@ -177,6 +195,7 @@ std::byte* Link::try_append(Peer& peer, RecordHeader record) {
       return room;
     }
     if (!try_transmit(peer)) return nullptr;
+    filling_since_ = Alarm::Clock::now();
   } else {
     holding_.push_back(&peer);
   }

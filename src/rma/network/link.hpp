@@ -7,6 +7,7 @@
 
 #include "rma/network/alarm.hpp"
 #include "rma/network/batch.hpp"
+#include "rma/network/company.hpp"
 #include "rma/network/lingering.hpp"
 #include "rma/network/worker.hpp"
 #include "rma/rank_map.hpp"
@@ -15,8 +16,9 @@
 namespace isomer::rma {
 
 /// The first message after a pause leaves at once. Those that follow closely are held until their
-/// batch is full, the link is polled, or its alarm goes off. A `Leeway` may let them linger past
-/// a call that would send them. Every call is made under `lock()`.
+/// batch is full or has been filling for long, the link is polled, or its alarm goes off. A
+/// `Leeway` may let them linger past a call that would send them. Every call is made under
+/// `lock()`.
 ///
 /// A rank's link 0 carries its request channel. Its link n talks only to other ranks' link 0, which
 /// knows it as the sender `rank + n * job::size()`, and can answer to that number.
@@ -81,6 +83,7 @@ class Link final : public Transport {
   void open_batch(Peer& peer);
   bool try_transmit(Peer& peer, ConstBytes lent = {}, int* loans = nullptr);
   bool transmit_held();
+  void transmit_part_of_stream();
   bool may_linger(Leeway leeway, Alarm::Clock::time_point now) const noexcept;
   bool take_arrivals();
   void listen_until(Alarm::Clock::time_point end);
@@ -101,6 +104,9 @@ class Link final : public Transport {
   std::list<Flight> flights_;
   std::list<Flight> spare_flights_;
   Lingering lingering_;
+  Company company_;
+  unsigned messages_held_ = 0;
+  Alarm::Clock::time_point filling_since_;
   Alarm::Clock::time_point last_transmission_;
   Alarm::Clock::time_point next_life_check_;
   bool holds_only_one_sided_ = true;  // of what the program has sent

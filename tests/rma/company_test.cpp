@@ -1,0 +1,39 @@
+#include "rma/network/company.hpp"
+
+#include <gtest/gtest.h>
+
+namespace isomer::rma {
+namespace {
+
+/// Says whether the first of them was expected to have company.
+bool send_and_poll(Company& company, int messages) {
+  company.note_message();
+  const bool was_likely = company.is_likely();
+  for (int more = 1; more < messages; ++more) {
+    company.note_message();
+    EXPECT_TRUE(company.is_likely());
+  }
+  company.note_poll();
+  return was_likely;
+}
+
+TEST(Company, IsExpectedUntilARunOfLoneMessagesAndAgainAfterAPair) {
+  Company company;
+  for (int run = 0; run < 2; ++run) {
+    for (int lone = 1; lone < Company::lone_messages_in_a_run; ++lone) {
+      EXPECT_TRUE(send_and_poll(company, 1));
+    }
+    for (int lone = 0; lone < 100; ++lone) EXPECT_FALSE(send_and_poll(company, 1));
+    EXPECT_FALSE(send_and_poll(company, 2));
+  }
+}
+
+TEST(Company, IsAlwaysExpectedOfAProgramThatSendsPairsNowAndThen) {
+  Company company;
+  for (int round = 0; round < 100; ++round) {
+    EXPECT_TRUE(send_and_poll(company, round % 4 == 0 ? 2 : 1));
+  }
+}
+
+}  // namespace
+}  // namespace isomer::rma
