@@ -61,6 +61,12 @@ class AlarmOfABusyProgram : public testing::Test {
     return patient;
   }
 
+  std::chrono::nanoseconds time_left() const {
+    itimerspec setting{};
+    timerfd_gettime(alarm.descriptor(), &setting);
+    return std::chrono::nanoseconds(setting.it_value.tv_nsec);
+  }
+
   Alarm alarm;
   Alarm::Clock::time_point now = Alarm::Clock::now();
 };
@@ -75,12 +81,29 @@ TEST_F(AlarmOfABusyProgram, IsShortAgainAfterAnAbsence) {
   EXPECT_EQ(patient_polls(Alarm::delay), 0);
 }
 
+TEST_F(AlarmOfABusyProgram, IsPutOffByAStreamOnlyForAWhile) {
+  // It is on record as about to go off, but is really far from that, so a new setting shows.
+  const auto is_put_off_at = [&](Alarm::Clock::time_point time) {
+    alarm.set(time - 900ms, 900ms);
+    alarm.postpone_for_stream(time);
+    return time_left() <= Alarm::delay;
+  };
+  EXPECT_TRUE(is_put_off_at(now + Alarm::delay));
+  EXPECT_FALSE(is_put_off_at(now + Alarm::long_delay));
+}
+
 TEST_F(AlarmOfABusyProgram, StillKeepsTheDeadlineOfWhatIsHeld) {
-  for (int hold = 0; hold < 20; ++hold) {
-    poll_for(Alarm::long_delay + hold * 50us);
-    if (hold % 2 == 0) alarm.hands_over(now);  // the watcher has woken for nothing
+  for (const bool watcher_has_woken : {false, true}) {
+    for (int poll = 0; poll < 1000 && alarm.program_polls_until() != now + Alarm::long_delay;
+         ++poll) {
+      poll_for(10us);
+    }
+    ASSERT_EQ(alarm.program_polls_until(), now + Alarm::long_delay);
+    // That shortens the timer, but not the time for which the watcher stays away.
+    if (watcher_has_woken) alarm.hands_over(now);
     alarm.ensure_set(now);
-    EXPECT_TRUE(alarm.hands_over(now + Alarm::delay)) << hold;
+    EXPECT_LE(time_left(), Alarm::delay);
+    EXPECT_TRUE(alarm.hands_over(now + Alarm::delay));
   }
 }
 

@@ -46,6 +46,14 @@ TEST(Nodes, ALonePutAndAWaitSendWithoutATimer) {
             "1 arrived\n3 arrived\n");
 }
 
+TEST(Nodes, PartOfAStreamLeavesWithoutAPollOrATimer) {
+  EXPECT_EQ(output_on_nodes("part_of_a_stream", {"ISOMER_NETWORK=messages"}), "arrived\n");
+}
+
+TEST(Nodes, TheLastOfARunOfLoneMessagesLeavesWithoutAPollOrATimer) {
+  EXPECT_EQ(output_on_nodes("lone_messages", {"ISOMER_NETWORK=messages"}), "arrived\n");
+}
+
 TEST(Nodes, FenceAndQuietDoNotWaitForLaterOperations) {
   for (const std::string carrier : {"messages", "rdma"}) {
     EXPECT_EQ(output_on_nodes("busy_context", {"ISOMER_NETWORK=" + carrier}), "word 7\n")

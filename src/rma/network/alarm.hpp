@@ -13,6 +13,7 @@
 
 namespace isomer::rma {
 
+/// `ensure_set` and both ways to postpone are for holders of the link's lock.
 class Alarm {
  public:
   using Clock = std::chrono::steady_clock;
@@ -21,7 +22,7 @@ class Alarm {
   static constexpr std::chrono::microseconds delay{150};
 
   /// The delay for a program that has lately held nothing back and never been long between polls.
-  /// On some hosts, setting the timer takes a tenth of the shorter one.
+  /// On some hosts, setting the timer takes 16 µs.
   static constexpr std::chrono::microseconds long_delay{1000};
   static constexpr int short_settings_after_an_absence = 64;
 

@@ -82,7 +82,7 @@ void Link::commit() {
 void Link::transmit_part_of_stream() {
   if (Alarm::Clock::now() - filling_since_ <= filling_time * holding_.size()) return;
   transmit_held();
-  alarm_.postpone_for_stream(last_transmission_);
+  if (!is_sending()) alarm_.postpone_for_stream(last_transmission_);
 }
 
 bool Link::try_lend(int rank, Topic topic, ConstBytes header, ConstBytes payload, int& loans) {
@@ -241,7 +241,7 @@ bool Link::transmit_held() {
   const bool sent_any = std::erase_if(holding_, [&](Peer* other) { return try_transmit(*other); });
   holds_only_one_sided_ |= holding_.empty();
   note_holding(!holding_.empty());
-  last_transmission_ = Alarm::Clock::now();
+  filling_since_ = last_transmission_ = Alarm::Clock::now();  // a full link may go on holding
   if (is_sending()) alarm_.ensure_set(last_transmission_);
   return sent_any;
 }

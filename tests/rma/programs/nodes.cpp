@@ -159,6 +159,49 @@ void without_the_watcher(rma::Context& context) {
   rma::quiet(context);
 }
 
+/// Rank 0 sends with its watcher locked out, and then does not poll until enough has arrived.
+template <class Send>
+void send_and_stand_still(int enough, Send send) {
+  static int received = 0;
+  if (job::rank() == 0) {
+    const ProgressGuard keeps_the_watcher_out;
+    send([] { rma::send(1, rma::Topic::measurement, bytes_of(0)); });
+    return meet();
+  }
+  {
+    const ProgressGuard guard;
+    rma::set_handler(rma::Topic::measurement, [](int, ConstBytes) { ++received; });
+  }
+  wait_until([&] {
+    const ProgressGuard guard;
+    return received >= enough;
+  });
+  fmt::print("arrived\n");
+  meet();
+}
+
+void part_of_a_stream(rma::Context& context) {
+  exchange_a_word(context);
+  send_and_stand_still(16, [](auto send_one) {
+    for (int message = 0; message < 40; ++message) {
+      send_one();
+      const auto end = std::chrono::steady_clock::now() + 5us;
+      while (std::chrono::steady_clock::now() < end) relax_cpu();
+    }
+  });
+}
+
+void lone_messages(rma::Context& context) {
+  constexpr int count = 40;
+  exchange_a_word(context);
+  send_and_stand_still(count, [](auto send_one) {
+    for (int message = 0; message < count; ++message) {
+      poll_sources();
+      send_one();
+    }
+  });
+}
+
 /// Another thread keeps the context busy until fence and quiet have returned.
 void busy_context(rma::Context& context) {
   if (job::rank() != 0) return;
@@ -236,6 +279,8 @@ int main(int argc, char** argv) {
       {"threads", in_job<threads>},
       {"one_way_stream", in_job<one_way_stream>},
       {"without_the_watcher", in_job<without_the_watcher>},
+      {"part_of_a_stream", in_job<part_of_a_stream>},
+      {"lone_messages", in_job<lone_messages>},
       {"busy_context", in_job<busy_context>},
       {"signals", signals},
   };
