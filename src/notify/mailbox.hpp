@@ -42,8 +42,8 @@ class Mailbox {
     return Filter({number_, pattern});
   }
 
-  /// The fast path of `try_take`: the next message from this node has come, and nobody expects it.
-  /// It calls `keep(label)` and takes the lock.
+  /// Spares a caller that misses one notification its `expect`, if that is the next message from
+  /// this node and has come. It calls `keep(label)` and takes the lock.
   template <class Keep>
   [[gnu::always_inline]] bool try_take_now(const Filter& filter, Keep keep) noexcept {
     const BiasedLock::QuickGuard guard(progress_lock);

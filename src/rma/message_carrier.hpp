@@ -49,7 +49,7 @@ class MessageCarrier final : public Carrier {
   Shortcut shortcut_to(int rank);
 
  private:
-  /// A rank that only ever sends still serves its peers this often.
+  /// A rank that only ever sends still serves its peers this often, besides a `Shortcut`'s posts.
   static constexpr unsigned operations_between_polls = 1024;
 
   /// On this node a later operation may be served while an answer is on its way, so both count.

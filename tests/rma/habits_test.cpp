@@ -9,7 +9,7 @@ using std::chrono::nanoseconds;
 
 class HabitsTest : public testing::Test {
  protected:
-  /// What each habit adds to a run.
+  /// What each habit adds to a step.
   struct Machine {
     nanoseconds pausing;
     nanoseconds knocking;
@@ -19,9 +19,11 @@ class HabitsTest : public testing::Test {
   static constexpr nanoseconds loss{1000};
 
   void run_on(Machine machine) {
-    now += nanoseconds(10000) + (habits.has(Habits::pausing) ? machine.pausing : nanoseconds()) +
-           (habits.has(Habits::knocking) ? machine.knocking : nanoseconds());
-    habits.end_run(now);
+    const int steps = habits.has(Habits::knocking) ? 1 : 2;  // which must not sway the votes
+    now += steps *
+           (nanoseconds(10000) + (habits.has(Habits::pausing) ? machine.pausing : nanoseconds()) +
+            (habits.has(Habits::knocking) ? machine.knocking : nanoseconds()));
+    habits.end_run(now, steps);
   }
 
   /// Of a hundred runs, those with just the habits that pay.

@@ -32,7 +32,7 @@ TEST_F(RhythmTest, MakesAWaiterPollAfterARunOfWatches) {
       ASSERT_TRUE(rhythm.try_begin_watch());
     }
     EXPECT_FALSE(rhythm.try_begin_watch());
-    rhythm.begin_run({});
+    rhythm.begin_run({}, 0);
   }
 }
 
@@ -41,7 +41,7 @@ TEST_F(RhythmTest, MakesAConsumerThatNeverWaitsPollToo) {
   for (std::uint64_t handled = 0; handled <= 3 * Rhythm::takes_between_polls; ++handled) {
     if (rhythm.may_take_at_once(handled) || rhythm.try_begin_watch()) continue;
     ++polls;
-    rhythm.begin_run({});
+    rhythm.begin_run({}, 0);
   }
   EXPECT_EQ(polls, 3);
 }
@@ -49,7 +49,7 @@ TEST_F(RhythmTest, MakesAConsumerThatNeverWaitsPollToo) {
 TEST_F(RhythmTest, KnocksBehindAReplyAndThenSkipsOneLook) {
   Habits::Clock::time_point now;
   for (int run = 0; run < 100 && !knocks_for_reply(); ++run) {
-    rhythm.begin_run(now += std::chrono::microseconds(10));
+    rhythm.begin_run(now += std::chrono::microseconds(10), 0);
   }
   ASSERT_EQ(slots[1].knocker, 0) << "it tries knocking";
   EXPECT_TRUE(rhythm.may_take_at_once(0));

@@ -17,7 +17,9 @@ class PersistentRequest : public Request {
   /// The fast path of a wait, for any request: it is persistent, and its start has settled it.
   [[gnu::always_inline]] static bool try_finish_settled(Request& request,
                                                         MPI_Status* status) noexcept {
-    if (!request.watches(settled) || holds_messages()) return false;
+    if (!request.watches(settled) || holds_messages()) [[unlikely]] {
+      return false;
+    }
     auto& self = static_cast<PersistentRequest&>(request);
     self.watch(nullptr);
     set_status(status, self.label_);

@@ -51,7 +51,7 @@ ISOMER_MPI_CALL(Wait, (MPI_Request * request, MPI_Status* status), no_handle, {
   if (handle == MPI_REQUEST_NULL) [[unlikely]] {
     finish_nothing(status);
   } else if (Request& awaited = Request::of(handle);
-             !PersistentRequest::try_finish_settled(awaited, status)) [[unlikely]] {
+             !PersistentRequest::try_finish_settled(awaited, status)) {
     awaited.wait_and_finish(handle, status);
   }
 })

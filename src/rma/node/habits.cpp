@@ -8,8 +8,8 @@ constexpr int runs_between_trials_in_doubt = 3;
 
 }  // namespace
 
-void Habits::end_run(Clock::time_point now) noexcept {
-  const auto run = run_start_ ? std::optional(now - *run_start_) : std::nullopt;
+void Habits::end_run(Clock::time_point now, std::uint64_t steps) noexcept {
+  const auto run = run_start_ ? std::optional(Pace(now - *run_start_) / steps) : std::nullopt;
   if (runs_until_trial_ == 0) {
     Ballot& ballot = ballots_[on_trial_];
     const bool is_in_doubt =

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstdint>
 #include <optional>
 
 #include "base/ballot.hpp"
@@ -24,19 +25,21 @@ class Habits {
 
   bool has(Habit habit) const noexcept { return is_on_[habit]; }
 
-  /// Runs have equally many waits, and the next one begins `now`.
-  void end_run(Clock::time_point now) noexcept;
+  /// Runs compare by their time for each of their `steps`. The next one begins `now`.
+  void end_run(Clock::time_point now, std::uint64_t steps) noexcept;
 
   /// This run is cut short, so its time says nothing.
   void spoil_run() noexcept { run_start_.reset(); }
 
  private:
+  using Pace = std::chrono::duration<double>;
+
   std::array<bool, habit_count> is_on_{};
   std::array<Ballot, habit_count> ballots_{};
   Habit on_trial_ = pausing;  // or next to be
   int runs_until_trial_ = 1;
   std::optional<Clock::time_point> run_start_;
-  std::optional<Clock::duration> last_run_;
+  std::optional<Pace> last_run_;
 };
 
 }  // namespace isomer::rma

@@ -2,6 +2,7 @@
 // polls its other sources.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -25,9 +26,11 @@ class Rhythm {
     return true;
   }
 
-  void begin_run(Habits::Clock::time_point now) noexcept {
+  /// Messages that were taken at once count too, since a habit changes how many those are.
+  void begin_run(Habits::Clock::time_point now, std::uint64_t handled) noexcept {
     watches_left_ = watches_between_polls;
-    habits_.end_run(now);
+    const std::uint64_t messages = handled - std::exchange(handled_before_run_, handled);
+    habits_.end_run(now, std::max<std::uint64_t>(messages, watches_between_polls));
   }
 
   /// It is time to poll.
@@ -81,6 +84,7 @@ class Rhythm {
   Inbox::Slot* likely_slot_ = nullptr;
   int watches_left_ = watches_between_polls;
   bool has_knocked_ = false;
+  std::uint64_t handled_before_run_ = 0;
   Habits habits_;
 };
 

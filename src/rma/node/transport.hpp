@@ -92,7 +92,7 @@ class NodeTransport final : public Transport {
   template <class Done>
   [[gnu::always_inline]] bool watch(Done done) {
     if (!try_begin_watch()) {
-      rhythm_.begin_run(Habits::Clock::now());
+      rhythm_.begin_run(Habits::Clock::now(), head_.handled);
       return false;
     }
     for (unsigned looks = lookout_.looks(); looks != 0; --looks) {
