@@ -37,13 +37,17 @@ static void await_flag(int slot) {
   MPI_Win_sync(win);  // the values are read after the flag
 }
 
+static void receive_into(int slot, int producer) {
+  MPI_Recv(handover_slot(slot), value_count, MPI_DOUBLE, producer, slot, MPI_COMM_WORLD,
+           MPI_STATUS_IGNORE);
+}
+
 static void receive(int producer, int slot) {
   if (*flag_of(slot) == this_round) return;
   if (receives[slot] != MPI_REQUEST_NULL) {
     MPI_Wait(&receives[slot], MPI_STATUS_IGNORE);
   } else {
-    MPI_Recv(handover_slot(slot), value_count, MPI_DOUBLE, producer, slot, MPI_COMM_WORLD,
-             MPI_STATUS_IGNORE);
+    receive_into(slot, producer);
   }
   *flag_of(slot) = this_round;
 }
@@ -51,12 +55,16 @@ static void receive(int producer, int slot) {
 #ifdef MPIX_NOTIFIED_ACCESS
 static MPI_Request notification;
 
+static void await_next_notification(MPI_Status* status) {
+  MPI_Start(&notification);
+  MPI_Wait(&notification, status);
+}
+
 /// A notification's tag is its slot. One that comes early counts towards that slot's next round.
 static void await_notification(int slot) {
   while (*flag_of(slot) < this_round) {
     MPI_Status status;
-    MPI_Start(&notification);
-    MPI_Wait(&notification, &status);
+    await_next_notification(&status);
     *flag_of(status.MPI_TAG) += 1;
   }
 }
@@ -95,6 +103,15 @@ const double* handover_take(int producer, int slot) {
   if (style == flush_and_flag) await_flag(slot);
 #ifdef MPIX_NOTIFIED_ACCESS
   if (style == notified_access) await_notification(slot);
+#endif
+  return handover_slot(slot);
+}
+
+const double* handover_take_next(int producer, int slot) {
+  if (style == send_receive) receive_into(slot, producer);
+  if (style == flush_and_flag) await_flag(slot);
+#ifdef MPIX_NOTIFIED_ACCESS
+  if (style == notified_access) await_next_notification(MPI_STATUS_IGNORE);
 #endif
   return handover_slot(slot);
 }

@@ -32,4 +32,8 @@ void handover_expect(int producer, int slot);
 /// Returns the slot once it has been filled in this round. It may be taken many times.
 const double* handover_take(int producer, int slot);
 
+/// Quicker, for a consumer that has one producer and takes each slot once, in the order in which
+/// they are given. It must then take every slot in this way.
+const double* handover_take_next(int producer, int slot);
+
 #endif

@@ -29,7 +29,7 @@ static double sweep_strip(void) {
   for (int row = 1; row <= rows; ++row) {
     double* restrict here = row_of_strip(row);
     const double* restrict above = row_of_strip(row - 1);
-    if (bench_rank > 0) here[0] = *handover_take(bench_rank - 1, row);
+    if (bench_rank > 0) here[0] = *handover_take_next(bench_rank - 1, row);
     for (int column = 1; column <= width; ++column) {
       here[column] = here[column - 1] + above[column] - above[column - 1];
     }
@@ -44,7 +44,7 @@ static void return_corner(void) {
   const int last = bench_ranks - 1;
   const double* corner = &row_of_strip(rows)[width];
   if (bench_rank == last && last != 0) handover_give(corner, 0, corner_slot);
-  if (bench_rank == 0) strip[0] = -*(last == 0 ? corner : handover_take(last, corner_slot));
+  if (bench_rank == 0) strip[0] = -*(last == 0 ? corner : handover_take_next(last, corner_slot));
 }
 
 /// The recurrence telescopes, and all its values are integers, so they are exact.
