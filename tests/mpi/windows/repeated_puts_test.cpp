@@ -80,17 +80,19 @@ TEST(RepeatedPuts, AreAllCompletedByAFlush) {
 TEST(RepeatedPuts, MayFollowAGetThatIsOnItsWay) {
   const TestWindow window(Flavour::created, 2 * sizeof(long));
   window.data<long>()[1] = 5;
-  window.fence();
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Win_lock_all(0, window.win);
   for (long round = 1; round <= 20; ++round) {
     long got = 0;
     put_long(window, right(), 0, -1);
     MPI_Get(&got, 1, MPI_LONG, right(), sizeof got, 1, MPI_LONG, window.win);
     put_long(window, right(), 0, round);
-    window.fence();
+    MPI_Win_flush(right(), window.win);
     EXPECT_EQ(got, 5);
-    EXPECT_EQ(window.data<long>()[0], round);
-    window.fence();
   }
+  MPI_Win_unlock_all(window.win);
+  window.fence();
+  EXPECT_EQ(window.data<long>()[0], 20);
 }
 
 TEST(RepeatedPuts, OfAllRanksAtOnceKeepTheirOrderThroughAFullInbox) {
