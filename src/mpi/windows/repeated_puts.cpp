@@ -11,10 +11,18 @@ void Precedent::repeat(const void* data, MPI_Aint displacement, int tag) const {
   };
   // Acquire: see `Neighbour`.
   if (address_of(data) <= address_of(MPI_IN_PLACE) || index >= displacement_count_ ||
-      !near_->is_open.load(std::memory_order_acquire) ||
-      !shortcut_.try_post(rma::Topic::notification, write)) [[unlikely]] {
+      !near_->is_open.load(std::memory_order_acquire)) [[unlikely]] {
     repeat_in_general(data, displacement, tag);
+  } else if (!shortcut_.try_post(rma::Topic::notification, write)) [[unlikely]] {
+    send_without_shortcut(data, index, tag);
   }
+}
+
+[[gnu::noinline]] void Precedent::send_without_shortcut(const void* data,
+                                                        std::uint64_t displacement, int tag) const {
+  if (size_ > notify::longest_rider) __builtin_unreachable();  // spares the copy its long cases
+  window_->memory.notify(member_, device::Notice::from_program, tag,
+                         {header_.place().region, displacement * unit_}, bytes_at(data, size_));
 }
 
 [[gnu::noinline]] void Precedent::repeat_in_general(const void* data, MPI_Aint displacement,

@@ -29,6 +29,7 @@ class Precedent {
   void set(int count, MPI_Datatype type, std::size_t size);
 
  private:
+  void send_without_shortcut(const void* data, std::uint64_t displacement, int tag) const;
   void repeat_in_general(const void* data, MPI_Aint displacement, int tag) const;
 
   MPI_Datatype type_ = MPI_DATATYPE_NULL;
