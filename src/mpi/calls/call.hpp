@@ -54,9 +54,10 @@
     try {                                                  \
       __VA_ARGS__;                                         \
       return MPI_SUCCESS;                                  \
-    } catch (const std::exception& caught) {               \
-      return handle_error(#call, handle, caught);          \
+    } catch (const std::exception&) {                      \
+      keep_caught_error();                                 \
     }                                                      \
+    return handle_kept_error(#call, handle);               \
   }                                                        \
   ISOMER_MPI_WEAK(call)
 
@@ -81,5 +82,22 @@ constexpr NoHandle no_handle;
 [[gnu::cold]] int handle_error(const char* call, MPI_Comm comm, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, MPI_Win win, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, NoHandle none, const std::exception& error);
+
+/// For a call that is given its handler, since it has no communicator yet. The handler sees
+/// MPI_COMM_NULL. If it is not valid, that of MPI_COMM_SELF applies.
+[[gnu::cold]] int handle_error(const char* call, MPI_Errhandler given, const std::exception& error);
+
+/// A user's handler may throw. To run it inside a call's `catch` would cost every call a register.
+[[gnu::cold]] void keep_caught_error() noexcept;
+[[noreturn, gnu::cold]] void rethrow_kept_error();
+
+template <class Handle>
+[[gnu::cold, gnu::noinline]] int handle_kept_error(const char* call, Handle handle) {
+  try {
+    rethrow_kept_error();
+  } catch (const std::exception& caught) {
+    return handle_error(call, handle, caught);
+  }
+}
 
 }  // namespace isomer::mpi

@@ -5,7 +5,6 @@
 #include "mpi/communicators/creation.hpp"
 #include "mpi/communicators/joining.hpp"
 #include "mpi/communicators/known_hints.hpp"
-#include "mpi/errors/given_handler.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -2,12 +2,12 @@
 #include "mpi/errors/boundary.hpp"
 
 #include <new>
+#include <utility>
 
 #include "base/limit_remarks.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/codes.hpp"
-#include "mpi/errors/given_handler.hpp"
 
 namespace isomer::mpi {
 
@@ -22,7 +22,13 @@ const ErrorHandler* find_handler_for_communicators(MPI_Errhandler handle) {
   }
 }
 
+thread_local std::exception_ptr kept_error;
+
 }  // namespace
+
+void keep_caught_error() noexcept { kept_error = std::current_exception(); }
+
+void rethrow_kept_error() { std::rethrow_exception(std::exchange(kept_error, nullptr)); }
 
 int deliver(const char* call, const HandlerOwner* owner, const std::exception& error,
             const ErrorHandler* given) {

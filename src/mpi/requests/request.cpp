@@ -37,6 +37,11 @@ const CompleteOperation PersistentRequest::settled;
 ReadyRequest ready_send(MPI_ANY_SOURCE);
 ReadyRequest ready_null_receive(MPI_PROC_NULL);
 
+void finish_nothing(MPI_Status* status) {
+  send_held_messages();
+  set_empty_status(status);
+}
+
 void Request::fail_request(MPI_Request handle) {
   fail_handle({MPI_ERR_REQUEST, "request", "MPI_REQUEST_NULL"}, handle, MPI_REQUEST_NULL);
 }

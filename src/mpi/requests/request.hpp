@@ -14,10 +14,7 @@
 namespace isomer::mpi {
 
 /// A wait for a request that is null or inactive.
-inline void finish_nothing(MPI_Status* status) {
-  send_held_messages();
-  set_empty_status(status);
-}
+void finish_nothing(MPI_Status* status);
 
 /// A kind of request names the operation whose flag says that it is complete, which any thread may
 /// set. Its virtual functions run only on the program's threads and outside the progress lock, so
