@@ -10,30 +10,29 @@ using std::chrono::nanoseconds;
 class HabitsTest : public testing::Test {
  protected:
   /// What each habit adds to a step.
-  struct Machine {
-    nanoseconds pausing;
-    nanoseconds knocking;
-  };
+  using Machine = std::array<nanoseconds, Habits::habit_count>;
 
   static constexpr nanoseconds gain{-1000};
   static constexpr nanoseconds loss{1000};
 
-  void run_on(Machine machine) {
+  /// Says whether the run had just the habits that pay.
+  bool run_on(Machine machine) {
+    nanoseconds step{10000};
+    bool is_good = true;
+    for (std::size_t habit = 0; habit < machine.size(); ++habit) {
+      const bool is_on = habits.has(static_cast<Habits::Habit>(habit));
+      if (is_on) step += machine.at(habit);
+      is_good &= is_on == (machine.at(habit) == gain);
+    }
     const int steps = habits.has(Habits::knocking) ? 1 : 2;  // which must not sway the votes
-    now += steps *
-           (nanoseconds(10000) + (habits.has(Habits::pausing) ? machine.pausing : nanoseconds()) +
-            (habits.has(Habits::knocking) ? machine.knocking : nanoseconds()));
-    habits.end_run(now, steps);
+    habits.end_run(now += steps * step, steps);
+    return is_good;
   }
 
-  /// Of a hundred runs, those with just the habits that pay.
+  /// Of a hundred.
   int good_runs_on(Machine machine) {
     int good = 0;
-    for (int run = 0; run < 100; ++run) {
-      good += static_cast<int>(habits.has(Habits::pausing) == (machine.pausing == gain) &&
-                               habits.has(Habits::knocking) == (machine.knocking == gain));
-      run_on(machine);
-    }
+    for (int run = 0; run < 100; ++run) good += static_cast<int>(run_on(machine));
     return good;
   }
 
@@ -42,9 +41,12 @@ class HabitsTest : public testing::Test {
 };
 
 TEST_F(HabitsTest, FollowAMachineThatChanges) {
-  for (const Machine machine :
-       {Machine{gain, gain}, {gain, loss}, {loss, gain}, {loss, loss}, {gain, gain}}) {
-    good_runs_on(machine);
+  for (const Machine machine : {Machine{gain, gain, gain},
+                                {gain, loss, gain},
+                                {loss, gain, loss},
+                                {loss, loss, loss},
+                                {loss, loss, gain}}) {
+    for (int hundred = 0; hundred < 2; ++hundred) good_runs_on(machine);
     const int good = good_runs_on(machine);
     EXPECT_GE(good, 90);
     EXPECT_LT(good, 100) << "trials go on";
@@ -52,7 +54,7 @@ TEST_F(HabitsTest, FollowAMachineThatChanges) {
 }
 
 TEST_F(HabitsTest, OutlastADisturbedRunWhereverItFalls) {
-  const Machine machine{gain, loss};
+  const Machine machine{gain, loss, gain};
   good_runs_on(machine);
   for (int disturbance = 0; disturbance < 40; ++disturbance) {
     now += std::chrono::seconds(1);
@@ -62,7 +64,7 @@ TEST_F(HabitsTest, OutlastADisturbedRunWhereverItFalls) {
 }
 
 TEST_F(HabitsTest, LearnNothingFromSpoiledRuns) {
-  const Machine machine{gain, gain};
+  const Machine machine{gain, gain, gain};
   for (int run = 0; run < 200; ++run) {
     habits.spoil_run();
     run_on(machine);

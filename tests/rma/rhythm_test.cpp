@@ -9,12 +9,13 @@ namespace {
 
 class RhythmTest : public testing::Test {
  protected:
-  /// Sends in slot 0, and says whether an answer then makes it knock for a reply in slot 1.
-  bool knocks_for_reply() {
+  /// Sends in slot 0 and replies to the answer in slot 1. Says whether it then knocks on slot 2.
+  bool knocks_ahead() {
     for (Inbox::Slot& slot : slots) slot.knocker = 1;
     send(0);
     rhythm.claim_for_reply();
-    return slots[1].knocker == 0;
+    send(1);
+    return slots[2].knocker == 0;
   }
 
   void send(std::size_t index) {
@@ -46,16 +47,12 @@ TEST_F(RhythmTest, MakesAConsumerThatNeverWaitsPollToo) {
   EXPECT_EQ(polls, 3);
 }
 
-TEST_F(RhythmTest, KnocksBehindAReplyAndThenSkipsOneLook) {
+TEST_F(RhythmTest, KnocksAheadAfterAReplyAndThenSkipsOneLook) {
   Habits::Clock::time_point now;
-  for (int run = 0; run < 100 && !knocks_for_reply(); ++run) {
+  for (int run = 0; run < 100 && !knocks_ahead(); ++run) {
     rhythm.begin_run(now += std::chrono::microseconds(10), 0);
   }
-  ASSERT_EQ(slots[1].knocker, 0) << "it tries knocking";
-  EXPECT_TRUE(rhythm.may_take_at_once(0));
-
-  send(1);
-  EXPECT_EQ(slots[2].knocker, 0);
+  ASSERT_EQ(slots[2].knocker, 0) << "it tries the habit";
   EXPECT_FALSE(rhythm.may_take_at_once(0));
   EXPECT_TRUE(rhythm.try_begin_watch());
   EXPECT_TRUE(rhythm.may_take_at_once(1));

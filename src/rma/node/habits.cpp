@@ -15,7 +15,7 @@ void Habits::end_run(Clock::time_point now, std::uint64_t steps) noexcept {
     const bool is_in_doubt =
         run && last_run_ && !ballot.vote(has(on_trial_) == (*run < *last_run_));
     is_on_[on_trial_] = ballot.says_yes();
-    on_trial_ = on_trial_ == pausing ? knocking : pausing;
+    on_trial_ = static_cast<Habit>((on_trial_ + 1) % habit_count);
     runs_until_trial_ = is_in_doubt ? runs_between_trials_in_doubt : runs_between_trials;
   } else if (--runs_until_trial_ == 0) {
     is_on_[on_trial_] = !has(on_trial_);

@@ -1,4 +1,4 @@
-// Two habits that shorten an exchange of messages on some machines, and lengthen it on others.
+// Habits that shorten an exchange of messages on some machines, and lengthen it on others.
 #pragma once
 
 #include <array>
@@ -18,8 +18,9 @@ class Habits {
   using Clock = std::chrono::steady_clock;
 
   enum Habit {
-    pausing,   // between looks at the inbox
-    knocking,  // on the slot of the likely reply, rather than prefetching it
+    pausing,         // between looks at the inbox
+    knocking,        // on the slot of the likely reply, rather than prefetching it
+    knocking_ahead,  // on the slot after a reply, while there is nothing to do but wait
     habit_count
   };
 

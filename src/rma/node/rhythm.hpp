@@ -57,20 +57,19 @@ class Rhythm {
 
   /// The same, by whichever way is the habit.
   void claim_for_reply() noexcept {
-    if (!habits_.has(Habits::knocking)) return prefetch_for_reply();
     if (likely_slot_ == nullptr) return;
-    std::exchange(likely_slot_, nullptr)->knock();
-    has_knocked_ = true;
+    Inbox::Slot* const slot = std::exchange(likely_slot_, nullptr);
+    habits_.has(Habits::knocking) ? slot->knock() : prefetch_for_writing(slot);
+    knocks_ahead_ = habits_.has(Habits::knocking_ahead);
   }
 
   [[gnu::always_inline]] void before_sending(Inbox::Slot& slot) noexcept {
     likely_slot_ = &slot + 1;
   }
 
-  /// A rank that knocks does so for its next reply too, while it has nothing to do but wait.
   [[gnu::always_inline]] void after_sending(Inbox::Slot& slot) noexcept {
-    if (has_knocked_) [[unlikely]] {
-      has_knocked_ = false;
+    if (knocks_ahead_) [[unlikely]] {
+      knocks_ahead_ = false;
       take_limit_ = just_replied;
       (&slot + 1)->knock();
     }
@@ -83,7 +82,7 @@ class Rhythm {
   std::uint64_t take_limit_ = takes_between_polls;
   Inbox::Slot* likely_slot_ = nullptr;
   int watches_left_ = watches_between_polls;
-  bool has_knocked_ = false;
+  bool knocks_ahead_ = false;  // after the next message
   std::uint64_t handled_before_run_ = 0;
   Habits habits_;
 };
