@@ -40,17 +40,18 @@ Mailbox::~Mailbox() {
 }
 
 void Mailbox::expect_after_search(Expectation& expectation) {
-  while (expectation.missing != 0 && try_take(expectation.key, expectation.last)) {
+  for (matching::Key taken{}; expectation.missing != 0 && try_take(expectation.key, taken);) {
+    expectation.last = taken.label();
     --expectation.missing;
   }
   if (expectation.missing == 0) return expectation.done->on_transferred();
   expected_.post(expectation);
 }
 
-bool Mailbox::try_take(const matching::Key& pattern, matching::Label& taken) {
+bool Mailbox::try_take(const matching::Key& pattern, matching::Key& taken) {
   matching::Unexpected* const found = unexpected_.find(pattern);
   if (found == nullptr) return false;
-  taken = found->envelope().label();
+  taken = found->envelope();
   unexpected_.remove(*found);
   early_ones.give_back(found);
   return true;

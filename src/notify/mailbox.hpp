@@ -94,7 +94,7 @@ class Mailbox {
   void cancel(Expectation& expectation) noexcept { expected_.remove(expectation); }
 
   /// Takes the earliest notification that fits and that nobody expects, if there is one.
-  bool try_take(const matching::Key& pattern, matching::Label& taken);
+  bool try_take(const matching::Key& pattern, matching::Key& taken);
 
  private:
   [[gnu::always_inline]] bool is_idle() const noexcept {

@@ -44,7 +44,7 @@ struct [[gnu::packed, gnu::may_alias]] NotificationHeader {
   Address address() const noexcept { return std::bit_cast<Address>(std::uint32_t{address_bits}); }
   matching::Key key() const noexcept { return {address().context, label().source, label().tag}; }
 
-  std::uint64_t place_bits;
+  std::uint64_t place_bits;  // a packed bit-field would be read and written byte by byte
   std::uint64_t label_bits;
   std::uint32_t address_bits;
 };

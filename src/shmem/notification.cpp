@@ -84,9 +84,9 @@ bool test_for_notification(int pe, int tag, shmemx_notification_t* taken) {
   const matching::Key pattern = checked_pattern(pe, tag);
   const auto try_take = [&] {
     const ProgressGuard guard;
-    matching::Label label{};
-    if (!mailbox->try_take(pattern, label)) return false;
-    describe(label, taken);
+    matching::Key key{};
+    if (!mailbox->try_take(pattern, key)) return false;
+    describe(key.label(), taken);
     return true;
   };
   send_held_messages();

@@ -127,9 +127,9 @@ class Rank {
         const matching::Key pattern{0, source, tag};
         receive(pattern);
         const ProgressGuard guard;
-        matching::Label taken = pattern.label();
+        matching::Key taken = pattern;
         windows_.front().mailbox().try_take(pattern, taken);
-        require(pattern.matches({0, taken.source, taken.tag}), "a notification fits its pattern");
+        require(pattern.matches(taken), "a notification fits its pattern");
       }
     }
   }

@@ -128,9 +128,8 @@ class NodeTransport final : public Transport {
   template <class TryHandle>
   [[gnu::always_inline]] bool try_take_now(Topic topic, TryHandle try_handle) {
     if (!rhythm_.may_take_at_once(head_.handled)) return false;
-    const std::uint32_t number = head_.position().slot;
-    const Inbox::Slot& slot = own_.slot(number);
-    return slot.holds(number) && try_take(slot, topic, try_handle);
+    const Inbox::Slot* const slot = own_.peek(head_.position());
+    return slot != nullptr && try_take(*slot, topic, try_handle);
   }
 
   /// For the message that has just been sent to `rank`. No answer is needed to serve it.
@@ -256,8 +255,8 @@ class NodeTransport final : public Transport {
 /// The channel's transport on this node.
 NodeTransport& node_transport() noexcept;
 
-/// The same, for fast paths that hold the progress lock. Null while
-/// the channel has a backlog, which they must not overtake.
+/// The same, for fast paths that hold the progress lock. Null while the channel has a backlog,
+/// which they must not overtake.
 extern NodeTransport* clear_node_transport;
 
 }  // namespace isomer::rma
