@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <utility>
 
 #include "base/wait.hpp"
@@ -11,12 +12,27 @@
 namespace isomer::rma {
 namespace {
 
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
 /// A flood must not keep a waiter from looking at what it waits for.
 constexpr int messages_per_poll = 32;
 
 constexpr int pauses_behind_a_stream = 64;
 
 static_assert(sizeof(FrontDoor) <= arena::reserved_front);
+
+constexpr auto longest_pause_of_a_reader = 2us;
+
+/// A peer that is working through its inbox needs no ring. Its helper would only take its core.
+bool reads_on_before(const NodeTransport::Peer& other, Clock::time_point deadline) noexcept {
+  const Ticket next = other.inbox->ticket_for(other.known_head.handled + 1);
+  while (!next.is_served()) {
+    if (Clock::now() >= deadline) return false;
+    relax_cpu();
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -96,12 +112,16 @@ bool NodeTransport::may_have_work() const noexcept {
 }
 
 void NodeTransport::ring_slow_peers() {
-  std::erase_if(awaited_, [&](Peer* other) {
-    other->is_awaited = other->ticket().is_pending();
-    if (other->is_awaited && other->rank != own_rank_) ring(other->rank);
+  std::erase_if(awaited_, [](Peer* other) {
+    other->known_head = other->inbox->head();
+    other->is_awaited = other->known_head.handled < other->awaited;
     return !other->is_awaited;
   });
-  if (awaited_.empty()) has_unread_access_ = false;
+  if (awaited_.empty()) return void(has_unread_access_ = false);
+  const auto deadline = Clock::now() + (is_crowded() ? 0us : longest_pause_of_a_reader);
+  for (const Peer* const other : awaited_) {
+    if (other->rank != own_rank_ && !reads_on_before(*other, deadline)) ring(other->rank);
+  }
 }
 
 void NodeTransport::start_awaiting(Peer& other) {
