@@ -74,17 +74,16 @@ class Filter {
 /// A put of up to this many bytes costs less inside its notification than beside it.
 constexpr std::size_t longest_rider = sizeof(rma::Inbox::Short) - sizeof(NotificationHeader);
 
-/// Writes a notification like `model`, whose tag and offset are 0. Returns the message's size.
-[[gnu::always_inline]] inline std::size_t write_like(const NotificationHeader& model, int tag,
-                                                     std::uint64_t offset, ConstBytes rider,
-                                                     std::byte* message) noexcept {
+/// Writes a notification like `model`, whose tag and offset are 0.
+[[gnu::always_inline]] inline void write_like(const NotificationHeader& model, int tag,
+                                              std::uint64_t offset, ConstBytes rider,
+                                              std::byte* message) noexcept {
   auto& header = *reinterpret_cast<NotificationHeader*>(message);
   header.place_bits = model.place_bits | std::bit_cast<std::uint64_t>(symmetric::Place{0, offset});
   header.label_bits = model.label_bits | std::bit_cast<std::uint64_t>(matching::Label{0, tag});
   header.address_bits = model.address_bits;
   if (rider.size() > longest_rider) __builtin_unreachable();  // spares the copy its long cases
   copy_bytes(message + sizeof header, rider.data(), rider.size());
-  return sizeof header + rider.size();
 }
 
 /// Whoever matches the notification sees the context's earlier operations on `rank` complete, and

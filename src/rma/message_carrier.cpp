@@ -47,7 +47,7 @@ Ticket MessageCarrier::issue(int rank, Ready ready, bool fetches, Attempt attemp
 
 Shortcut MessageCarrier::shortcut_to(int rank) {
   const ProgressGuard guard;
-  return {node_transport().peer(rank), debts_[rank].last, until_poll_};
+  return {node_transport(), rank, debts_[rank].last, until_poll_};
 }
 
 void MessageCarrier::open(Debt& debt, int rank) {

@@ -37,7 +37,8 @@ const CompleteOperation PersistentRequest::settled;
 ReadyRequest ready_send(MPI_ANY_SOURCE);
 ReadyRequest ready_null_receive(MPI_PROC_NULL);
 
-void finish_nothing(MPI_Status* status) {
+// Apart, so that MPI_Wait saves no register for it.
+[[gnu::noinline]] void finish_nothing(MPI_Status* status) {
   send_held_messages();
   set_empty_status(status);
 }

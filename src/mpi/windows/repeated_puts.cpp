@@ -4,20 +4,6 @@
 
 namespace isomer::mpi {
 
-void Precedent::repeat(const void* data, MPI_Aint displacement, int tag) const {
-  const auto index = static_cast<std::uint64_t>(displacement);
-  const auto write = [&](std::byte * message) __attribute__((always_inline)) {
-    return notify::write_like(header_, tag, index * unit_, bytes_at(data, size_), message);
-  };
-  // Acquire: see `Neighbour`.
-  if (address_of(data) <= address_of(MPI_IN_PLACE) || index >= displacement_count_ ||
-      !near_->is_open.load(std::memory_order_acquire)) [[unlikely]] {
-    repeat_in_general(data, displacement, tag);
-  } else if (!shortcut_.try_post(rma::Topic::notification, write)) [[unlikely]] {
-    send_without_shortcut(data, index, tag);
-  }
-}
-
 [[gnu::noinline]] void Precedent::send_without_shortcut(const void* data,
                                                         std::uint64_t displacement, int tag) const {
   if (size_ > notify::longest_rider) __builtin_unreachable();  // spares the copy its long cases
@@ -45,6 +31,7 @@ void Precedent::set(int count, MPI_Datatype type, std::size_t size) {
   type_ = type;
   count_ = count;
   size_ = size;
+  shortcut_.set_message(rma::Topic::notification, sizeof header_ + size);
   displacement_count_ = (owner.size - size) / unit_ + 1;
 }
 

@@ -14,7 +14,7 @@ class Window;
 
 /// The last put to one member on this node whose data rode in its notification. It holds only facts
 /// that last as long as the window, so it is never out of date.
-class Precedent {
+class alignas(cache_line) Precedent {
  public:
   Precedent(Window& window, int member) noexcept : member_(member), window_(&window) {}
 
@@ -23,7 +23,19 @@ class Precedent {
   }
 
   /// `put_and_notify`, for a put that is like this one on both sides.
-  void repeat(const void* data, MPI_Aint displacement, int tag) const;
+  [[gnu::always_inline]] void repeat(const void* data, MPI_Aint displacement, int tag) const {
+    const auto index = static_cast<std::uint64_t>(displacement);
+    const auto write = [&](std::byte * message) __attribute__((always_inline)) {
+      notify::write_like(header_, tag, index * unit_, bytes_at(data, size_), message);
+    };
+    // Acquire: see `Neighbour`.
+    if (address_of(data) <= address_of(MPI_IN_PLACE) || index >= displacement_count_ ||
+        !near_->is_open.load(std::memory_order_acquire)) [[unlikely]] {
+      repeat_in_general(data, displacement, tag);
+    } else if (!shortcut_.try_post(write)) [[unlikely]] {
+      send_without_shortcut(data, index, tag);
+    }
+  }
 
   /// For a put of `size` bytes that has just been made. The type is predefined.
   void set(int count, MPI_Datatype type, std::size_t size);

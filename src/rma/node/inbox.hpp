@@ -89,21 +89,16 @@ class Inbox {
   }
 
   /// The fast path of `try_claim`, for a short message: it goes by what the sender knows.
-  /// `prepare(at)` comes before each attempt. If that fails, another sender has taken the slot.
-  template <class Prepare>
-  [[gnu::always_inline]] bool try_claim_slot(const Head& known_head, Prepare prepare) noexcept {
+  [[gnu::always_inline]] bool try_claim_slot(const Head& known_head, Position& at) noexcept {
     // Relaxed: as there.
     Tail tail = tail_.load(std::memory_order_relaxed);
-    for (;;) {
-      if (!has_room(known_head, position_of(tail), 0)) [[unlikely]] {
-        return false;
+    while (has_room(known_head, at = position_of(tail), 0)) [[likely]] {
+        if (tail_.compare_exchange_strong(tail, after(tail, 0), std::memory_order_relaxed))
+            [[likely]] {
+          return true;
+        }
       }
-      prepare(position_of(tail));
-      if (tail_.compare_exchange_strong(tail, after(tail, 0), std::memory_order_relaxed))
-          [[likely]] {
-        return true;
-      }
-    }
+    return false;
   }
 
   /// `launder` keeps the compiler from working the address out again for each member.

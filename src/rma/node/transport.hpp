@@ -66,28 +66,6 @@ class NodeTransport final : public Transport {
     return true;
   }
 
-  /// For a `Shortcut`. `to` is awaited, and `last`, a ticket of its inbox, is extended to this
-  /// message. False if we know of no room.
-  template <class Write>
-  [[gnu::always_inline]] bool try_send_again(Peer& to, Topic topic, Write write,
-                                             Ticket& last) noexcept {
-    Inbox& inbox = *to.inbox;
-    Inbox::Position at;
-    Inbox::Slot* slot = nullptr;
-    const auto prepare = [&](Inbox::Position next) __attribute__((always_inline)) {
-      at = next;
-      slot = &inbox.slot(at.slot);
-      last.extend_to(note_sending(to, *slot, at));
-    };
-    if (!inbox.try_claim_slot(to.known_head, prepare)) [[unlikely]] {
-      return false;
-    }
-    const std::size_t size = write(slot->message.data());
-    Inbox::publish(*slot, at, {own_rank_, static_cast<std::uint16_t>(size), topic, false});
-    rhythm_.after_sending(*slot);
-    return true;
-  }
-
   /// Handles messages for a microsecond or so, and says whether `done()` came true meanwhile.
   template <class Done>
   [[gnu::always_inline]] bool watch(Done done) {
@@ -145,6 +123,8 @@ class NodeTransport final : public Transport {
   bool has_backlog() const noexcept override { return has_unread_access_; }
 
  private:
+  friend class Shortcut;
+
   struct Reservation {
     Peer* peer;
     Inbox::Position at;
@@ -177,7 +157,7 @@ class NodeTransport final : public Transport {
   [[gnu::always_inline]] std::uint64_t note_sending(Peer& to, Inbox::Slot& slot,
                                                     Inbox::Position at) noexcept {
     rhythm_.before_sending(slot);
-    return to.awaited = to.known_head.widened(at.slot + 1);
+    return to.awaited = to.known_head.widened(at.slot) + 1;
   }
 
   [[gnu::always_inline]] void publish(Peer& to, Inbox::Slot& slot, Inbox::Position at, Topic topic,
