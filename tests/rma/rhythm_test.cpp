@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <vector>
 
 namespace isomer::rma {
 namespace {
@@ -18,12 +19,23 @@ class RhythmTest : public testing::Test {
     return slots[2].knocker == 0;
   }
 
-  void send(std::size_t index) {
-    rhythm.before_sending(slots.at(index));
+  void send(std::uint32_t index) {
+    rhythm.before_sending(slots.at(index), index);
     rhythm.after_sending(slots.at(index));
   }
 
-  std::array<Inbox::Slot, 4> slots{};
+  /// Which slots it knocks on when it sends in that one.
+  std::vector<int> knocked_on_sending(std::uint32_t index) {
+    for (Inbox::Slot& slot : slots) slot.knocker = 1;
+    send(index);
+    std::vector<int> knocked;
+    for (int slot = 0; slot < std::ssize(slots); ++slot) {
+      if (slots.at(slot).knocker == 0) knocked.push_back(slot);
+    }
+    return knocked;
+  }
+
+  std::array<Inbox::Slot, 12> slots{};
   Rhythm rhythm;
 };
 
@@ -59,6 +71,19 @@ TEST_F(RhythmTest, KnocksAheadAfterAReplyAndThenSkipsOneLook) {
 
   send(2);
   EXPECT_EQ(slots[3].knocker, 1) << "a second message is no reply";
+}
+
+TEST_F(RhythmTest, TakesTheSlotsOfAStreamTogether) {
+  for (const std::uint32_t index : {0, 1, 2, 3}) EXPECT_TRUE(knocked_on_sending(index).empty());
+  EXPECT_EQ(knocked_on_sending(4), (std::vector{5, 6, 7}));
+  EXPECT_TRUE(knocked_on_sending(5).empty());
+}
+
+TEST_F(RhythmTest, LeavesTheSlotsAfterAReplyOrAnotherSendersMessage) {
+  send(3);
+  rhythm.claim_for_reply();
+  EXPECT_TRUE(knocked_on_sending(4).empty());
+  EXPECT_TRUE(knocked_on_sending(8).empty());
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ class NodeTransport final : public Transport {
   /// its line. Returns how many messages the other rank will have handled with this one.
   [[gnu::always_inline]] std::uint64_t note_sending(Peer& to, Inbox::Slot& slot,
                                                     Inbox::Position at) noexcept {
-    rhythm_.before_sending(slot);
+    rhythm_.before_sending(slot, at.slot);
     return to.awaited = to.known_head.widened(at.slot) + 1;
   }
 
