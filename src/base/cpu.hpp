@@ -10,6 +10,11 @@ constexpr std::size_t cache_line = 64;
 /// Prefetchers fetch lines in pairs, so words with different writers are kept this far apart.
 constexpr std::size_t false_sharing_range = 2 * cache_line;
 
+/// On some processors only a store takes a line from its reader, and later stores wait for it. So a
+/// stream of one-line messages stores to this many lines at once, and waits once for them all. With
+/// more, the reader's prefetcher takes the last ones back before they are filled.
+constexpr unsigned lines_taken_together = 4;
+
 /// Tells the core that this thread is spinning. It can take longer than a cache line's transfer.
 inline void relax_cpu() noexcept {
 #if defined(__x86_64__)

@@ -74,6 +74,9 @@ class LaneWriter {
     const std::uint32_t index = sent_ % lane_slots;
     const std::uint32_t sequence = ++sent_;
     Slot& slot = memory_->slots[index];
+    const std::uint32_t free_slots = limit_ - sequence;
+    const bool is_in_burst = free_slots < lane_slots - 1;
+    if (is_in_burst && index % lines_taken_together == 0) claim_slots_after(slot, free_slots);
     memory_->bytes_before[index] = bytes_sent_;
     if (payload.size <= tiny_limit) {
       payload.pack(0, {slot.payload.data(), payload.size});
@@ -87,7 +90,7 @@ class LaneWriter {
     slot.sequence.store(sequence, std::memory_order_release);
     if (payload.size > tiny_limit) claim_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.
-    if (const bool others_in_lane = limit_ - sequence < lane_slots - 1; others_in_lane) {
+    if (is_in_burst) {
       prefetch_for_writing(&memory_->slots[(sequence + slots_claimed_ahead) % lane_slots]);
     }
   }
@@ -115,6 +118,15 @@ class LaneWriter {
 
  private:
   static constexpr std::uint32_t slots_claimed_ahead = 8;
+
+  /// The receiver reads a free slot's credit only once it has been written again.
+  [[gnu::always_inline]] static void claim_slots_after(Slot& slot,
+                                                       std::uint32_t free_slots) noexcept {
+    static_assert(lane_slots % lines_taken_together == 0);
+    if (free_slots < lines_taken_together) return;
+#pragma GCC unroll 4
+    for (unsigned ahead = 1; ahead < lines_taken_together; ++ahead) (&slot + ahead)->credit = 0;
+  }
 
   /// The next payload is likely to be as long as the last. Its lines are taken from the receiver's
   /// cache meanwhile, unless they may be streamed.

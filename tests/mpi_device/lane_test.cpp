@@ -22,12 +22,13 @@ class LaneEnds : public testing::Test {
   bool try_write(std::size_t size) {
     if (!writer.has_room(size)) return false;
     const auto& data = in_lane.emplace_back(size, static_cast<std::byte>(++written_));
-    writer.write(Packet::short_of({}, size), layout::Buffer::of(data), 0);
+    writer.write(Packet::short_of({}, size), layout::Buffer::of(data), written_);
     return true;
   }
 
   void read() {
     ASSERT_TRUE(reader.has_packet());
+    ASSERT_EQ(reader.slot().credit, reader.taken() + 1);
     const ConstBytes payload = reader.payload(reader.slot());
     const std::vector<std::byte>& expected = in_lane.front();
     ASSERT_EQ(payload.size(), expected.size());

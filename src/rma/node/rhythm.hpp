@@ -17,9 +17,6 @@ class Rhythm {
   static constexpr int watches_between_polls = 64;
   static constexpr std::uint64_t takes_between_polls = 1024;
 
-  /// With more, the reader's own prefetcher takes the last ones back before they are written.
-  static constexpr std::uint32_t slots_taken_together = 4;
-
   bool pauses() const noexcept { return habits_.has(Habits::pausing); }
 
   /// False if it is time to poll, until `begin_run`.
@@ -66,12 +63,12 @@ class Rhythm {
     knocks_ahead_ = habits_.has(Habits::knocking_ahead);
   }
 
-  /// `slot` is for the message that has `number` before it. Where a prefetch does not take a line
-  /// from its reader, each message of a stream would wait for its own; so a few wait together.
+  /// `slot` is for the message that has `number` before it. If we sent that one too and have
+  /// not waited since, this is a stream.
   [[gnu::always_inline]] void before_sending(Inbox::Slot& slot, std::uint32_t number) noexcept {
-    if (number % slots_taken_together == 0 && likely_slot_ == &slot) [[unlikely]] {
+    if (number % lines_taken_together == 0 && likely_slot_ == &slot) [[unlikely]] {
 #pragma GCC unroll 4
-      for (std::uint32_t ahead = 1; ahead < slots_taken_together; ++ahead) (&slot + ahead)->knock();
+      for (std::uint32_t ahead = 1; ahead < lines_taken_together; ++ahead) (&slot + ahead)->knock();
     }
     likely_slot_ = &slot + 1;
   }
