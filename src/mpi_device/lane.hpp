@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "base/cpu.hpp"
 #include "layout/buffer.hpp"
@@ -81,18 +82,27 @@ class LaneWriter {
     if (payload.size <= tiny_limit) {
       payload.pack(0, {slot.payload.data(), payload.size});
     } else {
-      handover_.pack(payload, 0, {&memory_->bytes[bytes_sent_ % lane_bytes], payload.size});
+      handover_.pack(payload, 0, {next_payload(), payload.size});
       bytes_sent_ += lane_bytes_for(payload.size);
     }
     slot.credit = credit;
     slot.packet = packet;
     // Release: the packet and its payload are seen with it.
     slot.sequence.store(sequence, std::memory_order_release);
-    if (payload.size > tiny_limit) claim_next_payload(payload.size);
+    if (payload.size > tiny_limit) prefetch_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.
     if (is_in_burst) {
       prefetch_for_writing(&memory_->slots[(sequence + slots_claimed_ahead) % lane_slots]);
     }
+  }
+
+  /// For a sender that has nothing to do but wait: makes sure of what `prefetch_next_payload` has
+  /// asked for, by stores.
+  [[gnu::always_inline]] void claim_next_payload() noexcept {
+    const std::size_t size = std::exchange(unclaimed_, 0);
+    if (size == 0 || handover_.may_stream(size) || !fits_known_room(size)) return;
+    std::byte* const start = next_payload();
+    for (std::size_t at = 0; at < size; at += cache_line) start[at] = {};
   }
 
   /// Credit comes by several ways, so it may be older than what is known.
@@ -130,11 +140,14 @@ class LaneWriter {
 
   /// The next payload is likely to be as long as the last. Its lines are taken from the receiver's
   /// cache meanwhile, unless they may be streamed.
-  [[gnu::always_inline]] void claim_next_payload(std::size_t size) const noexcept {
+  [[gnu::always_inline]] void prefetch_next_payload(std::size_t size) noexcept {
+    unclaimed_ = static_cast<std::uint32_t>(size);
     if (size >= rma::Handover::shortest_streamed) return;
-    std::byte* const start = &memory_->bytes[bytes_sent_ % lane_bytes];
+    std::byte* const start = next_payload();
     for (std::size_t at = 0; at < size; at += cache_line) prefetch_for_writing(start + at);
   }
+
+  std::byte* next_payload() const noexcept { return &memory_->bytes[bytes_sent_ % lane_bytes]; }
 
   bool fits_known_room(std::size_t payload) const noexcept {
     if (!has_slot()) return false;
@@ -147,6 +160,7 @@ class LaneWriter {
   std::uint32_t sent_ = 0;
   std::uint32_t limit_ = 0;  // packets known to be taken, plus the slots
   std::uint32_t bytes_sent_ = 0;
+  std::uint32_t unclaimed_ = 0;  // the likely size of the next payload, until it is claimed
   std::uint32_t last_urgent_ = 0;
   bool urgent_ = false;
   rma::Handover handover_;

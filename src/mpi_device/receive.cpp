@@ -20,14 +20,15 @@ constexpr unsigned receives_between_polls = 64;
          (pattern.tag != matching::any_tag && state->posted.find(pattern) == nullptr);
 }
 
-[[gnu::always_inline]] inline bool packet_comes_soon(const LaneReader& lane,
-                                                     std::size_t room) noexcept {
+[[gnu::always_inline]] inline bool packet_comes_soon(Peer& peer, std::size_t room) noexcept {
+  const LaneReader& lane = peer.in();
   const Slot& slot = lane.slot();
   const std::uint32_t awaited = lane.taken() + 1;
   unsigned looks = progress_lock.is_shared() || looks_before_polling == 0 ? 1 : looks_at_lane;
   // Acquire: the packet was written before its sequence number.
   while (slot.sequence.load(std::memory_order_acquire) != awaited) {
     if (--looks == 0) return false;
+    peer.out.claim_next_payload();
     if (room > tiny_limit && looks_at_lane - looks > looks_for_a_near_packet)
       lane.prefetch_payload();
   }
@@ -45,7 +46,7 @@ constexpr unsigned receives_between_polls = 64;
   }
   Peer* const peer = state->peers.find(sender);
   if (peer == nullptr || !peer->in().is_open() || !is_first_in_line(pattern) ||
-      !packet_comes_soon(peer->in(), into.size)) {
+      !packet_comes_soon(*peer, into.size)) {
     return false;
   }
   const Slot& slot = peer->slot();

@@ -81,11 +81,19 @@ TEST_F(LaneEnds, OnlyAnUrgentPacketThatIsStillThereCallsForARing) {
   EXPECT_FALSE(writer.has_urgent_packet());
 }
 
+TEST_F(LaneEnds, ClaimsNoLineOfAnUnreadPayload) {
+  while (try_write(kibibyte)) {
+  }
+  writer.claim_next_payload();
+  while (!in_lane.empty()) ASSERT_NO_FATAL_FAILURE(read());
+}
+
 TEST_F(LaneEnds, NothingIsOverwrittenAndAnEmptyLaneAlwaysHasRoom) {
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
   for (int round = 0; round < 600; ++round) {
     const std::size_t longest = std::array{2 * tiny_limit, kibibyte, short_limit}.at(round % 3);
     for (auto writes = random() % 400; writes != 0; --writes) {
+      if (random() % 2 == 0) writer.claim_next_payload();
       if (try_write(random() % 8 == 0 ? longest : random() % longest)) continue;
       ASSERT_FALSE(in_lane.empty());
       break;

@@ -34,6 +34,11 @@ class Handover {
     copy(into.data(), data.origin + position, into.size());
   }
 
+  /// Of the next copy. A trial, too, must find its lines where their reader left them.
+  bool may_stream(std::size_t size) const noexcept {
+    return size >= shortest_streamed && (copies_until_trial_ == 0 || streaming_.says_yes());
+  }
+
   void copy(std::byte* to, const std::byte* from, std::size_t size) noexcept;
 
  private:
