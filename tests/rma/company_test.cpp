@@ -9,23 +9,39 @@ namespace {
 bool send_and_poll(Company& company, int messages) {
   company.note_message();
   const bool was_likely = company.is_likely();
-  for (int more = 1; more < messages; ++more) {
-    company.note_message();
-    EXPECT_TRUE(company.is_likely());
-  }
+  for (int more = 1; more < messages; ++more) company.note_message();
   company.note_poll();
   return was_likely;
 }
 
-TEST(Company, IsExpectedUntilARunOfLoneMessagesAndAgainAfterAPair) {
+Company after_a_ping_pong() {
+  Company company;
+  for (int lone = 0; lone < 100; ++lone) send_and_poll(company, 1);
+  return company;
+}
+
+TEST(Company, IsExpectedUntilARunOfLoneMessagesAndAgainAfterABurst) {
   Company company;
   for (int run = 0; run < 2; ++run) {
     for (int lone = 1; lone < Company::lone_messages_in_a_run; ++lone) {
       EXPECT_TRUE(send_and_poll(company, 1));
     }
     for (int lone = 0; lone < 100; ++lone) EXPECT_FALSE(send_and_poll(company, 1));
-    EXPECT_FALSE(send_and_poll(company, 2));
+    EXPECT_FALSE(send_and_poll(company, 3));
   }
+}
+
+TEST(Company, IsNotExpectedForStrayPairs) {
+  Company company = after_a_ping_pong();
+  for (int round = 0; round < 100; ++round) {
+    EXPECT_FALSE(send_and_poll(company, round % 8 == 0 ? 2 : 1));
+  }
+}
+
+TEST(Company, IsSoonExpectedOfAProgramThatTurnsToPairs) {
+  Company company = after_a_ping_pong();
+  for (int round = 0; round < 6; ++round) send_and_poll(company, 2);
+  for (int round = 0; round < 100; ++round) EXPECT_TRUE(send_and_poll(company, 2));
 }
 
 TEST(Company, IsAlwaysExpectedOfAProgramThatSendsPairsNowAndThen) {
