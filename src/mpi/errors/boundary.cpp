@@ -1,6 +1,7 @@
 // What becomes of an exception that reaches a public call.
 #include "mpi/errors/boundary.hpp"
 
+#include <cstddef>
 #include <new>
 #include <utility>
 
@@ -22,13 +23,18 @@ const ErrorHandler* find_handler_for_communicators(MPI_Errhandler handle) {
   }
 }
 
-thread_local std::exception_ptr kept_error;
+/// It has no destructor, since registering one takes memory, and the error may be a lack of that.
+std::exception_ptr& kept_error() noexcept {
+  alignas(std::exception_ptr) static thread_local std::byte room[sizeof(std::exception_ptr)];
+  static thread_local auto* const kept = new (room) std::exception_ptr;
+  return *kept;
+}
 
 }  // namespace
 
-void keep_caught_error() noexcept { kept_error = std::current_exception(); }
+void keep_caught_error() noexcept { kept_error() = std::current_exception(); }
 
-void rethrow_kept_error() { std::rethrow_exception(std::exchange(kept_error, nullptr)); }
+void rethrow_kept_error() { std::rethrow_exception(std::exchange(kept_error(), nullptr)); }
 
 int deliver(const char* call, const HandlerOwner* owner, const std::exception& error,
             const ErrorHandler* given) {
