@@ -38,6 +38,8 @@ class LaneEnds : public testing::Test {
     in_lane.pop_front();
   }
 
+  LaneMemory& memory() { return *memory_; }
+
   LaneWriter writer;
   LaneReader reader;
   std::deque<std::vector<std::byte>> in_lane;
@@ -79,6 +81,31 @@ TEST_F(LaneEnds, OnlyAnUrgentPacketThatIsStillThereCallsForARing) {
   EXPECT_TRUE(writer.has_urgent_packet());
   read();
   EXPECT_FALSE(writer.has_urgent_packet());
+}
+
+TEST_F(LaneEnds, ABurstClaimsTheSlotsAfterEveryFourth) {
+  for (Slot& slot : memory().slots) slot.credit = 99;
+  for (int packet = 0; packet < 5; ++packet) ASSERT_TRUE(try_write(8));
+  EXPECT_EQ(memory().slots[7].credit, 0U);
+  EXPECT_EQ(memory().slots[8].credit, 99U);
+}
+
+TEST_F(LaneEnds, ClaimsThePayloadThatIsLikelyNextUnlessItMayBeStreamed) {
+  const auto claimed_after = [&](std::size_t size) {
+    EXPECT_TRUE(try_write(size));
+    read();
+    memory().bytes.fill(std::byte{1});
+    writer.claim_next_payload();
+    return std::ranges::count(memory().bytes, std::byte{0}) * cache_line;
+  };
+  EXPECT_EQ(claimed_after(8), 0U);
+  EXPECT_EQ(claimed_after(kibibyte), kibibyte);
+  int unclaimed = 0;  // before each trial, at the least
+  for (int packet = 0; packet < 70; ++packet) {
+    unclaimed += claimed_after(rma::Handover::shortest_streamed) == 0 ? 1 : 0;
+    writer.add_credit(reader.taken());
+  }
+  EXPECT_GT(unclaimed, 0);
 }
 
 TEST_F(LaneEnds, ClaimsNoLineOfAnUnreadPayload) {

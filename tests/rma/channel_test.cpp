@@ -1,8 +1,11 @@
 #include "rma/channel.hpp"
 
+#include <chrono>
+
 #include "base/wait.hpp"
 #include "rma/fixture.hpp"
 #include "rma/message.hpp"
+#include "rma/node/transport.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -67,6 +70,29 @@ TEST_F(Channel, WorksOffABacklogWhileTheSenderComputes) {
     wait_until([] { return received == count; });
     put_value(context, &static_words[0], std::uint64_t{1}, 0);
   }
+}
+
+/// It tries until both ranks run at once. If every reader were rung, it would hang.
+TEST_F(Channel, DoesNotRingAPeerThatIsReadingItsInbox) {
+  if (job::node_count() > 1 || is_crowded())
+    GTEST_SKIP() << "needs a core for each rank on one node";
+  listen([](int /*sender*/, ConstBytes message) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(300);
+    while (std::chrono::steady_clock::now() < end) relax_cpu();
+    received += message.empty() ? 1 : 0;
+  });
+  while (job::rank() == 1 && received == 0) progress();  // a wait would spare the helper anyway
+  if (job::rank() != 0) return;
+  const Bell& helper = front_door(1).doorbell.helper;
+  const ProgressGuard guard;
+  for (bool was_spared = false; !was_spared;) {
+    for (int sent = 0; sent < 500; ++sent) try_send(1, Topic::device, bytes_of(sent));
+    const Ticket last = last_ticket_on_node(1);
+    const std::uint32_t rings = helper.rings();
+    ring_slow_peers();
+    was_spared = last.is_pending() && helper.rings() == rings;
+  }
+  send(1, Topic::device, {});
 }
 
 TEST_F(Channel, KeepsMessagesUntilTheirTopicHasAHandler) {

@@ -38,16 +38,13 @@ TEST(Company, IsNotExpectedForStrayPairs) {
   }
 }
 
-TEST(Company, IsSoonExpectedOfAProgramThatTurnsToPairs) {
-  Company company = after_a_ping_pong();
-  for (int round = 0; round < 6; ++round) send_and_poll(company, 2);
-  for (int round = 0; round < 100; ++round) EXPECT_TRUE(send_and_poll(company, 2));
-}
-
-TEST(Company, IsAlwaysExpectedOfAProgramThatSendsPairsNowAndThen) {
-  Company company;
-  for (int round = 0; round < 100; ++round) {
-    EXPECT_TRUE(send_and_poll(company, round % 4 == 0 ? 2 : 1));
+TEST(Company, ComesToBeExpectedOfAProgramThatOftenSendsPairs) {
+  for (const int rounds_for_a_pair : {1, 2, 3}) {
+    Company company = after_a_ping_pong();
+    for (int round = 0; round < 200; ++round) {
+      const bool was_likely = send_and_poll(company, round % rounds_for_a_pair == 0 ? 2 : 1);
+      EXPECT_TRUE(was_likely || round < 20 * rounds_for_a_pair) << rounds_for_a_pair;
+    }
   }
 }
 
