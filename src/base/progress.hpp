@@ -42,7 +42,8 @@ class ProgressSource {
   /// False spares threads the shared lock. Reads only, since it runs without that lock.
   virtual bool may_have_work() const noexcept { return true; }
 
-  /// This rank has waited for a while: rings the peers that have yet to take what it sent them.
+  /// This rank has waited for a while: rings the peers that have yet to take what it sent them. It
+  /// may first watch them for a moment.
   virtual void ring_slow_peers() {}
 
   /// Sends what it has held back to go with later messages. See `sources_holding_messages`.

@@ -32,7 +32,8 @@ class Shortcut {
     }
     Inbox::Position at;
     if (!peer_->inbox->try_claim_slot(peer_->known_head, at)) [[unlikely]] {
-      // The room that we know of runs out in each lap of the inbox, so nothing need be counted.
+      // The room that we know of runs out within a lap of the inbox, unless we poll meanwhile. So
+      // nothing need be counted.
       *until_poll_ = 0;
       return false;
     }

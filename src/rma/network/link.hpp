@@ -15,10 +15,10 @@
 
 namespace isomer::rma {
 
-/// The first message after a pause leaves at once. Those that follow closely are held until their
-/// batch is full or has been filling for long, the link is polled, or its alarm goes off. A
-/// `Leeway` may let them linger past a call that would send them. Every call is made under
-/// `lock()`.
+/// The first message after a pause leaves at once. Those that follow closely, if `Company` is
+/// likely, are held until their batch is full or has been filling for long, the link is polled, or
+/// its alarm goes off. A `Leeway` may let them linger past a call that would send them. Every call
+/// is made under `lock()`.
 ///
 /// A rank's link 0 carries its request channel. Its link n talks only to other ranks' link 0, which
 /// knows it as the sender `rank + n * job::size()`, and can answer to that number.
