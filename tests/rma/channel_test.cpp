@@ -76,10 +76,11 @@ TEST_F(Channel, WorksOffABacklogWhileTheSenderComputes) {
 TEST_F(Channel, DoesNotRingAPeerThatIsReadingItsInbox) {
   if (job::node_count() > 1 || is_crowded())
     GTEST_SKIP() << "needs a core for each rank on one node";
+  static constexpr int farewell = -1;
   listen([](int /*sender*/, ConstBytes message) {
     const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(300);
     while (std::chrono::steady_clock::now() < end) relax_cpu();
-    received += message.empty() ? 1 : 0;
+    received += take_header<int>(message) == farewell ? 1 : 0;
   });
   while (job::rank() == 1 && received == 0) progress();  // a wait would spare the helper anyway
   if (job::rank() != 0) return;
@@ -92,7 +93,7 @@ TEST_F(Channel, DoesNotRingAPeerThatIsReadingItsInbox) {
     ring_slow_peers();
     was_spared = last.is_pending() && helper.rings() == rings;
   }
-  send(1, Topic::device, {});
+  send(1, Topic::device, bytes_of(farewell));
 }
 
 TEST_F(Channel, KeepsMessagesUntilTheirTopicHasAHandler) {
