@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -34,8 +35,9 @@ void fail_system_call(std::string_view attempt) {
 
 void report(std::string_view call, std::string_view text) noexcept {
   const int rank = own_rank;
-  const std::string line = rank < 0 ? fmt::format("isomer: {}: {}\n", call, text)
-                                    : fmt::format("isomer: rank {}: {}: {}\n", rank, call, text);
+  fmt::memory_buffer line;  // a short one needs no heap, which may be what has run out
+  rank < 0 ? fmt::format_to(fmt::appender(line), "isomer: {}: {}\n", call, text)
+           : fmt::format_to(fmt::appender(line), "isomer: rank {}: {}: {}\n", rank, call, text);
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
 }
 

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace {
 
@@ -44,6 +45,13 @@ TEST(MpiLifetime, DefaultHandlerNamesRankCallAndValue) {
   expect_mpi_death(mpi_pair("bad_root", 9), 1,
                    "isomer: rank 1: MPI_Bcast: root 9 is out of range: MPI_COMM_WORLD has ranks 0 "
                    "to 1 (MPI_ERR_ROOT)\n");
+}
+
+TEST(MpiLifetime, ReportsALackOfMemoryWithNoneLeft) {
+  SKIP_IF_SANITIZED("the sanitizer ends a process that runs out of memory");
+  const JobResult result = mpi_alone("no_heap");
+  EXPECT_EQ(result.out, fmt::format("returned {}\n", int{MPI_ERR_NO_MEM}));
+  expect_mpi_death(result, 1, "rank 0: MPI_Info_create: out of memory");
 }
 
 TEST(MpiLifetime, ProgramsOwnErrorEndsTheJobWithItsString) {

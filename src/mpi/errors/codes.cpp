@@ -1,13 +1,12 @@
 #include "mpi/errors/codes.hpp"
 
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <array>
 #include <map>
 #include <mutex>
 #include <optional>
-
-#include "mpi/calls/arguments.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -82,13 +81,17 @@ std::string describe_raised(int code) {
 
 void remember_error(int code, const char* call, std::string_view text) {
   latest_error.code = code;
-  write_string(fmt::format("{}: {}", call, text), latest_error.text[0], latest_error.text.size());
+  // This allocates nothing, since the error may be a lack of memory.
+  auto& room = latest_error.text;
+  *fmt::format_to_n(room.data(), room.size() - 1, "{}: {}", call, text).out = '\0';
 }
 
 void die_of_error(int code, const char* call, std::string_view text) {
   const StandardClass* const standard = find_standard_class(code);
-  die(call, standard != nullptr ? fmt::format("{} ({})", text, standard->name)
-                                : fmt::format("{} (error code {})", text, code));
+  fmt::memory_buffer whole;  // as in `report`
+  standard != nullptr ? fmt::format_to(fmt::appender(whole), "{} ({})", text, standard->name)
+                      : fmt::format_to(fmt::appender(whole), "{} (error code {})", text, code);
+  die(call, {whole.data(), whole.size()});
 }
 
 int add_error_class() {

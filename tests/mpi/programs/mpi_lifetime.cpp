@@ -1,6 +1,7 @@
 // Starts, uses and ends MPI in the way that its first argument names.
 #include <mpi.h>
 #include <shmem.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,23 @@ void thread_level(int level) {
   MPI_Finalize();
   print_phase();
   std::printf("%d %d\n", provided, queried);
+}
+
+/// Makes a call with no heap left, first under MPI_ERRORS_RETURN and then under the default.
+void exhaust_memory() {
+  std::printf("returned ");
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  const rlimit tiny{1, 1};
+  setrlimit(RLIMIT_DATA, &tiny);
+  static void* volatile hoard = nullptr;
+  std::size_t hoarded = 0;  // bounded, in case the system ignores the limit
+  for (std::size_t size = 1024; size != 0; size -= 8) {
+    while (hoarded < 100'000'000 && (hoard = std::malloc(size)) != nullptr) hoarded += size;
+  }
+  MPI_Info info = MPI_INFO_NULL;
+  std::printf("%d\n", MPI_Info_create(&info));
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+  MPI_Info_create(&info);
 }
 
 /// Each face works while the other starts and after it has ended.
@@ -104,6 +122,7 @@ int main(int argc, char** argv) {
   }
   if (scenario == "before_init") world_rank();
   MPI_Init(&argc, &argv);
+  if (scenario == "no_heap") exhaust_memory();
   if (world_rank() == 1) act(scenario, number);
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Finalize();
