@@ -12,6 +12,7 @@
 namespace {
 
 bool profiled = false;
+void* last_hoarded = nullptr;
 
 int world_rank() {
   int rank = 0;
@@ -45,10 +46,9 @@ void exhaust_memory() {
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   const rlimit tiny{1, 1};
   setrlimit(RLIMIT_DATA, &tiny);
-  static void* volatile hoard = nullptr;
   std::size_t hoarded = 0;  // bounded, in case the system ignores the limit
   for (std::size_t size = 1024; size != 0; size -= 8) {
-    while (hoarded < 100'000'000 && (hoard = std::malloc(size)) != nullptr) hoarded += size;
+    while (hoarded < 100'000'000 && (last_hoarded = std::malloc(size)) != nullptr) hoarded += size;
   }
   MPI_Info info = MPI_INFO_NULL;
   std::printf("%d\n", MPI_Info_create(&info));
