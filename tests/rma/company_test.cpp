@@ -9,7 +9,11 @@ namespace {
 bool send_and_poll(Company& company, int messages) {
   company.note_message();
   const bool was_likely = company.is_likely();
-  for (int more = 1; more < messages; ++more) company.note_message();
+  for (int more = 1; more < messages; ++more) {
+    company.note_message();
+    const bool may_be_a_stray_pair = more == 1 && !was_likely;
+    EXPECT_TRUE(company.is_likely() || may_be_a_stray_pair);
+  }
   company.note_poll();
   return was_likely;
 }
@@ -28,6 +32,13 @@ TEST(Company, IsExpectedUntilARunOfLoneMessagesAndAgainAfterABurst) {
     }
     for (int lone = 0; lone < 100; ++lone) EXPECT_FALSE(send_and_poll(company, 1));
     EXPECT_FALSE(send_and_poll(company, 3));
+  }
+}
+
+TEST(Company, StaysExpectedOfAProgramThatSendsPairsNowAndThen) {
+  Company company;
+  for (int round = 0; round < 100; ++round) {
+    EXPECT_TRUE(send_and_poll(company, round % 4 == 0 ? 2 : 1));
   }
 }
 
