@@ -23,6 +23,10 @@ subdir('shmem')
 subdir('mpi')
 subdir('directory')
 
+# PMIx's thread, exit handlers and fork handlers lead into these libraries until the process is
+# gone, so dlclose must leave them in place.
+never_unloaded = '-Wl,-z,nodelete'
+
 # What both faces stand on. Programs never link it, so its interface may change with any release.
 core_exports = meson.current_source_dir() / 'libisomer_core.map'
 libisomer_core = shared_library(
@@ -30,7 +34,7 @@ libisomer_core = shared_library(
   core_sources,
   include_directories: [source_includes, public_includes],
   dependencies: [fmt_dep, hwloc_dep, pmix_dep, threads_dep],
-  link_args: ['-Wl,-Bsymbolic', '-Wl,--version-script=' + core_exports],
+  link_args: [never_unloaded, '-Wl,-Bsymbolic', '-Wl,--version-script=' + core_exports],
   link_depends: core_exports,
   override_options: in_units,
   install: true,
@@ -47,7 +51,7 @@ libisomer = shared_library(
   'isomer',
   shmem_sources,
   dependencies: core_dep,
-  link_args: ['-Wl,-Bsymbolic', '-Wl,--version-script=' + shmem_exports],
+  link_args: [never_unloaded, '-Wl,-Bsymbolic', '-Wl,--version-script=' + shmem_exports],
   link_depends: shmem_exports,
   override_options: in_units,
   soversion: 1,
@@ -57,17 +61,24 @@ libisomer = shared_library(
 isomer_dep = declare_dependency(link_with: libisomer, dependencies: core_dep)
 
 # Only jobs of several nodes load it, and so UCX.
+# It names all of UCX's libraries. Otherwise the run path of a program that has a UCX of its own, as
+# conda's Python has, would supply those that only UCX itself needs.
+all_of_ucx = [
+  '-L' + ucx_dep.get_variable(pkgconfig: 'libdir'),
+  '-Wl,--push-state,--no-as-needed,-luct,-lucm,--pop-state',
+]
 network_exports = meson.current_source_dir() / 'libisomer_network.map'
 network_module = shared_module(
   'isomer_network',
   network_sources,
   dependencies: [core_dep, ucx_dep],
-  link_args: '-Wl,--version-script=' + network_exports,
+  link_args: [all_of_ucx, '-Wl,--version-script=' + network_exports],
   link_depends: network_exports,
   override_options: in_units,
   gnu_symbol_visibility: 'inlineshidden',
   install: true,
-  install_rpath: ':'.join(['$ORIGIN'] + outside_library_folders),
+  # The core is loaded already. With $ORIGIN, Memcheck would report the loader's own strncmp.
+  install_rpath: ':'.join(outside_library_folders),
 )
 
 mpi_exports = meson.current_source_dir() / 'libmpi_abi.map'
@@ -75,7 +86,7 @@ libmpi_abi = shared_library(
   'mpi_abi',
   mpi_sources,
   dependencies: [core_dep, hwloc_dep],
-  link_args: '-Wl,--version-script=' + mpi_exports,
+  link_args: [never_unloaded, '-Wl,--version-script=' + mpi_exports],
   link_depends: mpi_exports,
   override_options: in_units,
   soversion: 1,

@@ -24,6 +24,7 @@ foreach folder : [
   'mpi_device',
   'shmem',
   'mpi',
+  'process',
   'checks',
   'directory',
   'models',
@@ -51,6 +52,7 @@ foreach name, sources : job_programs
     name,
     sources,
     cpp_args: '-g1',  # for the lines in oshrun's reports
+    include_directories: test_includes,
     dependencies: library_deps,
     override_options: quick_to_compile,
   )

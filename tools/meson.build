@@ -12,6 +12,7 @@ tool_base = files(
   '../src/base/error.cpp',
   '../src/base/replace_file.cpp',
   '../src/base/settings_values.cpp',
+  '../src/base/standard_streams.cpp',
 )
 tool_support = static_library(
   'tool_support',

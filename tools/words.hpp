@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -28,6 +29,11 @@ struct CannotRun : Error {
 
   int status;  // as a shell gives it
 };
+
+/// Fails unless all that the tool has printed has been written.
+inline void finish_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_system_call("write the output");
+}
 
 inline int exit_status_for(const std::exception& error) {
   const auto* const cannot_run = dynamic_cast<const CannotRun*>(&error);

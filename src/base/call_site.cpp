@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "base/demangle.hpp"
+#include "base/error.hpp"
 
 namespace isomer {
 namespace {
@@ -57,6 +58,15 @@ CallSite current_call() {
   CallSite site;
   _Unwind_Backtrace(visit_frame, &site);
   return site;
+}
+
+void die_in_current_call() noexcept {
+  std::string call;
+  try {
+    call = current_call().name;
+  } catch (const std::bad_alloc&) {  // most likely what is being reported
+  }
+  die_of_exception(call.empty() ? "progress" : call.c_str());
 }
 
 }  // namespace isomer

@@ -15,6 +15,9 @@ struct CallSite {
 /// Takes some microseconds.
 CallSite current_call();
 
+/// Inside a catch block: `die_of_exception`, in the name of the call that this thread is in.
+[[noreturn, gnu::cold]] void die_in_current_call() noexcept;
+
 /// The name of the call that a large-count form stands in for.
 inline std::string_view plain_form_of(std::string_view call) noexcept {
   return call.substr(0, call.size() - (call.ends_with("_c") ? 2 : 0));

@@ -5,11 +5,11 @@
 
 #include <atomic>
 #include <cerrno>
-#include <cstdio>
 #include <new>
 #include <system_error>
 
 #include "base/limit_remarks.hpp"
+#include "base/standard_streams.hpp"
 
 namespace isomer {
 namespace {
@@ -19,6 +19,7 @@ std::atomic<void (*)(int)> end_other_ranks{nullptr};
 
 std::string_view limit_behind(int error) {
   switch (error) {
+    case ETOOMANYREFS:
     case EMFILE: return limit_remarks::descriptors;
     case ENOMEM: return " (see the limits on memory, ulimit -v and -d, and vm.max_map_count)";
     case EFBIG: return " (see the limit on file size, ulimit -f)";
@@ -57,7 +58,7 @@ void die_of_exception(const char* call) noexcept {
 }
 
 void end_job(int status) noexcept {
-  static_cast<void>(std::fflush(nullptr));
+  flush_output();
   if (auto* const end = end_other_ranks.load()) end(status);
   _exit(status);
 }

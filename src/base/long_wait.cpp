@@ -1,7 +1,5 @@
 #include "base/long_wait.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <span>
 
@@ -55,7 +53,6 @@ LongWait::LongWait(const Awaited& awaited, Kind kind)
   const auto free = std::ranges::find_if(open, take);
   if (free == open.end()) return;
   note_ = &*free;
-  notes_->process.store(getpid(), std::memory_order_relaxed);
   WaitNote::Content content{};
   set_text(content.call, site.name);
   content.caller = site.caller;
@@ -70,7 +67,7 @@ LongWait::LongWait(const Awaited& awaited, Kind kind)
 
 LongWait::~LongWait() {
   // A forked child ends its copy of a polling thread's note when it exits.
-  if (note_ == nullptr || notes_->process.load(std::memory_order_relaxed) != getpid()) return;
+  if (note_ == nullptr || wait_audience.notes() != notes_) return;
   if (kind_ == Kind::blocked) {
     --blocked_threads;
     notes_->is_blocked.store(false, std::memory_order_relaxed);
@@ -85,6 +82,10 @@ void LongWait::withdraw() noexcept { note_->edition.fetch_add(1, std::memory_ord
 void LongWait::write(const WaitNote::Content& content) noexcept {
   note_->content = content;
   note_->edition.fetch_add(1, std::memory_order_release);
+}
+
+bool LongWait::is_of_current_call() const noexcept {
+  return note_ != nullptr && note_->content.caller == current_call().caller;
 }
 
 void LongWait::update(const Awaited& awaited) noexcept {

@@ -23,6 +23,8 @@ class LongWait {
   LongWait(const LongWait&) = delete;
   LongWait& operator=(const LongWait&) = delete;
 
+  bool is_of_current_call() const noexcept;
+
   /// It has polled once more.
   void note_poll(WaitNote::Time idle_since, WaitNote::Time now) noexcept;
 

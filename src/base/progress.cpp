@@ -37,7 +37,7 @@ bool visit_sources(Visit visit) {
     // Acquire: the source was built before it was added.
     ProgressSource* const source = slot.load(std::memory_order_acquire);
     if (source == nullptr) break;
-    any |= visit(*source);
+    any |= to_completion([&] { return visit(*source); });
   }
   return any;
 }
@@ -75,7 +75,7 @@ bool after_polling(bool found_work) {
   const ProgressGuard guard;
   count_poll();
   if (is_spinning && favourite != nullptr && ++polls_of_favourite % polls_for_each_round != 0) {
-    return favourite->poll() && after_polling(true);
+    return to_completion([] { return favourite->poll(); }) && after_polling(true);
   }
   return poll_sources();
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "base/biased_lock.hpp"
+#include "base/call_site.hpp"
 #include "base/doorbell.hpp"
+
+#include <exception>
 
 namespace isomer {
 
@@ -52,6 +55,18 @@ class ProgressSource {
   /// Whether work is queued here that no peer knows to ask for. See `call_helper`.
   virtual bool has_backlog() const noexcept { return false; }
 };
+
+/// Runs a message's handler, or another step of a source. If that fails, the job ends: a message
+/// that is half handled can be neither dropped nor handled again, and the call that happened to
+/// poll could not return an error while its own operations are still queued.
+template <class Step>
+[[gnu::always_inline]] inline auto to_completion(Step step) {
+  try {
+    return step();
+  } catch (const std::exception&) {
+    die_in_current_call();
+  }
+}
 
 /// These take the progress lock. A source stays alive until the runtime has stopped.
 void add_progress_source(ProgressSource& source);

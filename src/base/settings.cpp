@@ -29,7 +29,7 @@ constexpr std::array<std::string_view, 3> carrier_names{"auto", "messages", "rdm
 
 constexpr auto settings_table = std::to_array<Setting>({
     {"SHMEM_SYMMETRIC_SIZE", kinds::size<&Settings::symmetric_size>, "",
-     "The symmetric heap of each PE. Unset, it may grow to the machine's memory."},
+     "The symmetric heap of each PE. Unset, the heaps may grow to what their node can hold."},
     {"SHMEM_VERSION", kinds::presence<&Settings::print_version>, "",
      "Print the library's version at start-up."},
     {"SHMEM_INFO", kinds::presence<&Settings::print_info>, "", "Print these settings at start-up."},

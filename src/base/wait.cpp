@@ -1,12 +1,14 @@
 #include "base/wait.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
-#include <memory>
+#include <new>
 #include <utility>
 
 #include "base/long_wait.hpp"
+#include "base/per_thread.hpp"
 #include "base/tally.hpp"
 
 namespace isomer {
@@ -50,20 +52,35 @@ void sleep_at_most(std::chrono::nanoseconds time) {
   doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
 }
 
-/// A loop of tests has no end that the library sees, so its note is left to go stale.
-[[gnu::cold]] void note_polling(bool has_just_begun) {
-  static thread_local std::unique_ptr<LongWait> note;
+/// A loop of tests has no end that the library sees, so its note is left to go stale, and ends with
+/// its thread. `exit` would destroy a `thread_local` owner before the exit handlers have run.
+[[gnu::cold]] void note_polling(bool has_just_begun) try {
+  static const pthread_key_t note = [] {
+    pthread_key_t key{};
+    const int error =
+        pthread_key_create(&key, [](void* kept) { delete static_cast<LongWait*>(kept); });
+    if (error != 0) throw std::bad_alloc();
+    return key;
+  }();
   static thread_local std::chrono::steady_clock::time_point next_note;
   const auto now = std::chrono::steady_clock::now();
   if (!has_just_begun && now < next_note) return;
   next_note = now + between_questions;
-  note.reset();
-  if (!has_just_begun) note = std::make_unique<LongWait>(Awaited{}, LongWait::Kind::polling);
+  auto* const kept = static_cast<LongWait*>(pthread_getspecific(note));
+  if (!has_just_begun && kept != nullptr && kept->is_of_current_call())
+    return kept->note_poll(now, now);
+  delete kept;
+  pthread_setspecific(note, nullptr);
+  if (!has_just_begun) pthread_setspecific(note, new LongWait(Awaited{}, LongWait::Kind::polling));
+} catch (const std::bad_alloc&) {  // the loop goes on without a note
 }
 
 /// Says whether anything happened.
 bool poll_or_yield() {
-  [[gnu::tls_model("initial-exec")]] static thread_local unsigned idle_polls = 0;
+  struct IdlePolls {
+    unsigned count;
+  };
+  unsigned& idle_polls = per_thread<IdlePolls>().count;
   if (progress()) {
     idle_polls = 0;
     return true;
@@ -138,7 +155,6 @@ void Waiter::keep_note(Clock::time_point now) {
 }
 
 void Waiter::publish(const Awaited& awaited) {
-  is_asked_ = false;
   needs_ending_ = true;
   if (long_wait_ != nullptr) return long_wait_->update(awaited);
   long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <new>
 
 #include "base/awaited.hpp"
 #include "base/progress.hpp"
@@ -45,11 +46,14 @@ class Waiter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// A wait never ends for want of a note: what it waits for may be on the caller's stack.
   template <class Describe>
-  [[gnu::cold, gnu::noinline]] void answer(Describe describe) {
+  [[gnu::cold, gnu::noinline]] void answer(Describe describe) try {
+    is_asked_ = false;
     Awaited awaited;
     describe(awaited);
     publish(awaited);
+  } catch (const std::bad_alloc&) {
   }
 
   void publish(const Awaited& awaited);

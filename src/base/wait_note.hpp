@@ -40,7 +40,6 @@ struct WaitNote {
 struct RankNotes {
   /// Whether every thread that could call the library is in a long wait. Relaxed, as above.
   std::atomic<bool> is_blocked;
-  std::atomic<std::int32_t> process;  // which may be a child of the one that oshrun started
   std::array<WaitNote, 8> threads;
 };
 

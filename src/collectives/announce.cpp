@@ -1,10 +1,13 @@
 #include "collectives/announce.hpp"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <utility>
 
 #include "base/call_site.hpp"
 #include "checks/collectives.hpp"
+#include "collectives/collectives.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -27,6 +30,19 @@ checks::Occasion submit_account(Group& group, checks::Arguments arguments, std::
   return occasion;
 }
 
+/// Not a plain barrier: a rank that finalized early would pair that with an ordinary one of the
+/// others, which would run on without it. Collectives report calls of unlike sizes, and the size
+/// here is an unlikely one.
+void meet_for_the_last_time(Group& world) {
+  constexpr std::array<unsigned char, 7> farewell{'l', 'e', 'a', 'v', 'i', 'n', 'g'};
+  auto agreed = farewell;
+  allreduce(world, agreed.data(), agreed.data(), agreed.size(),
+            layout::reduction_for<unsigned char>(layout::Operation::bit_and));
+  if (agreed == farewell) return;
+  checks::await_verdict();
+  fail("another rank is in a different collective call");
+}
+
 }  // namespace
 
 void announce(Group& group, checks::Arguments arguments, std::string_view kind,
@@ -34,12 +50,15 @@ void announce(Group& group, checks::Arguments arguments, std::string_view kind,
   submit_account(group, std::move(arguments), kind, others);
 }
 
-void meet_at_end(Group& world, const std::function<void()>& meet) {
-  if (!checks::enabled) return meet();
-  const checks::Occasion last = submit_account(world, {}, "finalize", {});
-  checks::settle_accounts();
-  meet();
-  checks::close_accounts(last);
+void meet_at_end(Group& world, void (*flush)()) {
+  std::optional<checks::Occasion> last;
+  if (checks::enabled) {
+    last = submit_account(world, {}, "finalize", {});
+    checks::settle_accounts();
+  }
+  flush();
+  meet_for_the_last_time(world);
+  if (last) checks::close_accounts(*last);
 }
 
 }  // namespace isomer::collectives

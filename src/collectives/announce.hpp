@@ -1,7 +1,6 @@
 // How a face puts a public collective call before the checks. Only if `checks::enabled`.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string_view>
 
@@ -16,7 +15,8 @@ namespace isomer::collectives {
 void announce(Group& group, checks::Arguments arguments = {}, std::string_view kind = {},
               std::span<const int> others = {});
 
-/// Runs `meet`, a face's last barrier, so that no finding is lost. Also with checks disabled.
-void meet_at_end(Group& world, const std::function<void()>& meet);
+/// A face's last barrier, which pairs with no other collective and loses no finding. `flush` waits
+/// for the face's own operations first. Also with checks disabled.
+void meet_at_end(Group& world, void (*flush)());
 
 }  // namespace isomer::collectives

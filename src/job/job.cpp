@@ -10,11 +10,13 @@
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
+#include "base/standard_streams.hpp"
 #include "job/environment.hpp"
 #include "job/launcher.hpp"
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "job/rank_claim.hpp"
 #include "job/shared_records.hpp"
 
 namespace isomer::job {
@@ -45,9 +47,7 @@ struct Membership {
 }
 
 /// A forked child has the connection but not the thread that serves it.
-bool is_connected() {
-  return membership.launcher != Launcher::none && membership.process == getpid();
-}
+bool is_connected() { return membership.launcher != Launcher::none && !is_forked_child(); }
 
 void end_all_ranks(int status) {
   if (!is_connected()) return;
@@ -68,24 +68,37 @@ bool oshrun_is_ending_job() noexcept {
   }
 }
 
+void join_launchers_job(const char* job_name) {
+  const std::optional<int> rank = pmix::connect();
+  if (!rank) {
+    fail(
+        "cannot reach the launcher of job '{}' (PMIX_NAMESPACE). A rank must share its launcher's "
+        "network namespace. If that job is over, unset PMIX_RANK to run alone",
+        job_name);
+  }
+  const bool is_oshrun = pmix::job_number(oshrun_keys::processors).has_value();
+  if (is_oshrun ? !fetch_shared_records(*rank) : pmix::has_joined_before()) {
+    fail(
+        "an earlier program has already been rank {} of this job, and a rank joins only once. "
+        "Launch each program as a job of its own, or unset PMIX_RANK to run this one alone",
+        *rank);
+  }
+  pmix::exit_with_launcher();
+  membership.rank = *rank;
+  membership.size = pmix::job_size();
+  membership.launcher = is_oshrun ? Launcher::oshrun : Launcher::other;
+  buffer_output_by_line();
+}
+
 void join_first_time() {
   const char* const job_name = pmix_job_name();
-  if (const std::optional<int> rank = job_name != nullptr ? pmix::connect() : std::nullopt) {
-    membership.rank = *rank;
-    membership.size = pmix::job_size();
-    const bool is_oshrun = pmix::job_number(oshrun_keys::processors).has_value();
-    membership.launcher = is_oshrun ? Launcher::oshrun : Launcher::other;
-    if (is_oshrun) locate_shared_records();
-    buffer_output_by_line();
-  } else {
+  if (job_name == nullptr) {
     refuse_other_launchers();
-    if (job_name != nullptr) {
-      report(
-          "warning",
-          fmt::format(
-              "cannot reach the launcher of job '{}' (PMIX_NAMESPACE), so this process runs alone",
-              job_name));
-    }
+  } else if (const std::optional<pid_t> holder = claim_announced_rank()) {
+    report("warning", fmt::format("process {} is this rank already, so process {} runs alone",
+                                  *holder, getpid()));
+  } else {
+    join_launchers_job(job_name);
   }
   membership.process = getpid();
   set_job_identity(membership.rank, end_all_ranks);
@@ -107,6 +120,7 @@ void join_first_time() {
 }  // namespace
 
 void join() {
+  occupy_closed_streams();
   if (membership.process == 0) return join_first_time();
   if (membership.launcher == Launcher::oshrun) pmix::ask_oshrun(oshrun_keys::rejoin);
   membership.has_left = false;
@@ -123,6 +137,10 @@ void give_way_to_launcher() noexcept {
   if (membership.spans_hosts) return std::this_thread::sleep_for(spread_of_other_endings);
   std::this_thread::sleep_for(spread_of_oshruns_ending);
   if (oshrun_is_ending_job()) exit_unless_ended(1);  // this rank has caught or ignored SIGTERM
+}
+
+bool is_forked_child() noexcept {
+  return membership.process != 0 && membership.process != getpid();
 }
 
 int rank() noexcept { return membership.rank; }

@@ -21,6 +21,10 @@ void leave();
 /// which is no news. So this returns only if the launcher does not end this rank in its turn.
 void give_way_to_launcher() noexcept;
 
+/// Whether this process was forked from a rank. It has that rank's shared memory and connections,
+/// and must leave them alone.
+bool is_forked_child() noexcept;
+
 /// These hold from the first `join` on.
 int rank() noexcept;
 int size() noexcept;

@@ -5,5 +5,6 @@ core_sources += files(
   'job.cpp',
   'nodes.cpp',
   'pmix_client.cpp',
+  'rank_claim.cpp',
   'shared_records.cpp',
 )

@@ -7,9 +7,9 @@ namespace isomer::job::oshrun_keys {
 /// Facts about the job, as `uint32_t`.
 constexpr const char* simulated_nodes = "isomer.nodes";  // 1 if none are
 constexpr const char* processors = "isomer.processors";  // that the ranks share
-constexpr const char* process = "isomer.process";        // oshrun's own,
-constexpr const char* wait_notes = "isomer.wait_notes";  // and its descriptor of every rank's notes
-constexpr const char* tally = "isomer.tally";  // and of their counts; 0 if none are wanted
+
+/// The `Invitation` to oshrun's Unix socket: see `job/shared_records.hpp`.
+constexpr const char* records = "isomer.records";
 
 /// Directives of `PMIx_Job_control`, with bytes for a value.
 constexpr const char* leave = "isomer.leave";    // the rank may now exit

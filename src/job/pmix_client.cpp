@@ -44,8 +44,13 @@ pmix_status_t init_with_signals_blocked() {
   return PMIx_Init(&own_process, nullptr, 0);
 }
 
-/// A killed launcher takes its children with it, but not a rank that a script started.
+/// Tells a later program of the same rank that it is not the first.
+constexpr const char* joined_key = "isomer.joined";
+
+}  // namespace
+
 void exit_with_launcher() {
+  const LeaksExcused excused;
   pmix_status_t event = PMIX_ERR_LOST_CONNECTION;
   const auto handler = [](std::size_t, pmix_status_t, const pmix_proc_t* lost, pmix_info_t*,
                           std::size_t, pmix_info_t*, std::size_t,
@@ -60,21 +65,40 @@ void exit_with_launcher() {
   PMIx_Register_event_handler(&event, 1, nullptr, 0, handler, nullptr, nullptr);
 }
 
-}  // namespace
-
 std::optional<int> connect() {
   const LeaksExcused excused;
   require_room_to("connect to the launcher");
   const pmix_status_t status = init_with_signals_blocked();
   if (status == PMIX_ERR_UNREACH) return std::nullopt;
   check_start(status, "connect to the launcher");
-  exit_with_launcher();
   return static_cast<int>(own_process.rank);
+}
+
+bool has_joined_before() {
+  const LeaksExcused excused;
+  // Open MPI 4 forgets the job once all its ranks have left.
+  if (!job_number(PMIX_JOB_SIZE)) return true;
+  InfoList options;
+  options.add_flag(PMIX_IMMEDIATE);  // the server answers from what it has
+  pmix_value_t* found = nullptr;
+  if (PMIx_Get(&own_process, joined_key, options.data(), options.size(), &found) == PMIX_SUCCESS) {
+    return Value(found) != nullptr;
+  }
+  pmix_value_t mark{};
+  mark.type = PMIX_BOOL;
+  check(PMIx_Put(PMIX_LOCAL, joined_key, &mark), "join the job");  // the first exchange commits it
+  return false;
 }
 
 void disconnect() noexcept {
   const LeaksExcused excused;
   PMIx_Finalize(nullptr, 0);
+}
+
+std::vector<std::byte> job_bytes(const char* key) {
+  const Value value = job_value(key, PMIX_BYTE_OBJECT);
+  const ConstBytes bytes = value ? bytes_in(*value) : ConstBytes{};
+  return {bytes.begin(), bytes.end()};
 }
 
 std::optional<std::uint32_t> job_number(const char* key) {
@@ -143,6 +167,12 @@ std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value) {
   return answer;
 }
 
-void abort_job(int status) noexcept { PMIx_Abort(status, "", nullptr, 0); }
+void abort_job(int status) noexcept {
+  // PMIx crashes if it cannot allocate. The launcher then learns of the failure from our status.
+  void* const volatile room = std::malloc(64 * kibibyte);
+  if (room == nullptr) return;
+  std::free(room);
+  PMIx_Abort(status, "", nullptr, 0);
+}
 
 }  // namespace isomer::job::pmix

@@ -10,12 +10,20 @@
 
 namespace isomer::job::pmix {
 
-/// Gives this process's rank, and from then on the process exits if the launcher goes away.
-/// Gives nothing if the launcher does not answer; `disconnect` would then crash.
+/// Gives this process's rank, or nothing if the launcher does not answer; `disconnect` would then
+/// crash.
 std::optional<int> connect();
 void disconnect() noexcept;
 
-/// A fact that the launcher gave at start-up. Asking never waits.
+/// Whether an earlier process was this rank. Ask once, after `connect`.
+bool has_joined_before();
+
+/// From now on the process exits if the launcher goes away. A killed launcher takes its children
+/// with it, but not a rank that a script started.
+void exit_with_launcher();
+
+/// Facts that the launcher gave at start-up. Asking never waits.
+std::vector<std::byte> job_bytes(const char* key);
 std::optional<std::uint32_t> job_number(const char* key);
 int job_size();
 int application();

@@ -1,13 +1,11 @@
 #include "job/shared_records.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/bytes.hpp"
-#include "base/descriptor.hpp"
 #include "base/error.hpp"
 #include "base/tally_sheet.hpp"
+#include "base/unix_socket.hpp"
 #include "job/job.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
@@ -15,47 +13,38 @@
 namespace isomer::job {
 namespace {
 
-struct RecordsPlace {
-  std::uint32_t process = 0;
-  std::uint32_t wait_notes = 0;  // descriptors in that process
-  std::uint32_t tally = 0;
-  pid_t owner = 0;
-} records_place;
+struct OwnRecords {
+  RankNotes* wait_notes = nullptr;
+  tally::Sheet* tally = nullptr;
+} own_records;
 
-void* map_own_record(std::uint32_t descriptor, std::size_t size) noexcept try {
-  if (descriptor == 0) return nullptr;
-  const std::string path = fmt::format("/proc/{}/fd/{}", records_place.process, descriptor);
-  const Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
-  // In another PID namespace the path may lead anywhere, but hardly to memory that is sealed so.
-  if (!file || fcntl(file.get(), F_GET_SEALS) != (F_SEAL_GROW | F_SEAL_SHRINK)) return nullptr;
-  const std::size_t offset = static_cast<std::size_t>(rank()) * size;
+template <class Record>
+Record* map_own_record(const Descriptor& file, int rank) {
+  const std::size_t offset = static_cast<std::size_t>(rank) * sizeof(Record);
   const std::size_t start = round_down(offset, static_cast<std::size_t>(sysconf(_SC_PAGESIZE)));
-  void* const pages = mmap(nullptr, offset - start + size, PROT_READ | PROT_WRITE, MAP_SHARED,
-                           file.get(), static_cast<off_t>(start));
-  if (pages == MAP_FAILED) return nullptr;
-  return static_cast<std::byte*>(pages) + (offset - start);
-} catch (const std::exception&) {
-  return nullptr;
+  void* const pages = mmap(nullptr, offset - start + sizeof(Record), PROT_READ | PROT_WRITE,
+                           MAP_SHARED, file.get(), static_cast<off_t>(start));
+  if (pages == MAP_FAILED) fail_system_call("map the launcher's shared memory");
+  return reinterpret_cast<Record*>(static_cast<std::byte*>(pages) + (offset - start));
 }
 
 }  // namespace
 
-void locate_shared_records() {
-  records_place = {pmix::job_number(oshrun_keys::process).value_or(0),
-                   pmix::job_number(oshrun_keys::wait_notes).value_or(0),
-                   pmix::job_number(oshrun_keys::tally).value_or(0), getpid()};
+bool fetch_shared_records(int rank) {
+  const std::vector<std::byte> invitation = pmix::job_bytes(oshrun_keys::records);
+  if (invitation.size() != sizeof(Invitation)) fail("oshrun is of another version of Isomer");
+  const UnixConnection oshrun(load_unaligned<Invitation>(invitation.data()), rank);
+  bool is_first = false;
+  const std::vector<Descriptor> files = oshrun.receive(writable_bytes_of(is_first));
+  if (!files.empty()) own_records.wait_notes = map_own_record<RankNotes>(files[0], rank);
+  if (files.size() > 1) own_records.tally = map_own_record<tally::Sheet>(files[1], rank);
+  return is_first;
 }
 
 RankNotes* own_wait_notes() noexcept {
-  if (records_place.owner != getpid()) return nullptr;
-  static void* const notes = map_own_record(records_place.wait_notes, sizeof(RankNotes));
-  return static_cast<RankNotes*>(notes);
+  return is_forked_child() ? nullptr : own_records.wait_notes;
 }
 
-tally::Sheet* own_tally_sheet() noexcept {
-  if (records_place.owner != getpid()) return nullptr;
-  static void* const sheet = map_own_record(records_place.tally, sizeof(tally::Sheet));
-  return static_cast<tally::Sheet*>(sheet);
-}
+tally::Sheet* own_tally_sheet() noexcept { return is_forked_child() ? nullptr : own_records.tally; }
 
 }  // namespace isomer::job

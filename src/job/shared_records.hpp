@@ -1,4 +1,8 @@
 // This rank's parts of the memory that oshrun reads: what it waits for, and its counts.
+//
+// A rank calls at oshrun's Unix socket. The answer is a `bool` that says whether it is the first
+// process to call as that rank. With it come the descriptors of all ranks' notes, if there are any,
+// and then of their counts, if those are wanted.
 #pragma once
 
 #include "base/tally.hpp"
@@ -6,11 +10,10 @@
 
 namespace isomer::job {
 
-/// Asks the launcher where they are. For `join`.
-void locate_shared_records();
+/// For `join`, under oshrun. False if an earlier process has been this rank.
+bool fetch_shared_records(int rank);
 
-/// Each is mapped on first use. Null under other launchers, in a forked child, or if it is out of
-/// reach; the sheet also without `--report`.
+/// Null under other launchers and in a forked child; the sheet also without `--report`.
 RankNotes* own_wait_notes() noexcept;
 tally::Sheet* own_tally_sheet() noexcept;
 

@@ -71,7 +71,7 @@ void start() {
     start_unexpected(settings().unexpected_budget);
     set_handlers(on_channel_message);
   }
-  add_progress_source(device_progress.value);
+  add_progress_source(*device_progress);
 }
 
 void flush() {
@@ -91,12 +91,12 @@ void stop() {
     const ProgressGuard guard;
     return !poll_sources() && all_pulls_complete();
   });
-  remove_progress_source(device_progress.value);
+  remove_progress_source(*device_progress);
   const ProgressGuard guard;
   set_handlers([](int /*sender*/, ConstBytes /*message*/) {});
   stop_lanes();
   stop_unexpected();
-  state.value = {};
+  *state = {};
 }
 
 }  // namespace isomer::device

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.hpp"
 #include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/control.hpp"
@@ -81,7 +82,7 @@ void serve(polling::Lane& lane) {
 }  // namespace
 
 void start_lanes(std::string_view policy, std::size_t most) {
-  inbound->policy = polling::make_policy(policy, inbound.value);
+  inbound->policy = polling::make_policy(policy, *inbound);
   inbound->lanes.resize(std::min(most, job::local_ranks().size() - 1));
 }
 
@@ -103,8 +104,14 @@ void consider_for_lane(int sender) {
   heard = 0;
   const Peer* const known = state->peers.find(sender);
   if ((known != nullptr && known->lane_offset != 0) || !try_count_lane_held_by(sender)) return;
+  std::size_t offset = 0;
+  try {
+    offset = arena::allocate(sizeof(LaneMemory));
+  } catch (const Error&) {
+    return;  // the inbox serves as well
+  }
   Peer& peer = state->peers.find_or_add(sender);
-  peer.lane_offset = arena::allocate(sizeof(LaneMemory));
+  peer.lane_offset = offset;
   arena::object_at<LaneMemory>(job::rank(), peer.lane_offset)->bell_offset = inbound->bell_offset;
   ++inbound->given;
   send_control(sender, Packet::Kind::lane_given, peer.lane_offset);

@@ -54,10 +54,12 @@ bool goes_short(const Send& send, const Peer* peer) noexcept {
 
 void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& payload) {
   const RacesExcused for_the_receiving_thread;
-  if (payload.is_contiguous()) return arrive(rank, packet, {payload.origin, payload.size});
-  std::vector<std::byte> packed(payload.size);
-  payload.pack(0, packed);
-  arrive(rank, packet, packed);
+  to_completion([&] {
+    if (payload.is_contiguous()) return arrive(rank, packet, {payload.origin, payload.size});
+    std::vector<std::byte> packed(payload.size);
+    payload.pack(0, packed);
+    arrive(rank, packet, packed);
+  });
 }
 
 /// Sends one packet by the way that leads to `rank`, unless there is no room.

@@ -101,8 +101,10 @@ void keep_unexpected(int sender, const Packet& packet, ConstBytes payload) {
 }
 
 void deliver_unexpected(Receive& receive, Message& message) {
-  deliver(receive, message.sender, message.packet, message.payload());
-  free_message(message);
+  to_completion([&] {
+    deliver(receive, message.sender, message.packet, message.payload());
+    free_message(message);
+  });
 }
 
 void refuse_unexpected() {

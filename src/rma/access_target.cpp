@@ -59,7 +59,7 @@ void serve_get(int origin, ConstBytes message) {
 void serve_atomic(int origin, ConstBytes message) {
   const auto request = take_header<AtomicAccess>(message);
   const Atomic& atomic = request.atomic;
-  if (atomic.op > AtomicOp::bit_xor || (atomic.width != 4 && atomic.width != 8) ||
+  if (atomic.op > AtomicOp::maximum || (atomic.width != 4 && atomic.width != 8) ||
       (request.place.offset & (atomic.width - 1U)) != 0) {
     fail("refused a malformed atomic operation from rank {}", origin);
   }

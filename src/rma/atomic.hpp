@@ -15,7 +15,8 @@ enum class AtomicOp : std::uint8_t {
   add,
   bit_and,
   bit_or,
-  bit_xor
+  bit_xor,
+  maximum,  // unsigned
 };
 
 /// Signed and floating-point values travel as their bits.
@@ -40,6 +41,13 @@ template <class Word>
     case AtomicOp::bit_and: return __atomic_fetch_and(word, operand, __ATOMIC_ACQ_REL);
     case AtomicOp::bit_or: return __atomic_fetch_or(word, operand, __ATOMIC_ACQ_REL);
     case AtomicOp::bit_xor: return __atomic_fetch_xor(word, operand, __ATOMIC_ACQ_REL);
+    case AtomicOp::maximum:
+      expected = __atomic_load_n(word, __ATOMIC_ACQUIRE);
+      while (expected < operand &&
+             !__atomic_compare_exchange_n(word, &expected, operand, true, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_ACQUIRE)) {
+      }
+      return expected;
   }
   __builtin_unreachable();
 }

@@ -91,8 +91,10 @@ void Context::get(void* into, const void* target, std::size_t size, int rank, Re
   if (size == 0) return symmetric::check_rank(rank);
   const Reach range = reach(target, size, rank, Access::read);
   count_access(tally::Kind::get, rank, size, range.mapped != nullptr);
-  if (range.mapped != nullptr) return copy_bytes(into, range.mapped, size);
-  carrier_to(rank).get(bytes_at(into, size), range.place, rank, ready);
+  if (range.mapped == nullptr)
+    return carrier_to(rank).get(bytes_at(into, size), range.place, rank, ready);
+  copy_bytes(into, range.mapped, size);
+  finish_loads();
 }
 
 void Context::atomic(const void* target, const Atomic& atomic, int rank, void* previous,
@@ -144,8 +146,10 @@ void Context::get_strided(void* into, const void* target, const Strides& strides
   const Reach first =
       reach_blocks(target, {strides.block, strides.count, strides.from}, rank, Access::read);
   count_access(tally::Kind::get, rank, strides.block * strides.count, first.mapped != nullptr);
-  if (first.mapped != nullptr) return copy_strided(into, first.mapped, strides);
-  carrier_to(rank).get_strided(static_cast<std::byte*>(into), first.place, strides, rank);
+  if (first.mapped == nullptr)
+    return carrier_to(rank).get_strided(static_cast<std::byte*>(into), first.place, strides, rank);
+  copy_strided(into, first.mapped, strides);
+  finish_loads();
 }
 
 void Context::order_outstanding() {
@@ -171,6 +175,12 @@ void Context::complete_outstanding(std::span<const int> ranks) {
   };
   if (settings().check) release_sources(outstanding_, selects);
   complete(selects);
+}
+
+void hear_from(int rank) {
+  std::atomic<int> outstanding = 0;
+  MessageCarrier(shared_origin(), outstanding)
+      .ask({rank, Topic::access, bytes_of(AccessKind::confirm)}, Bytes{}, Ready::on_return);
 }
 
 }  // namespace isomer::rma

@@ -31,6 +31,12 @@ using RankFilter = std::function<bool(int rank)>;
 constexpr int owes_operations = 1;
 constexpr int owes_values = 1 << 8;
 
+/// Ends a get that was made by loads. Acquire: a program that gets a flag and then the data must
+/// not have those loads reordered, which AArch64 would do. On x86-64 it is no instruction.
+[[gnu::always_inline]] inline void finish_loads() noexcept {
+  std::atomic_thread_fence(std::memory_order_acquire);
+}
+
 inline bool every_rank(int /*rank*/) noexcept { return true; }
 
 /// Carries the operations of `rma/rma.hpp` that loads and stores cannot; use them from there.
@@ -85,5 +91,9 @@ class alignas(false_sharing_range) Context {
   std::atomic<Carrier*> beyond_node_{nullptr};
   bool separate_;
 };
+
+/// A round trip on the request channel: returns once all that `rank` had sent here has been
+/// handled.
+void hear_from(int rank);
 
 }  // namespace isomer::rma

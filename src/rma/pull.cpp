@@ -145,7 +145,8 @@ class Pulls final : public ProgressSource {
       into.unpack(0, {data, into.size});
       return true;
     }
-    if (offer.memory != Offer::Memory::contiguous || !into.is_contiguous() || !kernel_may_copy()) {
+    if (offer.memory != Offer::Memory::contiguous || !into.is_contiguous() ||
+        !kernel_may_copy(owner)) {
       return false;
     }
     // Two overlapped copies beat the kernel's one, but only if the owner is there to make its own.

@@ -27,7 +27,8 @@ namespace isomer::rma {
 [[gnu::always_inline]] inline void get(Context& context, void* into, const void* target,
                                        std::size_t size, int rank, Ready ready = Ready::on_return) {
   if (const std::byte* const mapped = symmetric::try_map(target, size, rank)) [[likely]] {
-    return copy_bytes(into, mapped, size);
+    copy_bytes(into, mapped, size);
+    return finish_loads();
   }
   context.get(into, target, size, rank, ready);
 }
@@ -46,7 +47,9 @@ template <class T>
 template <class T>
 [[gnu::always_inline]] inline T get_value(Context& context, const T* target, int rank) {
   if (const std::byte* const mapped = symmetric::try_map(target, sizeof(T), rank)) [[likely]] {
-    return load_unaligned<T>(mapped);
+    const T loaded = load_unaligned<T>(mapped);
+    finish_loads();
+    return loaded;
   }
   T value;
   context.get(&value, target, sizeof(T), rank, Ready::on_return);

@@ -1,7 +1,6 @@
 #include "rma/runtime.hpp"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <climits>
 #include <mutex>
@@ -72,7 +71,6 @@ Runtime* runtime = nullptr;  // never destroyed by `exit`, during which peers ar
 int faces = 0;
 bool any_face_has_threads = false;
 bool any_thread_may_call = false;
-pid_t own_process = 0;
 
 /// The runtime's and its libraries', which leave the program's static data alone.
 long own_threads = 0;
@@ -99,7 +97,6 @@ long calling_threads() noexcept {
 
 void start() {
   const long threads_before = thread_count();
-  own_process = getpid();
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
   agree_on_model();
@@ -125,7 +122,13 @@ void stop() {
 
 }  // namespace
 
+void (*before_network_unloads)() = [] {};
+
 void attach(Threading threading) {
+  // It has its parent's shared memory and connections, but none of the threads that serve them.
+  if (job::is_forked_child()) {
+    fail("a forked child of a rank cannot initialize the library, unless it calls exec first");
+  }
   const std::lock_guard lock(attaching);
   any_face_has_threads |= threading != Threading::single;
   any_thread_may_call |= threading > Threading::funneled || (faces > 0 && any_face_has_threads);
@@ -145,11 +148,14 @@ void detach() {
 }
 
 void open_symmetric_memory() {
-  if (job::local_ranks().size() > 1 && thread_count() == own_threads + 1) {
+  const bool is_reached_directly =
+      job::local_ranks().size() > 1 || (network() != nullptr && network()->uses_rdma());
+  if (is_reached_directly && thread_count() == own_threads + 1) {
     const ProgressGuard guard;  // the helper might be receiving into a global
     static_data::share();
   }
   heap::open();
+  if (network() != nullptr) network()->watch_symmetric_memory();
 }
 
 void close_symmetric_memory() {
@@ -158,7 +164,5 @@ void close_symmetric_memory() {
 }
 
 Network* network() noexcept { return runtime->network(); }
-
-bool is_own_process() noexcept { return getpid() == own_process; }
 
 }  // namespace isomer::rma

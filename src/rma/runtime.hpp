@@ -18,7 +18,8 @@ void detach();
 void open_symmetric_memory();
 void close_symmetric_memory();
 
-/// False in a forked child, which must leave the job alone when it exits.
-bool is_own_process() noexcept;
+/// At exit, libraries' destructors run in an order that depends on how they were loaded. The
+/// network's calls this, so that a face which finalizes at exit always does so while UCX works.
+extern void (*before_network_unloads)();
 
 }  // namespace isomer::rma

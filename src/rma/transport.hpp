@@ -69,7 +69,9 @@ extern Handlers handlers;
 /// Runs a message's handler, or keeps the message until there is one.
 inline void deliver(int sender, Topic topic, ConstBytes message) {
   const Handler handler = handlers[static_cast<std::size_t>(topic)];
-  handler != nullptr ? handler(sender, message) : keep_unhandled(sender, topic, message);
+  to_completion([&] {
+    handler != nullptr ? handler(sender, message) : keep_unhandled(sender, topic, message);
+  });
 }
 
 /// For the runtime, which polls the transports. These take the progress lock. `network` is null in

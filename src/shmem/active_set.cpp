@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/per_thread.hpp"
 #include "job/job.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
@@ -82,7 +83,7 @@ Group& group_of(const ActiveSet& set) {
     unsigned era;
     Group* group;
   };
-  [[gnu::tls_model("initial-exec")]] static constinit thread_local Last last{};
+  Last& last = per_thread<Last>();
 
   // Programs alternate between two pSync arrays, which matter only to concurrent threads.
   const ActiveSet key{set.start, set.log_stride, set.size,

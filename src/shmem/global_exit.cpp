@@ -2,17 +2,16 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/standard_streams.hpp"
 #include "base/wait.hpp"
 #include "job/job.hpp"
 #include "rma/carrier.hpp"
 #include "rma/helper.hpp"
-#include "rma/runtime.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
 #include "shmem/notification.hpp"
@@ -30,7 +29,7 @@ std::optional<int> ending_status;
 
 /// Runs after the program's exit handlers and destructors.
 [[gnu::destructor]] void end_job_after_handlers() {
-  if (ending_status && rma::is_own_process()) end_job(*ending_status);
+  if (ending_status && !job::is_forked_child()) end_job(*ending_status);
 }
 
 void have_peers_flush() {
@@ -51,7 +50,7 @@ void have_peers_flush() {
 
 void expect_global_exit(notify::Mailbox& mailbox) {
   static struct Flush final : rma::Completion {
-    void on_transferred() override { static_cast<void>(std::fflush(nullptr)); }
+    void on_transferred() override { flush_output(); }
   } flush;
   static notify::Expectation expectation;
   expectation.key = last_call;

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <shmem.h>
 
-#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -11,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
+#include "base/standard_streams.hpp"
 #include "checks/collectives.hpp"
 #include "collectives/announce.hpp"
 #include "job/job.hpp"
@@ -30,6 +30,7 @@ std::mutex life_mutex;
 std::atomic<int> open_initializations{0};
 std::atomic<int> provided_level{SHMEM_THREAD_SINGLE};
 bool has_ever_started = false;
+bool is_exiting_well = false;
 bool finalized_at_exit = false;
 
 rma::Threading threading_for(int level) {
@@ -51,23 +52,10 @@ void print_what_was_asked_for() {
   static_cast<void>(std::fflush(stdout));
 }
 
-/// Not a plain barrier: a PE that left early would pair that with an ordinary one of the others,
-/// which would then wait for it for ever. Collectives report calls of unlike sizes, and the size
-/// here is an unlikely one.
-void meet_for_the_last_time() {
-  constexpr std::array<unsigned char, 7> farewell{'l', 'e', 'a', 'v', 'i', 'n', 'g'};
-  auto agreed = farewell;
-  collectives::allreduce(world_group(), agreed.data(), agreed.data(), agreed.size(),
-                         layout::reduction_for<unsigned char>(layout::Operation::bit_and));
-  if (agreed == farewell) return;
-  checks::await_verdict();
-  fail("another PE is in a different collective call");
-}
-
 void stop_library() {
   destroy_all_contexts();
   rma::quiet(default_context);
-  collectives::meet_at_end(world_group(), meet_for_the_last_time);
+  collectives::meet_at_end(world_group(), [] {});
   debug("finalized");
   open_initializations = 0;
   default_context.reset();
@@ -78,10 +66,15 @@ void stop_library() {
   rma::detach();
 }
 
-/// A PE that fails must not wait for the others: the launcher ends them.
-void finalize_at_exit(int status, void* /*unused*/) {
-  if (status != 0 || !is_initialized() || finalized_at_exit || !rma::is_own_process()) return;
-  static_cast<void>(std::fflush(nullptr));
+/// An exit handler learns the status, but those that were registered before it have yet to run, and
+/// may make any call. So it leaves the rest to `finalize_at_exit`.
+void note_exit(int status, void* /*unused*/) { is_exiting_well = status == 0; }
+
+/// Runs after the program's exit handlers and destructors. A PE that fails must not wait for the
+/// others: the launcher ends them.
+[[gnu::destructor]] void finalize_at_exit() {
+  if (!is_exiting_well || !is_initialized() || finalized_at_exit || job::is_forked_child()) return;
+  flush_output();
   or_die("exit", stop_library);
   finalized_at_exit = true;
 }
@@ -93,7 +86,8 @@ void start_library(rma::Threading threading) {
   open_teams();
   open_mailbox();
   if (!has_ever_started) {
-    if (on_exit(finalize_at_exit, nullptr) != 0) fail("cannot register an exit handler");
+    if (on_exit(note_exit, nullptr) != 0) fail("cannot register an exit handler");
+    rma::before_network_unloads = finalize_at_exit;
     // A child inherits the program's exit handlers, but must not take the PE's part in collectives.
     pthread_atfork(nullptr, nullptr, forgo_finalization);
     if (job::rank() == 0) print_what_was_asked_for();

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "base/error.hpp"
@@ -18,10 +20,15 @@
 namespace isomer::shmem {
 namespace {
 
-/// A barrier that gives the largest size that any PE asks for. Unequal sizes are a mistake that
-/// programs often get away with elsewhere; blocks of the largest keep the heap symmetric.
-std::size_t agree_on_size(std::size_t size) {
-  std::array<std::size_t, 2> most{size, ~size};
+constexpr std::size_t refused_size = SIZE_MAX;
+
+/// A barrier that gives the largest size that any PE asks for, or one that no heap has if any PE's
+/// node cannot hold it. Unequal sizes are a mistake that programs often get away with elsewhere;
+/// blocks of the largest keep the heap symmetric. `block` is the one that is to be resized.
+std::size_t agree_on_size(std::size_t size, const void* block = nullptr) {
+  const std::optional<std::string> objection = heap::objection_to(size, block);
+  if (objection) debug(fmt::format("cannot allocate {} bytes on each PE: {}", size, *objection));
+  std::array<std::size_t, 3> most{size, ~size, objection ? refused_size : 0};
   if (default_context.has_outstanding()) rma::quiet(default_context);
   collectives::allreduce(world_group(), most.data(), most.data(), most.size(),
                          layout::reduction_for<std::size_t>(layout::Operation::maximum));
@@ -34,7 +41,7 @@ std::size_t agree_on_size(std::size_t size) {
                                   "must all ask for the same; each gets the largest size",
                                   smallest, largest));
   }
-  return largest;
+  return std::max(largest, most[2]);
 }
 
 checks::Argument size_argument(std::size_t size) {
@@ -46,7 +53,7 @@ checks::Argument block_argument(const void* block) {
 }
 
 void* explain_if_null(void* block, std::size_t size) {
-  if (block == nullptr) {
+  if (block == nullptr && size != refused_size) {
     debug(fmt::format("cannot allocate {} bytes in a heap of {}; see SHMEM_SYMMETRIC_SIZE", size,
                       heap::capacity()));
   }
@@ -57,6 +64,12 @@ void* explain_if_null(void* block, std::size_t size) {
 void* publish_block(void* block, std::size_t size) {
   quiet_and_meet(world_group());
   return explain_if_null(block, size);
+}
+
+std::optional<symmetric::Place> place_on(int rank, const void* address) {
+  if (!is_accessible(rank)) return std::nullopt;
+  const auto place = symmetric::find(address, 1, symmetric::Access::read);
+  return place && symmetric::is_symmetric_with(*place, rank) ? place : std::nullopt;
 }
 
 }  // namespace
@@ -95,7 +108,7 @@ void* reallocate(void* block, std::size_t size) {
     collectives::announce(world_group(), {block_argument(block), size_argument(size)},
                           "reallocate");
   }
-  size = agree_on_size(size);
+  size = agree_on_size(size, block);
   return publish_block(heap::reallocate(block, size), size);
 }
 
@@ -111,13 +124,10 @@ bool is_accessible(int rank) {
   return rank >= 0 && rank < job::size();
 }
 
-bool is_accessible(const void* address, int rank) {
-  return is_accessible(rank) && symmetric::find(address, 1, symmetric::Access::read).has_value();
-}
+bool is_accessible(const void* address, int rank) { return place_on(rank, address).has_value(); }
 
 void* pointer_to(const void* address, int rank) {
-  if (!is_accessible(rank)) return nullptr;
-  const auto place = symmetric::find(address, 1, symmetric::Access::read);
+  const auto place = place_on(rank, address);
   if (!place) return nullptr;
   return rank == job::rank() ? const_cast<void*>(address) : symmetric::map(*place, 1, rank);
 }

@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/per_thread.hpp"
 #include "base/wait.hpp"
 
 namespace isomer::shmem {
@@ -88,7 +89,7 @@ template <class T>
     std::uint64_t digest;
     unsigned repeats;
   };
-  [[gnu::tls_model("initial-exec")]] static constinit thread_local Last last{};
+  Last& last = per_thread<Last>();
 
   const std::uint64_t digest = address_of(word) ^ value;
   if (digest != last.digest) {

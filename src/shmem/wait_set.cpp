@@ -1,5 +1,6 @@
 #include "shmem/wait_set.hpp"
 
+#include "base/per_thread.hpp"
 #include "shmem/arguments.hpp"
 
 namespace isomer::shmem {
@@ -8,7 +9,10 @@ namespace {
 /// A series of calls must come to every satisfied element. A rotating start could fall into step
 /// with a program that alternates between arrays; a pseudo-random one cannot.
 std::size_t scattered_index(std::size_t count) {
-  [[gnu::tls_model("initial-exec")]] static thread_local std::uint64_t state = 0;
+  struct Generator {
+    std::uint64_t state;
+  };
+  std::uint64_t& state = per_thread<Generator>().state;
   state = state * 6364136223846793005U + 1442695040888963407U;  // Knuth's MMIX generator
   return static_cast<std::size_t>((__uint128_t{state} * count) >> 64U);
 }

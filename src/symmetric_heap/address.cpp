@@ -17,7 +17,8 @@ namespace {
 struct Tables {
   std::vector<Region> regions;
   std::vector<std::array<View, inline_regions>> inline_views;  // by rank
-  std::array<std::vector<View>, max_regions> further_views;  // by rank, from `first_local_rank` on
+  std::array<std::vector<View>, max_regions> views;  // by rank, from `first_local_rank` on
+  std::vector<bool> runs_another_executable = std::vector<bool>(job::size());
   int ranks = job::size();
   int first_local_rank = job::local_ranks().front();
 };
@@ -69,20 +70,21 @@ Place locate(const void* address, std::size_t size, int rank, Access access) {
   check_rank(rank);
   const auto place = find(address, size, access);
   if (!place) fail_not_symmetric(address, size, access);
+  if (!is_symmetric_with(*place, rank)) {
+    fail(
+        "address {} is that of a variable, but PE {} runs another executable, so only the heap is "
+        "symmetric with it",
+        address, rank);
+  }
   if (fast_path_is_shut && place->region == 0) heap::check_bounds(place->offset, size, rank);
   return *place;
 }
 
 std::byte* map(Place place, std::size_t size, int rank) noexcept {
   if (tables == nullptr || place.region >= max_regions) return nullptr;
-  View view;
-  if (place.region < inline_regions) {
-    view = tables->inline_views[static_cast<std::size_t>(rank)][place.region];
-  } else {
-    const auto& views = tables->further_views[place.region];
-    const auto index = static_cast<std::size_t>(rank - tables->first_local_rank);
-    if (index < views.size()) view = views[index];
-  }
+  const auto& views = tables->views[place.region];
+  const auto index = static_cast<std::size_t>(rank - tables->first_local_rank);
+  const View view = index < views.size() ? views[index] : View{};
   return fits(place.offset, size, view.size) ? view.start + place.offset : nullptr;
 }
 
@@ -104,21 +106,25 @@ void expose(std::span<const Region> regions) {
   for (std::size_t number = 0; number < regions.size(); ++number) {
     const Region& region = regions[number];
     if (number < inline_regions) translation.own_start[number] = address_of(region.bytes.data());
-    // The fast path does not tell loads from stores, so constants stay off it.
-    if (allows(region, Access::write) || number >= inline_regions) {
-      add_view(job::rank(), number, {region.bytes.data(), region.bytes.size()});
-    }
+    add_view(job::rank(), number, {region.bytes.data(), region.bytes.size()});
   }
   translation.is_open = true;
   if (!fast_path_is_shut) translation.ranks = static_cast<unsigned>(job::size());
 }
 
+void note_other_executable(int rank) { tables->runs_another_executable[rank] = true; }
+
+bool is_symmetric_with(Place place, int rank) noexcept {
+  return place.region == 0 || !tables->runs_another_executable[rank];
+}
+
 void add_view(int rank, std::size_t region, View view) {
-  if (region < inline_regions) {
+  // The fast path does not tell loads from stores, so constants stay off it.
+  if (region < inline_regions && is_symmetric_with({region, 0}, rank) &&
+      allows(symmetric::region(region), Access::write)) {
     tables->inline_views[static_cast<std::size_t>(rank)][region] = view;
-    return;
   }
-  auto& views = tables->further_views[region];
+  auto& views = tables->views[region];
   const auto index = static_cast<std::size_t>(rank - tables->first_local_rank);
   if (index >= views.size()) views.resize(index + 1);
   views[index] = view;

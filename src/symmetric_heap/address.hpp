@@ -10,6 +10,10 @@
 #include "base/bytes.hpp"
 #include "base/cpu.hpp"
 
+namespace isomer {
+class Segment;
+}
+
 namespace isomer::symmetric {
 
 /// The heap, the executable's writable segments, and its read-only ones.
@@ -89,6 +93,7 @@ std::byte* own(Place place, std::size_t size, Access access) noexcept;
 struct Region {
   Bytes bytes;
   Access access = Access::read;
+  const Segment* segment = nullptr;  // that it is mapped from, if it is `shared`
 };
 
 /// Empty if there is no such region.
@@ -96,6 +101,13 @@ Region region(std::size_t number) noexcept;
 
 /// Opens symmetric memory. Regions have the same numbers on every rank.
 void expose(std::span<const Region> regions);
+
+/// Records that `rank` runs another executable, so that only its heap is symmetric with ours. It
+/// comes before that rank's views.
+void note_other_executable(int rank);
+
+/// Whether a place of this rank's names the same object on `rank`.
+bool is_symmetric_with(Place place, int rank) noexcept;
 
 /// Records where one of `rank`'s regions is mapped here.
 void add_view(int rank, std::size_t region, View view);

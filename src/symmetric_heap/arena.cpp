@@ -1,19 +1,33 @@
 #include "symmetric_heap/arena.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <vector>
 
 #include "base/cpu.hpp"
 #include "base/error.hpp"
 #include "job/job.hpp"
+#include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/pool.hpp"
+#include "symmetric_heap/segment_ring.hpp"
 
 namespace isomer::arena {
 namespace {
 
 /// Under a limit on address space, the node's arenas take an eighth of it.
 constexpr std::size_t arena_address_share = 8;
+
+/// The program's blocks may fill this many quarters of an arena.
+constexpr std::size_t quarters_for_the_program = 3;
+
+constexpr std::size_t first_block = reserved_front + sizeof(budget::Account) + cache_line;
+static_assert(first_block % false_sharing_range == 0);
+
+struct ArenaCard {
+  std::uint64_t size;
+  Invitation invitation;
+};
 
 struct Retired {
   std::vector<std::size_t> offsets;
@@ -22,7 +36,10 @@ struct Retired {
 
 struct Arenas {
   Arenas(Segment segment, std::size_t common_size)
-      : own(std::move(segment), reserved_front, common_size, false_sharing_range, page_size()),
+      : own(std::move(segment), {{first_block, common_size},
+                                 false_sharing_range,
+                                 page_size(),
+                                 budget::most_spare_bytes()}),
         size(common_size),
         first_rank(job::local_ranks().front()),
         bases(static_cast<std::size_t>(job::local_ranks().back() - first_rank) + 1) {}
@@ -32,11 +49,13 @@ struct Arenas {
   std::vector<Mapping> of_peers;
   int first_rank;                 // on this node
   std::vector<std::byte*> bases;  // by rank, from that one on
-  std::mutex mutex;               // guards the pool's books and `retired`
+  std::mutex mutex;               // guards the pool's books and what follows
   std::vector<Retired> retired;
+  std::size_t blocks_lent = 0;
 };
 
 Arenas* arenas = nullptr;  // never destroyed by `exit`, during which peers are still served
+[[gnu::used]] Arenas* arenas_kept_for_program = nullptr;  // so that no tool takes them for a leak
 
 void release_unused() {
   std::erase_if(arenas->retired, [](const Retired& block) {
@@ -47,36 +66,44 @@ void release_unused() {
   });
 }
 
-SegmentCard card_of(int rank) {
-  return load_unaligned<SegmentCard>(job::lookup("arena", rank).data());
+ArenaCard arena_card_of(int rank) {
+  return load_unaligned<ArenaCard>(job::lookup("arena", rank).data());
+}
+
+budget::Account& account_of(int rank) { return *object_at<budget::Account>(rank, reserved_front); }
+
+void note_base(int rank, std::byte* base) {
+  arenas->bases[static_cast<std::size_t>(rank - arenas->first_rank)] = base;
 }
 
 }  // namespace
 
 void open() {
+  budget::open(account_of);
   Segment segment("isomer-arena", roomy_segment_size(arena_address_share));
-  job::exchange("arena", bytes_of(segment.card()));
+  SegmentRing ring;
+  job::exchange("arena", bytes_of(ArenaCard{segment.size(), ring.invitation()}));
 
   // The rank with the least address space, such as one under a debugging tool, maps them all too.
-  std::size_t size = segment.card().size;
-  std::vector<SegmentCard> cards;
-  for (const int rank : job::local_ranks()) {
-    cards.push_back(rank == job::rank() ? segment.card() : card_of(rank));
-    size = std::min<std::size_t>(size, cards.back().size);
-  }
+  std::size_t size = segment.size();
+  for (const int rank : job::local_ranks())
+    size = std::min<std::size_t>(size, arena_card_of(rank).size);
   arenas = new Arenas(std::move(segment), size);
-  auto card = cards.begin();
-  for (const int rank : job::local_ranks()) {
-    std::byte* base = arenas->own.base();
-    if (rank != job::rank()) {
-      base = arenas->of_peers.emplace_back(map_segment(*card, rank, size)).start();
-    }
-    ++card;
-    arenas->bases[static_cast<std::size_t>(rank - arenas->first_rank)] = base;
-  }
+  note_base(job::rank(), arenas->own.base());
+  budget::open_account();
+  ring.pass_round(
+      arena_card_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
+      [size](int owner, std::size_t /*position*/, const Segment& theirs) {
+        note_base(owner, arenas->of_peers.emplace_back(theirs.map_part(0, size)).start());
+      });
 }
 
-void close() noexcept { delete std::exchange(arenas, nullptr); }
+void close() noexcept {
+  budget::close();
+  if (arenas->blocks_lent == 0) return delete std::exchange(arenas, nullptr);
+  arenas->own.discard_spares();
+  arenas_kept_for_program = std::exchange(arenas, nullptr);
+}
 
 std::byte* base_of(int rank) noexcept {
   const auto index = static_cast<std::size_t>(rank) - static_cast<std::size_t>(arenas->first_rank);
@@ -105,6 +132,25 @@ void release_when_unused(std::vector<std::size_t> offsets, const std::atomic<int
   const std::lock_guard lock(arenas->mutex);
   arenas->retired.push_back({std::move(offsets), &users});
 }
+
+std::byte* lend(std::size_t size, bool is_zeroed) {
+  const std::lock_guard lock(arenas->mutex);
+  release_unused();
+  Pool& pool = arenas->own;
+  if (!fits(first_block + pool.bytes_in_use(), size, arenas->size / 4 * quarters_for_the_program))
+    return nullptr;
+  std::byte* const block = is_zeroed ? pool.allocate_zeroed(size, 1) : pool.allocate(size, 1);
+  if (block != nullptr) ++arenas->blocks_lent;
+  return block;
+}
+
+void take_back(std::byte* block) {
+  const std::lock_guard lock(arenas->mutex);
+  arenas->own.release(block);
+  --arenas->blocks_lent;
+}
+
+const Segment& own_segment() noexcept { return arenas->own.segment(); }
 
 std::byte* Block::data() const noexcept { return arenas->own.base() + offset_; }
 

@@ -8,13 +8,18 @@
 #include <utility>
 #include <vector>
 
+#include "symmetric_heap/segment.hpp"
+
 namespace isomer::arena {
 
 /// The first bytes of every arena are not allocated. They hold what peers must find unasked.
-constexpr std::size_t reserved_front = std::size_t{2} << 20;
+/// The arena keeps the last of them for itself.
+constexpr std::size_t reserved_front = (std::size_t{2} << 20) - 128;
 
 /// Collective over the job.
 void open();
+
+/// Memory that the program still holds stays mapped.
 void close() noexcept;
 
 /// Where `rank`'s arena is mapped here, or null if that is no rank of this node.
@@ -27,6 +32,11 @@ void release(std::size_t offset);
 
 /// Releases blocks that other ranks may still use, some time after `users` has fallen to 0.
 void release_when_unused(std::vector<std::size_t> offsets, const std::atomic<int>& users);
+
+/// A block for the program. Null if that would leave the runtime too little.
+std::byte* lend(std::size_t size, bool is_zeroed);
+void take_back(std::byte* block);
+const Segment& own_segment() noexcept;
 
 /// The offset of a range of this rank's memory, if all of it lies in the arena.
 std::optional<std::size_t> find(const void* address, std::size_t size) noexcept;

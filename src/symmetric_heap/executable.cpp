@@ -1,9 +1,13 @@
 #include "symmetric_heap/executable.hpp"
 
+#include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <functional>
 #include <span>
+#include <string_view>
 
 #include "symmetric_heap/segment.hpp"
 
@@ -25,7 +29,45 @@ Bytes between(std::uintptr_t start, std::uintptr_t end) noexcept {
   return {reinterpret_cast<std::byte*>(start), end - start};  // NOLINT(performance-no-int-to-ptr)
 }
 
+std::uint64_t hash_of(ConstBytes bytes) noexcept {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+/// The linker's own hash of the program. Empty if it was not asked to make one.
+ConstBytes build_id_in(ConstBytes notes, std::size_t alignment) noexcept {
+  while (notes.size() >= sizeof(ElfW(Nhdr))) {
+    const auto note = load_unaligned<ElfW(Nhdr)>(notes.data());
+    const std::size_t start = round_up(sizeof note + note.n_namesz, alignment);
+    if (!fits(start, note.n_descsz, notes.size())) break;
+    if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU) {
+      return notes.subspan(start, note.n_descsz);
+    }
+    notes = notes.subspan(std::min(round_up(start + note.n_descsz, alignment), notes.size()));
+  }
+  return {};
+}
+
 }  // namespace
+
+std::uint64_t executable_identity() {
+  const dl_phdr_info program = main_program();
+  const std::span headers(program.dlpi_phdr, program.dlpi_phnum);
+  std::size_t loaded_size = 0;
+  for (const auto& header : headers) {
+    if (header.p_type == PT_LOAD) loaded_size = header.p_offset + header.p_filesz;
+    if (header.p_type != PT_NOTE) continue;
+    const std::uintptr_t start = program.dlpi_addr + header.p_vaddr;
+    const ConstBytes id = build_id_in(between(start, start + header.p_memsz),
+                                      std::max<std::size_t>(header.p_align, 4));
+    if (!id.empty()) return hash_of(id);
+  }
+  // From the file, since a debugger and the loader change what is in memory.
+  const Descriptor file(open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
+  void* const start = mmap(nullptr, loaded_size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start == MAP_FAILED) return hash_of(std::as_bytes(headers));
+  const Mapping loaded(bytes_at(start, loaded_size));
+  return hash_of(ConstBytes(loaded.start(), loaded.size()).subspan(sizeof(ElfW(Ehdr))));
+}
 
 std::vector<ExecutablePart> executable_parts() {
   const dl_phdr_info program = main_program();

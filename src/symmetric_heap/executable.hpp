@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -17,5 +18,8 @@ struct ExecutablePart {
 
 /// The writable parts come first. What the loader has made read-only counts as constants.
 std::vector<ExecutablePart> executable_parts();
+
+/// Equal for ranks that run the same executable, wherever each has its copy of the file.
+std::uint64_t executable_identity();
 
 }  // namespace isomer

@@ -10,8 +10,9 @@
 #include "job/job.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/block_bounds.hpp"
+#include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/executable.hpp"
-#include "symmetric_heap/pool.hpp"
+#include "symmetric_heap/segment_ring.hpp"
 #include "symmetric_heap/static_data.hpp"
 
 namespace isomer::heap {
@@ -39,31 +40,35 @@ std::size_t wanted_size() {
   return std::max(round_up(*size, page_size()), page_size());
 }
 
-/// A rank publishes the card of the segment under each writable region, the heap's first.
-SegmentCard card_in(const std::vector<std::byte>& cards, std::size_t region) {
-  const std::size_t offset = region * sizeof(SegmentCard);
-  if (!fits(offset, sizeof(SegmentCard), cards.size())) return {};
-  return load_unaligned<SegmentCard>(cards.data() + offset);
+struct HeapCard {
+  std::uint64_t size;
+  std::uint64_t most_spare_bytes;
+  std::uint64_t executable;
+  Invitation invitation;
+};
+
+HeapCard heap_card_of(int rank) {
+  return load_unaligned<HeapCard>(job::lookup("heap", rank).data());
 }
 
-/// Every rank uses as much as the smallest heap has, so that all get the same answers.
-std::size_t smallest_heap() {
-  std::size_t smallest = SIZE_MAX;
-  for (int rank = 0; rank < job::size(); ++rank) {
-    smallest = std::min<std::size_t>(smallest, card_in(job::lookup("heap", rank), 0).size);
+std::vector<symmetric::Region> own_regions() {
+  const Pool& pool = open_heap->pool;
+  std::vector<symmetric::Region> regions{
+      {{pool.base(), open_heap->capacity}, Access::shared, &pool.segment()}};
+  for (const ExecutablePart& part : executable_parts()) {
+    if (regions.size() == symmetric::max_regions) break;
+    const Segment* const segment = static_data::segment_under(part.bytes.data());
+    const Access unshared = part.writable ? Access::write : Access::read;
+    regions.push_back({part.bytes, segment != nullptr ? Access::shared : unshared, segment});
   }
-  return smallest;
+  return regions;
 }
 
-void map_regions_of(int rank) {
-  const std::vector<std::byte> cards = job::lookup("heap", rank);
-  for (std::size_t region = 0; region < symmetric::max_regions; ++region) {
-    const SegmentCard card = card_in(cards, region);
-    if (card.size == 0) continue;
-    const std::size_t size = region == 0 ? open_heap->capacity : card.size;
-    const Mapping& mapping = open_heap->of_peers.emplace_back(map_segment(card, rank, size));
-    symmetric::add_view(rank, region, {mapping.start(), size});
-  }
+void map_region(int owner, std::size_t region, const Segment& segment) {
+  const std::size_t size = region == 0 ? open_heap->capacity : segment.size();
+  const Mapping& mapping = open_heap->of_peers.emplace_back(segment.map_part(0, size));
+  const ProgressGuard guard;  // the helper translates addresses too
+  symmetric::add_view(owner, region, {mapping.start(), size});
 }
 
 std::size_t size_of_live(const void* block) {
@@ -76,8 +81,14 @@ std::size_t size_of_live(const void* block) {
        block);
 }
 
+/// A size that the user has set is theirs to answer for: such a heap may be sparse.
+std::size_t bytes_that_count() noexcept {
+  return settings().symmetric_size ? 0 : open_heap->pool.bytes_in_use();
+}
+
 void* noted(void* block, std::size_t size) {
   note_block(block, size);
+  budget::note_heap(bytes_that_count());
   return block;
 }
 
@@ -85,43 +96,62 @@ void* noted(void* block, std::size_t size) {
 
 void open() {
   Segment segment("isomer-heap", wanted_size());
-  std::vector<symmetric::Region> regions(1);
-  std::vector<SegmentCard> cards{segment.card()};
-  for (const ExecutablePart& part : executable_parts()) {
-    if (regions.size() == symmetric::max_regions) break;
-    Access access = Access::read;
-    if (part.writable) {
-      cards.push_back(static_data::card_of(part.bytes.data()));
-      access = cards.back().size != 0 ? Access::shared : Access::write;
-    }
-    regions.push_back({part.bytes, access});
-  }
-  job::exchange("heap", std::as_bytes(std::span(cards)));
+  SegmentRing ring;
+  HeapCard agreed{segment.size(), budget::most_spare_bytes(), executable_identity(),
+                  ring.invitation()};
+  job::exchange("heap", bytes_of(agreed));
 
-  const std::size_t size = smallest_heap();
-  const std::size_t alignment = std::min(std::bit_floor(size), largest_alignment);
-  open_heap = new Heap{Pool(std::move(segment), 0, size, cache_line, alignment), size, {}};
-  regions[0] = {{open_heap->pool.base(), size}, Access::shared};
+  // Every rank takes the least that any has, so that all get the same answers, and discard the
+  // same pages at the same call.
+  std::vector<int> strangers;
+  for (int rank = 0; rank < job::size(); ++rank) {
+    const HeapCard card = heap_card_of(rank);
+    agreed.size = std::min(agreed.size, card.size);
+    agreed.most_spare_bytes = std::min(agreed.most_spare_bytes, card.most_spare_bytes);
+    if (card.executable != agreed.executable) strangers.push_back(rank);
+  }
+  const std::size_t alignment =
+      std::min<std::size_t>(std::bit_floor(agreed.size), largest_alignment);
+  const Pool::Shape shape{{0, agreed.size}, cache_line, alignment, agreed.most_spare_bytes};
+  open_heap = new Heap{Pool(std::move(segment), shape), agreed.size, {}};
   if (settings().check) {
     keep_bounds(open_heap->pool.base());
     symmetric::shut_fast_path();
   }
 
-  const ProgressGuard guard;  // the helper translates addresses too
-  symmetric::expose(regions);
-  for (const int rank : job::local_ranks()) {
-    if (rank != job::rank()) map_regions_of(rank);
+  const std::vector<symmetric::Region> regions = own_regions();
+  {
+    const ProgressGuard guard;  // the helper translates addresses too
+    symmetric::expose(regions);
+    std::ranges::for_each(strangers, symmetric::note_other_executable);
   }
+  std::vector<const Segment*> segments(regions.size());
+  std::ranges::transform(regions, segments.begin(), &symmetric::Region::segment);
+  ring.pass_round(heap_card_of(SegmentRing::previous_rank()).invitation, segments, map_region);
 }
 
 void close() noexcept {
   const ProgressGuard guard;
   symmetric::withdraw();
   forget_bounds();
+  budget::note_heap(0);
   delete std::exchange(open_heap, nullptr);
 }
 
 std::size_t capacity() noexcept { return open_heap->capacity; }
+
+std::optional<std::string> objection_to(std::size_t size, const void* block) {
+  if (settings().symmetric_size) return std::nullopt;
+  if (block != nullptr) {
+    const std::size_t held = size_of_live(block);
+    if (open_heap->pool.can_resize_in_place(block, size)) size -= std::min(size, held);
+  }
+  return size == 0 ? std::nullopt : budget::objection_to_heaps(size);
+}
+
+void allow_pinning(std::size_t granule, Pool::Unpin unpin) {
+  open_heap->pool.allow_pinning(granule, std::move(unpin));
+}
 
 void* allocate(std::size_t size, std::size_t alignment) {
   return noted(open_heap->pool.allocate(size, alignment), size);
@@ -135,6 +165,7 @@ void release(void* block) {
   size_of_live(block);
   note_freed(block);
   open_heap->pool.release(block);
+  budget::note_heap(bytes_that_count());
 }
 
 void* reallocate(void* block, std::size_t size) {

@@ -3,6 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
+
+#include "symmetric_heap/pool.hpp"
 
 namespace isomer::heap {
 
@@ -15,6 +19,13 @@ void close() noexcept;
 
 /// The same on every rank.
 std::size_t capacity() noexcept;
+
+/// Why this node cannot hold a new block of `size` bytes on each of its ranks, or `block` grown to
+/// that size; nothing if it can. Ranks may differ, and must agree before they allocate.
+std::optional<std::string> objection_to(std::size_t size, const void* block = nullptr);
+
+/// See `Pool::allow_pinning`. It holds until the heap is closed.
+void allow_pinning(std::size_t granule, Pool::Unpin unpin);
 
 /// Null, on every rank alike, if the request cannot be met or `alignment` is no power of two.
 /// Every block starts on a cache line.

@@ -1,13 +1,17 @@
 core_sources += files(
   'address.cpp',
+  'allocation.cpp',
   'arena.cpp',
   'block_bounds.cpp',
+  'budget.cpp',
   'common_block.cpp',
   'executable.cpp',
+  'fork_copies.cpp',
   'heap.cpp',
   'pool.cpp',
   'range_allocator.cpp',
   'segment.cpp',
+  'segment_ring.cpp',
   'shared_place.cpp',
   'static_data.cpp',
 )

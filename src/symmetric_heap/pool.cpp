@@ -5,39 +5,35 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace isomer {
 namespace {
-
-/// Smaller blocks are zeroed by stores, larger ones by giving their pages back.
-constexpr std::size_t zero_by_discarding = 64 * kibibyte;
-
-/// Smaller blocks keep their pages when freed, so that a loop of malloc and free does not fault.
-constexpr std::size_t discard_on_release = 32 * mebibyte;
 
 constexpr std::size_t dump_step = 2 * mebibyte;
 
 }  // namespace
 
-Pool::Pool(Segment segment, std::size_t start, std::size_t end, std::size_t unit,
-           std::size_t alignment)
+Pool::Pool(Segment segment, const Shape& shape)
     : segment_(std::move(segment)),
-      mapping_(segment_.map(alignment)),
-      ranges_(start, end, unit),
-      alignment_(alignment) {}
+      mapping_(segment_.map(shape.alignment)),
+      ranges_(shape.range.start, shape.range.end, shape.unit),
+      shape_(shape) {}
 
 std::byte* Pool::allocate(std::size_t size, std::size_t alignment) {
-  if (!std::has_single_bit(alignment) || alignment > alignment_) return nullptr;
-  const auto offset = ranges_.allocate(size, alignment);
-  if (!offset) return nullptr;
-  include_in_dumps(*offset + size);
-  return base() + *offset;
+  return allocate(size, alignment, false);
 }
 
 std::byte* Pool::allocate_zeroed(std::size_t size, std::size_t alignment) {
-  std::byte* const block = allocate(size, alignment);
-  if (block != nullptr) zero(offset_of(block), size);
-  return block;
+  return allocate(size, alignment, true);
+}
+
+std::byte* Pool::allocate(std::size_t size, std::size_t alignment, bool zeroes) {
+  if (!std::has_single_bit(alignment) || alignment > shape_.alignment) return nullptr;
+  const auto offset = ranges_.allocate(size, alignment);
+  if (!offset) return nullptr;
+  note_used({*offset, *offset + ranges_.size_of(*offset).value_or(0)}, zeroes);
+  return base() + *offset;
 }
 
 std::optional<std::size_t> Pool::size_of(const void* block) const noexcept {
@@ -45,38 +41,96 @@ std::optional<std::size_t> Pool::size_of(const void* block) const noexcept {
 }
 
 void Pool::release(void* block) {
+  const std::size_t offset = offset_of(block);
   const std::size_t size = size_of(block).value_or(0);
-  if (size >= discard_on_release) zero(offset_of(block), size);
-  ranges_.release(offset_of(block));
+  ranges_.release(offset);
+  note_freed({offset, offset + size});
+}
+
+bool Pool::can_resize_in_place(const void* block, std::size_t size) const noexcept {
+  return ranges_.can_resize(offset_of(block), size);
 }
 
 bool Pool::resize_in_place(void* block, std::size_t size) {
-  if (!ranges_.resize(offset_of(block), size)) return false;
-  include_in_dumps(offset_of(block) + size);
+  const std::size_t offset = offset_of(block);
+  const std::size_t old_end = offset + size_of(block).value_or(0);
+  if (!ranges_.resize(offset, size)) return false;
+  const std::size_t end = offset + size_of(block).value_or(0);
+  if (end > old_end) note_used({old_end, end}, false);
+  if (end < old_end) note_freed({end, old_end});
   return true;
+}
+
+void Pool::allow_pinning(std::size_t granule, Unpin unpin) {
+  granule_ = granule;
+  unpin_ = std::move(unpin);
 }
 
 std::size_t Pool::offset_of(const void* address) const noexcept {
   return address_of(address) - address_of(base());
 }
 
-void Pool::include_in_dumps(std::size_t end) noexcept {
-  if (end <= dumped_) return;
-  dumped_ = std::min(round_up(end, dump_step), mapping_.size());
+void Pool::note_used(OffsetRange range, bool zeroes) {
+  in_use_ += range.size();
+  auto next = spares_.upper_bound(range.start);
+  if (next != spares_.begin() && std::prev(next)->second > range.start) --next;
+  while (next != spares_.end() && next->first < range.end) {
+    const OffsetRange spare{next->first, next->second};
+    const OffsetRange taken{std::max(spare.start, range.start), std::min(spare.end, range.end)};
+    next = spares_.erase(next);
+    if (spare.start < taken.start) spares_.emplace_hint(next, spare.start, taken.start);
+    if (taken.end < spare.end) spares_.emplace_hint(next, taken.end, spare.end);
+    spare_bytes_ -= taken.size();
+    if (zeroes) zero(taken);
+  }
+  if (range.end <= dumped_) return;
+  dumped_ = std::min(round_up(range.end, dump_step), mapping_.size());
   madvise(base(), dumped_, MADV_DODUMP);
 }
 
-void Pool::zero(std::size_t offset, std::size_t size) noexcept {
-  const std::size_t end = offset + size;
-  const std::size_t pages_start = round_up(offset, page_size());
-  const std::size_t pages_end = round_down(end, page_size());
-  if (size >= zero_by_discarding && pages_start < pages_end &&
-      segment_.discard(pages_start, pages_end - pages_start)) {
-    std::memset(base() + offset, 0, pages_start - offset);
-    std::memset(base() + pages_end, 0, end - pages_end);
-  } else {
-    std::memset(base() + offset, 0, size);
+void Pool::note_freed(OffsetRange range) {
+  in_use_ -= range.size();
+  add_spare(range);
+  if (spare_bytes_ > shape_.most_spare_bytes) discard_spares();
+}
+
+void Pool::add_spare(OffsetRange range) {
+  spare_bytes_ += range.size();
+  auto next = spares_.lower_bound(range.start);
+  if (next != spares_.end() && next->first == range.end) {
+    range.end = next->second;
+    next = spares_.erase(next);
   }
+  if (next != spares_.begin() && std::prev(next)->second == range.start) {
+    std::prev(next)->second = range.end;
+  } else {
+    spares_.emplace_hint(next, range.start, range.end);
+  }
+}
+
+void Pool::discard_spares() {
+  for (const auto& [start, end] : std::exchange(spares_, {})) {
+    // The granules that it touches, but for those which it shares with a block.
+    const OffsetRange gap = ranges_.gap_around(start);
+    const OffsetRange whole{std::max(round_down(start, granule_), round_up(gap.start, granule_)),
+                            std::min(round_up(end, granule_), round_down(gap.end, granule_))};
+    if (whole.start < whole.end) {
+      if (unpin_) unpin_(whole);
+      // Another library's registration cache, such as a foreign MPI's, notices only this call.
+      madvise(base() + whole.start, whole.size(), MADV_DONTNEED);
+    }
+    if (whole.start >= whole.end || !segment_.discard(whole.start, whole.size())) {
+      zero({start, end});
+      continue;
+    }
+    if (start < whole.start) zero({start, whole.start});
+    if (whole.end < end) zero({whole.end, end});
+  }
+  spare_bytes_ = 0;
+}
+
+void Pool::zero(OffsetRange range) const noexcept {
+  std::memset(base() + range.start, 0, range.size());
 }
 
 }  // namespace isomer

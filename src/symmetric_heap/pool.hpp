@@ -1,7 +1,13 @@
 // A segment of this rank's, given out block by block. The heap is one, and the arena another.
+//
+// Free memory is zero and costs nothing, except for the *spare* ranges: those that were freed
+// lately, and keep their pages so that a loop of allocating and freeing does not fault. When they
+// come to more than a limit, all go back to the system. The same calls do so at the same moments.
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
 
 #include "symmetric_heap/range_allocator.hpp"
@@ -12,13 +18,21 @@ namespace isomer {
 /// Not for several threads at once.
 class Pool {
  public:
-  /// Gives out the part of `segment` from `start` to `end`, in multiples of `unit`. Blocks can be
-  /// aligned to as much as `alignment`.
-  Pool(Segment segment, std::size_t start, std::size_t end, std::size_t unit,
-       std::size_t alignment);
+  struct Shape {
+    OffsetRange range;      // of the segment, that is given out
+    std::size_t unit;       // of sizes and offsets
+    std::size_t alignment;  // the most that a block can have
+    std::size_t most_spare_bytes;
+  };
 
-  const SegmentCard& card() const noexcept { return segment_.card(); }
+  /// Told of memory that is about to be discarded, and in which no block lies.
+  using Unpin = std::function<void(OffsetRange)>;
+
+  Pool(Segment segment, const Shape& shape);
+
+  const Segment& segment() const noexcept { return segment_; }
   std::byte* base() const noexcept { return mapping_.start(); }
+  std::size_t bytes_in_use() const noexcept { return in_use_; }
 
   /// Null if there is no room, or `alignment` is too large or no power of two.
   std::byte* allocate(std::size_t size, std::size_t alignment);
@@ -29,18 +43,34 @@ class Pool {
 
   /// These take a live block.
   void release(void* block);
+  bool can_resize_in_place(const void* block, std::size_t size) const noexcept;
   bool resize_in_place(void* block, std::size_t size);
+
+  /// Gives all spare memory back now.
+  void discard_spares();
+
+  /// A card may pin the memory in aligned parts of `granule` bytes. From now on only such parts are
+  /// discarded, whole, and `unpin` is called first.
+  void allow_pinning(std::size_t granule, Unpin unpin);
 
  private:
   std::size_t offset_of(const void* address) const noexcept;
-  void include_in_dumps(std::size_t end) noexcept;
-  void zero(std::size_t offset, std::size_t size) noexcept;
+  std::byte* allocate(std::size_t size, std::size_t alignment, bool zeroes);
+  void note_used(OffsetRange range, bool zeroes);
+  void note_freed(OffsetRange range);
+  void add_spare(OffsetRange range);
+  void zero(OffsetRange range) const noexcept;
 
   Segment segment_;
   Mapping mapping_;
   RangeAllocator ranges_;
-  std::size_t alignment_;
+  Shape shape_;
+  std::size_t in_use_ = 0;
   std::size_t dumped_ = 0;
+  std::map<std::size_t, std::size_t> spares_;  // start to end; no two touch
+  std::size_t spare_bytes_ = 0;
+  std::size_t granule_ = page_size();
+  Unpin unpin_;
 };
 
 }  // namespace isomer

@@ -11,6 +11,14 @@
 
 namespace isomer {
 
+/// From `start` up to `end`.
+struct OffsetRange {
+  std::size_t start;
+  std::size_t end;
+
+  std::size_t size() const noexcept { return end - start; }
+};
+
 /// Best fit, with neighbouring gaps joined.
 class RangeAllocator {
  public:
@@ -23,7 +31,11 @@ class RangeAllocator {
   /// The size, rounded up to the unit, of the live block that starts at `offset`.
   std::optional<std::size_t> size_of(std::size_t offset) const noexcept;
 
-  /// These two take a live block. `resize` never moves it, and fails if it cannot grow.
+  /// The gap that holds `offset`, which is in no block.
+  OffsetRange gap_around(std::size_t offset) const noexcept;
+
+  /// These take a live block. `resize` never moves it, and fails if it cannot grow.
+  bool can_resize(std::size_t offset, std::size_t size) const noexcept;
   void release(std::size_t offset);
   bool resize(std::size_t offset, std::size_t size);
 
@@ -31,6 +43,7 @@ class RangeAllocator {
   using Gaps = std::map<std::size_t, std::size_t>;
 
   std::optional<std::size_t> in_units(std::size_t size) const noexcept;
+  std::optional<std::size_t> take(std::size_t gap_offset, std::size_t size, std::size_t alignment);
   void add_gap(std::size_t offset, std::size_t size);
   void remove_gap(Gaps::iterator gap);
 

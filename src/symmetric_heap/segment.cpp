@@ -4,12 +4,13 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <string>
 
 #include "base/error.hpp"
+#include "base/standard_streams.hpp"
 #include "job/job.hpp"
 
 namespace isomer {
@@ -41,22 +42,29 @@ std::byte* reserve_aligned(std::size_t size, std::size_t alignment) noexcept {
   return start;
 }
 
-Mapping map_file(int descriptor, std::size_t size, std::size_t alignment) {
+Mapping map_file(int descriptor, std::size_t offset, std::size_t size, std::size_t alignment) {
   const bool needs_aligning = alignment > page_size();
   std::byte* const place = needs_aligning ? reserve_aligned(size, alignment) : nullptr;
-  void* const start = needs_aligning && place == nullptr
-                          ? MAP_FAILED
-                          : mmap(place, size, PROT_READ | PROT_WRITE,
-                                 MAP_SHARED | (needs_aligning ? MAP_FIXED : 0), descriptor, 0);
+  void* const start =
+      needs_aligning && place == nullptr
+          ? MAP_FAILED
+          : mmap(place, size, PROT_READ | PROT_WRITE, MAP_SHARED | (needs_aligning ? MAP_FIXED : 0),
+                 descriptor, static_cast<off_t>(offset));
   if (start == MAP_FAILED) fail_system_call(fmt::format("map {} bytes of shared memory", size));
   madvise(start, size, MADV_DONTDUMP);
   return Mapping(bytes_at(start, size));
 }
 
-std::uint64_t inode_of(const Descriptor& descriptor) noexcept {
-  struct stat status {};
-  fstat(descriptor.get(), &status);
-  return status.st_ino;
+/// Copies with SYS_pread64 or SYS_pwrite64. A bare system call escapes AddressSanitizer, which
+/// would object to our touching the gaps that it keeps between globals.
+bool transfer(long call, int descriptor, std::size_t offset, Bytes memory) noexcept {
+  while (!memory.empty()) {
+    const long done = syscall(call, descriptor, memory.data(), memory.size(), offset);
+    if (done <= 0) return false;
+    offset += static_cast<std::size_t>(done);
+    memory = memory.subspan(static_cast<std::size_t>(done));
+  }
+  return true;
 }
 
 }  // namespace
@@ -70,48 +78,52 @@ Mapping::~Mapping() {
   if (!bytes_.empty()) munmap(start(), size());
 }
 
-bool Mapping::move_to(std::byte* address) noexcept {
-  if (mremap(start(), size(), size(), MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED) {
-    return false;
-  }
-  bytes_ = {};
-  return true;
-}
-
-Segment::Segment(const char* name, std::size_t size)
-    : descriptor_(memfd_create(name, MFD_CLOEXEC)) {
+Segment::Segment(const char* name, std::size_t size) : size_(size) {
+  occupy_closed_streams();
+  descriptor_ = Descriptor(memfd_create(name, MFD_CLOEXEC));
   if (!descriptor_) fail_system_call("create shared memory");
   errno = EFBIG;  // going over that limit would raise a signal, so it is not tried
   if (size > file_size_limit() || ftruncate(descriptor(), static_cast<off_t>(size)) != 0) {
     fail_system_call(fmt::format("create {} bytes of shared memory", size));
   }
-  card_ = {getpid(), descriptor(), inode_of(descriptor_), size};
+}
+
+Segment::Segment(Descriptor descriptor) : descriptor_(std::move(descriptor)) {
+  struct stat status {};
+  if (fstat(descriptor_.get(), &status) != 0) fail_system_call("examine shared memory");
+  size_ = static_cast<std::size_t>(status.st_size);
 }
 
 Mapping Segment::map(std::size_t alignment) const {
-  return map_file(descriptor(), card_.size, alignment);
+  return map_file(descriptor(), 0, size_, alignment);
+}
+
+Mapping Segment::map_part(std::size_t offset, std::size_t size) const {
+  return map_file(descriptor(), offset, size, 1);
+}
+
+bool Segment::write(std::size_t offset, Bytes from) const noexcept {
+  return transfer(SYS_pwrite64, descriptor(), offset, from);
+}
+
+bool Segment::read(std::size_t offset, Bytes zeros) const noexcept {
+  const auto seek = [this](std::size_t from, int what) {
+    return static_cast<std::size_t>(lseek(descriptor(), static_cast<off_t>(from), what));
+  };
+  const std::size_t end = offset + zeros.size();
+  for (std::size_t data = seek(offset, SEEK_DATA); data < end;) {
+    const std::size_t hole = std::min(seek(data, SEEK_HOLE), end);
+    if (!transfer(SYS_pread64, descriptor(), data, zeros.subspan(data - offset, hole - data))) {
+      return false;
+    }
+    data = seek(hole, SEEK_DATA);
+  }
+  return true;
 }
 
 bool Segment::discard(std::size_t offset, std::size_t size) const noexcept {
   return fallocate(descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                    static_cast<off_t>(offset), static_cast<off_t>(size)) == 0;
-}
-
-Mapping map_segment(const SegmentCard& card, int owner, std::size_t size) {
-  const std::string path = fmt::format("/proc/{}/fd/{}", card.process, card.descriptor);
-  const Descriptor opened(open(path.c_str(), O_RDWR | O_CLOEXEC));
-  if (!opened) {
-    const int error = errno;
-    // Most likely the owner has just died. The launcher says so better, and then ends this rank.
-    if (error != EMFILE) sleep(2);
-    errno = error;
-    fail_system_call(fmt::format("open rank {}'s shared memory, {}", owner, path));
-  }
-  if (inode_of(opened) != card.inode) {
-    fail("{} is not rank {}'s shared memory: a node's ranks must share one PID namespace", path,
-         owner);
-  }
-  return map_file(opened.get(), size, 1);
 }
 
 std::size_t roomy_segment_size(std::size_t share) {

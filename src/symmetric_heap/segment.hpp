@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -28,19 +27,11 @@ class Mapping {
   std::byte* start() const noexcept { return bytes_.data(); }
   std::size_t size() const noexcept { return bytes_.size(); }
 
-  /// Puts the memory in the place of whatever is at `address`, for good. False if it cannot.
-  bool move_to(std::byte* address) noexcept;
+  /// Leaves the memory mapped for good.
+  void abandon() noexcept { bytes_ = {}; }
 
  private:
   Bytes bytes_;
-};
-
-/// What a rank on the same node needs to map a segment, for as long as its owner keeps it.
-struct SegmentCard {
-  std::int32_t process = 0;
-  std::int32_t descriptor = 0;
-  std::uint64_t inode = 0;
-  std::uint64_t size = 0;  // 0 if there is no segment
 };
 
 /// Starts out as zeros, and a page costs memory only once it is touched.
@@ -49,22 +40,28 @@ class Segment {
   /// `size` is a whole number of pages.
   Segment(const char* name, std::size_t size);
 
-  const SegmentCard& card() const noexcept { return card_; }
+  /// One that another rank has made.
+  explicit Segment(Descriptor descriptor);
+
+  std::size_t size() const noexcept { return size_; }
   int descriptor() const noexcept { return descriptor_.get(); }
 
-  /// The mapping is left out of core dumps. `alignment` is a power of two.
+  /// Mappings outlive the segment, and are left out of core dumps. `alignment` is a power of two.
   Mapping map(std::size_t alignment = 1) const;
+  Mapping map_part(std::size_t offset, std::size_t size) const;
 
-  /// Turns whole pages back into zeros that cost nothing. False if the kernel will not.
+  /// These copy without a mapping, and say whether they could. `read` skips the holes.
+  bool write(std::size_t offset, Bytes from) const noexcept;
+  bool read(std::size_t offset, Bytes zeros) const noexcept;
+
+  /// Turns whole pages back into zeros that cost nothing. False if the kernel will not. No card may
+  /// have them pinned: it would go on using the old pages.
   bool discard(std::size_t offset, std::size_t size) const noexcept;
 
  private:
   Descriptor descriptor_;
-  SegmentCard card_;
+  std::size_t size_;
 };
-
-/// Maps the first `size` bytes of a segment of `owner`'s, and leaves them out of core dumps.
-Mapping map_segment(const SegmentCard& card, int owner, std::size_t size);
 
 /// The size for a sparse segment that every rank on the node makes and maps: the machine's memory,
 /// or less, so that all of them take no more than one in `share` of the address space that is left.

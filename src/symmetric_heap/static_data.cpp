@@ -1,17 +1,16 @@
 #include "symmetric_heap/static_data.hpp"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
 #include <algorithm>
 #include <array>
-#include <vector>
+#include <deque>
 
 #include "base/error.hpp"
 #include "base/signals.hpp"
 #include "symmetric_heap/executable.hpp"
+#include "symmetric_heap/fork_copies.hpp"
 
 namespace isomer::static_data {
 namespace {
@@ -21,18 +20,7 @@ struct SharedPart {
   Segment segment;
 };
 
-std::vector<SharedPart>* shared_parts = nullptr;  // lives as long as the process
-
-/// Copies with SYS_pread64 or SYS_pwrite64. A bare system call escapes AddressSanitizer, which
-/// would object to our touching the gaps that it keeps between globals.
-bool transfer(long call, int descriptor, std::byte* base, std::size_t start, std::size_t end) {
-  while (start < end) {
-    const long done = syscall(call, descriptor, base + start, end - start, start);
-    if (done <= 0) return false;
-    start += static_cast<std::size_t>(done);
-  }
-  return true;
-}
+std::deque<SharedPart>* shared_parts = nullptr;  // lives as long as the process
 
 /// Tells which anonymous pages have never been touched, and so are still zero.
 class PageMap {
@@ -64,74 +52,30 @@ class PageMap {
 
 bool copy_into(const Segment& segment, const ExecutablePart& part) {
   PageMap pages;
-  std::byte* const base = part.bytes.data();
   // An untouched page from the file is absent too, but is not zero.
   std::size_t run_start = 0;
   for (std::size_t at = part.from_file; at < part.bytes.size(); at += page_size()) {
-    if (pages.may_hold_data(base + at)) continue;
-    if (!transfer(SYS_pwrite64, segment.descriptor(), base, run_start, at)) return false;
+    if (pages.may_hold_data(part.bytes.data() + at)) continue;
+    if (!segment.write(run_start, part.bytes.subspan(run_start, at - run_start))) return false;
     run_start = at + page_size();
   }
-  return transfer(SYS_pwrite64, segment.descriptor(), base, run_start, part.bytes.size());
+  return segment.write(run_start, part.bytes.subspan(run_start));
+}
+
+/// By `mmap`, not `mremap`: another library's registration cache must see the old pages go.
+bool move_onto(const Segment& segment, const ExecutablePart& part) {
+  // A store between the copy and the move would be lost: so no signal handler, and no malloc.
+  const SignalsBlocked undisturbed;
+  return copy_into(segment, part) &&
+         mmap(part.bytes.data(), part.bytes.size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+              segment.descriptor(), 0) == part.bytes.data();
 }
 
 void share_part(const ExecutablePart& part) {
-  Segment segment("isomer-data", part.bytes.size());
-  Mapping mapping = segment.map();
-  madvise(mapping.start(), mapping.size(), MADV_DODUMP);
-  {
-    // A store between the copy and the move would be lost: so no signal handler, and no malloc.
-    const SignalsBlocked undisturbed;
-    if (!copy_into(segment, part) || !mapping.move_to(part.bytes.data())) return;
-  }
-  shared_parts->push_back({part.bytes, std::move(segment)});
-}
-
-Mapping snapshot_of(const SharedPart& part) {
-  void* const start = mmap(nullptr, part.bytes.size(), PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) fail_system_call("copy static data for the child");
-  Mapping copy(bytes_at(start, part.bytes.size()));
-  const int file = part.segment.descriptor();
-  for (off_t data = lseek(file, 0, SEEK_DATA); data >= 0;) {
-    const off_t hole = lseek(file, data, SEEK_HOLE);
-    if (!transfer(SYS_pread64, file, copy.start(), static_cast<std::size_t>(data),
-                  static_cast<std::size_t>(hole))) {
-      fail_system_call("copy static data for the child");
-    }
-    data = lseek(file, hole, SEEK_DATA);
-  }
-  return copy;
-}
-
-thread_local std::vector<Mapping>* snapshots = nullptr;
-
-/// The child would be too late to copy: its parent goes on storing as soon as it exists.
-void before_fork() {
-  if (shared_parts == nullptr) return;
-  or_die("fork", [] {
-    snapshots = new std::vector<Mapping>;
-    snapshots->reserve(shared_parts->size());
-    for (const SharedPart& part : *shared_parts) snapshots->push_back(snapshot_of(part));
-  });
-}
-
-void after_fork_in_parent() { delete std::exchange(snapshots, nullptr); }
-
-void after_fork_in_child() {
-  if (snapshots == nullptr) return;
-  for (std::size_t part = 0; part < snapshots->size(); ++part) {
-    if ((*snapshots)[part].move_to((*shared_parts)[part].bytes.data())) continue;
-    report("fork", "cannot give the child its own static data");
-    _exit(1);
-  }
-  delete std::exchange(snapshots, nullptr);
-  delete std::exchange(shared_parts, nullptr);
-}
-
-/// Registered ahead of the program's own handlers, ours run closest to the fork on both sides.
-[[gnu::constructor]] void watch_forks() {
-  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+  shared_parts->push_back({part.bytes, Segment("isomer-data", part.bytes.size())});
+  const Segment& segment = shared_parts->back().segment;
+  if (!move_onto(segment, part)) return shared_parts->pop_back();
+  or_die("shmem_init", [&] { copy_on_fork(part.bytes, segment, 0); });
 }
 
 }  // namespace
@@ -139,7 +83,7 @@ void after_fork_in_child() {
 void share() noexcept {
   if (shared_parts != nullptr) return;
   try {
-    shared_parts = new std::vector<SharedPart>;
+    shared_parts = new std::deque<SharedPart>;
     for (const ExecutablePart& part : executable_parts()) {
       if (part.writable) share_part(part);
     }
@@ -148,11 +92,11 @@ void share() noexcept {
   }
 }
 
-SegmentCard card_of(const std::byte* start) noexcept {
-  if (shared_parts == nullptr) return {};
+const Segment* segment_under(const std::byte* start) noexcept {
+  if (shared_parts == nullptr) return nullptr;
   const auto part = std::ranges::find(*shared_parts, start,
                                       [](const SharedPart& each) { return each.bytes.data(); });
-  return part == shared_parts->end() ? SegmentCard{} : part->segment.card();
+  return part == shared_parts->end() ? nullptr : &part->segment;
 }
 
 }  // namespace isomer::static_data

@@ -12,7 +12,7 @@ namespace isomer::static_data {
 /// that cannot be moved stays private, and its owner serves it over the request channel.
 void share() noexcept;
 
-/// The segment under the part of the executable that starts at `start`; of size 0 if it has none.
-SegmentCard card_of(const std::byte* start) noexcept;
+/// The segment under the part of the executable that starts at `start`; null if it has none.
+const Segment* segment_under(const std::byte* start) noexcept;
 
 }  // namespace isomer::static_data

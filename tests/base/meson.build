@@ -2,8 +2,10 @@ threaded_unit_tests = files('biased_lock_test.cpp', 'wait_test.cpp')
 unit_test_sources += threaded_unit_tests + files(
   'copy_test.cpp',
   'error_test.cpp',
+  'memory_limits_test.cpp',
   'settings_test.cpp',
   'strided_kernels_test.cpp',
+  'unix_socket_test.cpp',
 )
 
 # For `scripts/sanitize thread`, which then need not build the libraries.

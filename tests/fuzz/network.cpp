@@ -113,7 +113,10 @@ class Rank {
       rma::for_each_record(records, [&](rma::RecordHeader record, ConstBytes message) {
         const auto topic = static_cast<rma::Topic>(record.topic);
         if (record.kind != rma::RecordHeader::Kind::message || is_trusted(topic, message)) return;
-        rma::deliver(header->sender, topic, Memory(message.begin(), message.end()));
+        // Not by `rma::deliver`, which ends the job when a handler refuses a message.
+        if (const rma::Handler handler = rma::handlers[record.topic]) {
+          handler(header->sender, Memory(message.begin(), message.end()));
+        }
       });
     });
     poll_sources();

@@ -87,7 +87,7 @@ TEST(Job, RefusesToRunAsSeveralSeparateJobs) {
   EXPECT_EQ(run_command({scenarios(), "describe"}, alone).status, 0);
 }
 
-TEST(Job, VariablesOfAJobThatIsOverDoNoHarm) {
+TEST(Job, VariablesOfAJobThatIsOverAreIgnoredByOshrunAndNamedByAProgram) {
   // A port that is ours and that nobody listens on.
   const int closed = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
@@ -101,13 +101,12 @@ TEST(Job, VariablesOfAJobThatIsOverDoNoHarm) {
   const JobResult launched = run_job({"-n", "2", scenarios(), "exchange"}, stale);
   EXPECT_EQ(launched.status, 0) << launched;
   const JobResult alone = run_command({scenarios(), "describe"}, stale);
-  EXPECT_EQ(alone.status, 0) << alone;
-  EXPECT_THAT(alone.out, HasSubstr("rank 0 of 1"));
+  EXPECT_EQ(alone.status, 1) << alone;
   EXPECT_THAT(alone.err, HasSubstr("cannot reach the launcher of job 'old'"));
 
-  JobOptions one_of_many = stale;
-  one_of_many.env.emplace_back("OMPI_COMM_WORLD_SIZE=4");
-  EXPECT_EQ(run_command({scenarios(), "describe"}, one_of_many).status, 1);
+  JobOptions as_advised = stale;
+  as_advised.env.emplace_back("PMIX_RANK");
+  EXPECT_THAT(run_command({scenarios(), "describe"}, as_advised).out, HasSubstr("rank 0 of 1"));
   close(closed);
 }
 

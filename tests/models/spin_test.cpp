@@ -62,7 +62,7 @@ TEST(Spin, WindowLocksExcludeAndNeverDeadlock) {
   const Verifier locks("window_locks.pml");
   EXPECT_THAT(locks.verdict(0), is_proved);
   for (const int fault : {1, 2}) EXPECT_THAT(locks.verdict(fault), breaks_an_assertion) << fault;
-  for (const int fault : {3, 4}) {
+  for (const int fault : {3, 4, 5}) {
     EXPECT_THAT(locks.verdict(fault), HasSubstr("pan:1: invalid end state")) << fault;
   }
 }

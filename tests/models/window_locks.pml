@@ -7,6 +7,7 @@
 #define EXCLUSIVE_NOT_COUNTED_IN_COMMON 2
 #define NO_BACKING_OUT 3
 #define WAITER_STAYS_IN_COMMON 4
+#define CLAIMS_ARE_NEVER_WAIVED 5
 
 #define RANKS 3
 #define MEMBERS 2
@@ -18,11 +19,14 @@ bool two_levels;
 /* The halves of each member's word, and then of the common one. */
 byte shared[MEMBERS + 1], exclusive[MEMBERS + 1];
 
+/* Waiting writers' claims on a member's word. Which claimant goes first matters only to fairness. */
+byte claims[MEMBERS + 1], waivers[MEMBERS + 1];
+
 /* Who is really inside. */
 byte readers[MEMBERS], writers[MEMBERS];
 bool lock_all_has_run, somebody_wants_all;
 
-#define free_of_exclusive(word) (exclusive[word] == 0)
+#define free_of_exclusive(word) (exclusive[word] == 0 && (claims[word] == 0 || waivers[word] != 0))
 #define free_for_exclusive(word) \
   ((word == COMMON || exclusive[word] == 0) && (shared[word] == 0 || fault == EXCLUSIVE_IGNORES_SHARED))
 
@@ -58,7 +62,13 @@ inline exclusive_epoch() {
      :: got -> break
      :: else ->
         if :: counted && fault != WAITER_STAYS_IN_COMMON -> exclusive[COMMON]-- :: else fi;
-        free_for_exclusive(target);
+        claims[target]++;
+        if
+        :: free_for_exclusive(target)
+        :: !free_for_exclusive(target) && fault != CLAIMS_ARE_NEVER_WAIVED ->
+           waivers[target]++; free_for_exclusive(target); waivers[target]--
+        fi;
+        claims[target]--;
         if :: counted && fault == WAITER_STAYS_IN_COMMON -> exclusive[COMMON]-- :: else fi
      fi
   od;
@@ -86,7 +96,7 @@ proctype rank(byte role; byte target) {
      take_shared(target);
      read(target);
      /* A program may keep a shared lock until another rank's lock_all is over. */
-     if :: somebody_wants_all && two_levels -> lock_all_has_run :: else fi;
+     if :: somebody_wants_all -> lock_all_has_run :: else fi;
      shared[target]--
   fi
 }

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "support/folders.hpp"
-#include "support/run_job.hpp"
 
 namespace testing_support {
 
@@ -22,6 +21,19 @@ std::filesystem::path installed_prefix() {
     break;
   }
   return prefix;
+}
+
+std::string compiled(const std::string& compiler, const std::string& name, std::string_view source,
+                     const Words& flags) {
+  static const ScratchFolder scratch;
+  std::string result = scratch.path() / name;
+  const std::filesystem::path wrapper = installed_prefix() / "bin" / compiler;
+  Words command{exists(wrapper) ? wrapper.string() : compiler,
+                compiler.ends_with("++") ? "-xc++" : "-xc", "-", "-o", result};
+  command.insert(command.end(), flags.begin(), flags.end());
+  const JobResult built = run_command(command, {.input = std::string(source)});
+  if (built.status != 0) throw std::runtime_error("cannot compile " + name + ": " + built.err);
+  return result;
 }
 
 }  // namespace testing_support

@@ -3,6 +3,7 @@
 # Runs the command on the host "near", from which Open MPI and PRRTE can reach the host "far".
 # They are network namespaces joined by a veth pair, which each knows as "wire". The hosts, their
 # files and their processes lie in private namespaces, and so go with this script however it ends.
+# A third, "stranger", is in no job, and has a route to near: see `two_hosts.sh --on HOST COMMAND`.
 set -eu
 self=$(realpath "$0")
 PATH=$PATH:/usr/sbin:/sbin
@@ -26,6 +27,13 @@ case $1 in
       ip -n "$host" link set lo up
       ip -n "$host" link set wire up
     done
+    # Near's end of this pair has no address, so UCX leaves it alone.
+    ip netns add stranger
+    ip link add side netns near type veth peer name side netns stranger
+    ip -n stranger address add 192.0.2.3/24 dev side
+    ip -n stranger link set side up
+    ip -n near link set side up
+    ip -n near route add 192.0.2.3 dev side
     # UCX passes over a device that the kernel has not yet marked as running.
     for host in near far; do
       until [[ $(ip -n "$host" link show wire) == *'state UP'* ]]; do sleep 0.01; done

@@ -73,6 +73,18 @@ TEST(RangeAllocator, AgreesWithAModelAndEndsWhole) {
   }));
 }
 
+TEST(RangeAllocator, DoesNotSearchAllTheGapsThatAlignedBlocksLeave) {
+  constexpr std::size_t blocks = 1000;
+  RangeAllocator allocator(0, gibibyte, range_unit);
+  for (std::size_t count = 0; count < blocks; ++count) allocator.allocate(1, 4 * range_unit);
+  // The gap that this leaves would fit, but lies behind all the others of its size.
+  const std::size_t last = allocator.allocate(3 * range_unit, 4 * range_unit).value_or(0);
+  ASSERT_EQ(allocator.allocate(4 * range_unit, 1), last + 3 * range_unit);
+  allocator.resize(last - 4 * range_unit, 4 * range_unit);
+  allocator.release(last);
+  EXPECT_GT(allocator.allocate(1, 4 * range_unit), last);
+}
+
 TEST(RangeAllocator, RefusesSizesThatWouldOverflow) {
   RangeAllocator allocator(range_start, range_end, range_unit);
   EXPECT_FALSE(allocator.allocate(SIZE_MAX, 1));

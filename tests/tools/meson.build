@@ -6,6 +6,7 @@ unit_test_sources += files(
   'hang_test.cpp',
   'installed_test.cpp',
   'kill_trials_test.cpp',
+  'lost_output_test.cpp',
   'manual_test.cpp',
   'oshrun_ending_test.cpp',
   'oshrun_test.cpp',

@@ -64,6 +64,7 @@ void run_subcommand(const Words& words) {
 int main(int argc, char** argv) {
   try {
     isomer::run_subcommand(isomer::Words(argv + 1, argv + argc));
+    isomer::finish_output();
   } catch (const std::exception& error) {
     static_cast<void>(std::fflush(stdout));
     fmt::print(stderr, "isomer: {}\n", error.what());

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "host_launcher.hpp"
+
 namespace isomer::oshrun {
 namespace {
 
@@ -113,7 +115,7 @@ Words command_of(const Program& program) {
 
 }  // namespace
 
-void hand_over(const Request& request, const Words& environment) {
+Verdict hand_over(const Request& request, const Words& environment) {
   const HostLauncher launcher = find_host_launcher();
   Words command{launcher.path};
   append(command, job_options(launcher, request));
@@ -126,8 +128,7 @@ void hand_over(const Request& request, const Words& environment) {
     }
     append(command, command_of(program));
   }
-  execve(launcher.path.c_str(), pointers_to(command).data(), pointers_to(environment).data());
-  throw CannotRun(launcher.path, errno);
+  return run_host_launcher(command, environment);
 }
 
 }  // namespace isomer::oshrun

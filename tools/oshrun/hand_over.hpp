@@ -2,10 +2,11 @@
 #pragma once
 
 #include "command_line.hpp"
+#include "verdict.hpp"
 
 namespace isomer::oshrun {
 
-/// Replaces this process with such a launcher, or fails saying what to install.
-[[noreturn]] void hand_over(const Request& request, const Words& environment);
+/// Runs such a launcher to its end, or fails saying what to install.
+Verdict hand_over(const Request& request, const Words& environment);
 
 }  // namespace isomer::oshrun

@@ -46,8 +46,8 @@ std::string name_cycle(const std::vector<int>& cycle) {
 
 JobState HangWatch::read_job() const {
   JobState job;
-  for (int rank = 0; rank < std::ssize(processes_); ++rank) {
-    const bool has_exited = processes_[static_cast<std::size_t>(rank)] == 0;
+  for (int rank = 0; rank < std::ssize(has_exited_); ++rank) {
+    const bool has_exited = has_exited_[static_cast<std::size_t>(rank)];
     job.push_back(has_exited ? RankState{RankState::Kind::gone} : board_.read(rank));
   }
   return job;
@@ -57,7 +57,7 @@ std::string HangWatch::describe(const JobState& job) const {
   const auto deadline = std::chrono::steady_clock::now() + time_for_source_lines;
   return describe_waits(job, [&](int rank, std::uint64_t caller) -> std::string {
     if (std::chrono::steady_clock::now() > deadline) return {};
-    return place_of_call(job[static_cast<std::size_t>(rank)].process, caller);
+    return place_of_call(reception_.process_of(rank), caller);
   });
 }
 

@@ -1,26 +1,24 @@
 // Looks at the ranks' waits now and then, and says when the job hangs.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "reception.hpp"
 #include "wait_board.hpp"
 
 namespace isomer::oshrun {
 
 class HangWatch {
  public:
-  /// The processes are those that oshrun started, by rank.
-  HangWatch(const WaitBoard& board, std::vector<pid_t> processes, bool checks)
-      : board_(board), processes_(std::move(processes)), checks_(checks) {}
+  HangWatch(const WaitBoard& board, const Reception& reception, int ranks, bool checks)
+      : board_(board), reception_(reception), has_exited_(ranks), checks_(checks) {}
 
   static constexpr std::chrono::milliseconds between_looks{250};
 
-  void note_exit(int rank) { processes_[static_cast<std::size_t>(rank)] = 0; }
+  void note_exit(int rank) { has_exited_[static_cast<std::size_t>(rank)] = true; }
 
   /// Under --check, gives the report of a deadlock. Otherwise it prints one, once, when all ranks
   /// have been blocked for long.
@@ -34,7 +32,8 @@ class HangWatch {
   std::string describe(const JobState& job) const;
 
   const WaitBoard& board_;
-  std::vector<pid_t> processes_;  // 0 once it has exited
+  const Reception& reception_;
+  std::vector<bool> has_exited_;  // by rank
   bool checks_;
   JobState last_look_;
   bool has_reported_ = false;

@@ -61,10 +61,6 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
     fail("the job has {} ranks, but one machine takes {} at most", program_of.size(),
          most_local_ranks);
   }
-  if (request.simulated_nodes > std::ssize(program_of)) {
-    fail("{} simulated nodes need as many ranks, but the job has {}", request.simulated_nodes,
-         program_of.size());
-  }
   return program_of;
 }
 
@@ -78,22 +74,27 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   _exit(verdict.status);
 }
 
-[[noreturn]] void run(const Request& request) {
+[[noreturn]] void run(Request request) {
   fill_closed_streams();
   Words environment = take_environment();
   assign(environment, request.variables);
   if (!request.first_hosts().empty()) {
     if (request.simulated_nodes > 1) fail("--simulate-nodes cannot go with --host or --hostfile");
     if (!request.report_file.empty()) fail("--report cannot go with --host or --hostfile");
-    hand_over(request, environment);
+    finish(hand_over(request, environment));
   }
   skip_unused_plugins();
 
   const Machine machine;
   const std::vector<int> program_of = programs_by_rank(request, machine);
   const int ranks = static_cast<int>(program_of.size());
+  if (ranks == 1) request.simulated_nodes = 1;  // it has no peer to put on another
+  if (request.simulated_nodes > ranks) {
+    fail("{} simulated nodes need as many ranks, but the job has {}", request.simulated_nodes,
+         ranks);
+  }
   const std::vector<Processors> places = machine.place(ranks, request.bind_to);
-  const Inheritance inheritance = prepare_to_launch(ranks, supervised_signals());
+  const Inheritance inheritance = prepare_to_launch(ranks);
   const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
   if (!no_input) fail_system_call("open /dev/null");
   Roster roster(ranks);
@@ -101,32 +102,35 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   std::optional<JobReport> report;
   if (!request.report_file.empty()) report.emplace(request, ranks, machine.processor_count());
 
+  std::vector<int> records;
+  if (board.records().data() != nullptr) records.push_back(board.records().descriptor());
+  if (report) records.push_back(report->records().descriptor());
+  Reception reception(ranks, records);
+
   Verdict verdict;
-  std::optional<Output> output(ranks);
+  Output output(ranks);
   try {
-    start_pmix_server(machine, program_of, request.simulated_nodes, roster,
-                      {board.descriptor(), report ? report->descriptor() : 0});
+    start_pmix_server(machine, program_of, request.simulated_nodes, roster, reception.invitation());
     std::vector<pid_t> processes;
     for (int rank = 0; rank < ranks; ++rank) {
       const Program& program = request.programs[program_of[rank]];
-      const Descriptor out = output->open_pipe(rank, STDOUT_FILENO);
-      const Descriptor err = output->open_pipe(rank, STDERR_FILENO);
+      const Descriptor out = output.open_pipe(rank, STDOUT_FILENO);
+      const Descriptor err = output.open_pipe(rank, STDERR_FILENO);
       const int in = rank == 0 ? STDIN_FILENO : no_input.get();
       Launch launch{program.command, environment, places[rank], {in, out.get(), err.get()}};
       assign(launch.environment, program.variables);
       assign(launch.environment, pmix_variables(rank));
       processes.push_back(start_process(launch, inheritance));
     }
-    output->start();
-    verdict = supervise(processes, roster, board, *output, request);
+    output.start();
+    verdict = supervise(processes, roster, board, reception, output, request);
     if (report) report->save(verdict);
   } catch (const std::exception& error) {
     kill_descendants();
     verdict = {exit_status_for(error), error.what()};
   }
-  // From here a signal ends the launcher, even while a stalled reader holds up the last output.
-  sigprocmask(SIG_SETMASK, &inheritance.signal_mask, nullptr);
-  output.reset();
+  restore_signals(inheritance);
+  output.finish(verdict);
   finish(verdict);
 }
 
@@ -143,6 +147,7 @@ int main(int argc, char** argv) {
       case Request::Action::version: fmt::print("oshrun (Isomer) {}\n", ISOMER_VERSION); break;
       case Request::Action::run: run(request);
     }
+    isomer::finish_output();
   } catch (const std::exception& error) {
     finish({usage_status, error.what()});
   }

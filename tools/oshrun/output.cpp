@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
+#include <cstring>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
@@ -36,18 +38,30 @@ bool write_all(int destination, std::string_view text) {
 
 }  // namespace
 
-Output::Output(int ranks) : single_rank_(ranks == 1), stop_(eventfd(0, EFD_CLOEXEC)) {
+Output::Output(int ranks, std::function<void(std::string_view)> on_error_text)
+    : single_rank_(ranks == 1),
+      on_error_text_(std::move(on_error_text)),
+      stop_(eventfd(0, EFD_CLOEXEC)) {
   if (!stop_) fail_system_call("make an event");
 }
 
-Output::~Output() {
+void Output::stop() {
   eventfd_write(stop_.get(), 1);
   if (thread_.joinable()) thread_.join();
+}
+
+void Output::finish(Verdict& verdict) {
+  stop();
   for (Stream& stream : streams_) {
     std::size_t drained = 0;
     while (const std::size_t size = drained < longest_line ? read_from(stream) : 0) drained += size;
   }
   for (Stream& stream : streams_) emit(stream, stream.held.size());
+  if (has_failed()) {
+    verdict.add_failure(fmt::format("cannot write the job's output: {}", std::strerror(failure_)));
+  }
+  // As in a shell, a closed pipe needs no comment: the reader has had enough.
+  if (has_lost_reader() && verdict.status == 0) verdict.status = 128 + SIGPIPE;
 }
 
 Descriptor Output::open_pipe(int rank, int destination) {
@@ -101,11 +115,17 @@ std::size_t Output::read_from(Stream& stream) {
   return size;
 }
 
-/// If the destination is gone, the rank's next write fails as it would with no launcher between.
+/// If the reader is gone, the rank's next write fails as it would with no launcher between.
 void Output::emit(Stream& stream, std::size_t size) {
-  if (!write_all(stream.destination, std::string_view(stream.held).substr(0, size))) {
-    lost_reader_ = errno == EPIPE;
-    stream.source = {};
+  const std::string_view text = std::string_view(stream.held).substr(0, size);
+  if (on_error_text_ && stream.destination == STDERR_FILENO) on_error_text_(text);
+  if (!write_all(stream.destination, text)) {
+    if (errno == EPIPE) {
+      lost_reader_ = true;
+      stream.source = {};
+    } else if (!has_failed()) {
+      failure_ = errno;
+    }
   }
   stream.held.erase(0, size);
 }

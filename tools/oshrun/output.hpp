@@ -3,22 +3,23 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "base/descriptor.hpp"
+#include "verdict.hpp"
 
 namespace isomer::oshrun {
 
 class Output {
  public:
-  explicit Output(int ranks);
+  /// `on_error_text` sees all that goes to stderr, on any thread, but never on two at once.
+  explicit Output(int ranks, std::function<void(std::string_view)> on_error_text = {});
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
-
-  /// Forwards what has been written by now, without waiting for a pipe's other holders.
-  ~Output();
+  ~Output() { stop(); }
 
   /// Gives the end that the rank writes to. `destination` is the launcher's stdout or stderr.
   Descriptor open_pipe(int rank, int destination);
@@ -26,7 +27,14 @@ class Output {
   /// Call it when every pipe is open.
   void start();
 
+  /// Forwards what has been written by now, without waiting for a pipe's other holders. If any
+  /// output was lost, the verdict becomes a failure.
+  void finish(Verdict& verdict);
+
   bool has_lost_reader() const noexcept { return lost_reader_; }
+
+  /// Whether a write has failed for another reason, such as a full disk.
+  bool has_failed() const noexcept { return failure_ != 0; }
 
  private:
   struct Stream {
@@ -36,12 +44,15 @@ class Output {
     std::string held{};
   };
 
+  void stop();
   void forward_until_stopped();
   std::size_t read_from(Stream& stream);
   void emit(Stream& stream, std::size_t size);
 
   bool single_rank_;
+  std::function<void(std::string_view)> on_error_text_;
   std::atomic<bool> lost_reader_ = false;
+  std::atomic<int> failure_ = 0;  // the first such write's errno
   std::vector<Stream> streams_;
   Descriptor stop_;
   std::thread thread_;

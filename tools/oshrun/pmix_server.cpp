@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/random.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_info.hpp"
 #include "job/pmix_start.hpp"
@@ -29,9 +30,13 @@ constexpr auto pmix_parameters = std::to_array<std::array<const char*, 2>>({
     {"PMIX_MCA_psec", "native"},
 });
 
+/// Over TCP, PMIx believes the user id that a client states. All that keeps the machine's other
+/// users out is that a client must name its job, so that name is a secret.
 pmix_proc_t process_named(int rank) {
+  static const auto secret = random_secret<std::array<std::uint64_t, 3>>();
   pmix_proc_t process{};
-  fmt::format_to_n(process.nspace, PMIX_MAX_NSLEN, "oshrun.{}", getpid());
+  fmt::format_to_n(process.nspace, PMIX_MAX_NSLEN, "oshrun.{:016x}{:016x}{:016x}", secret[0],
+                   secret[1], secret[2]);
   process.rank = static_cast<pmix_rank_t>(rank);
   return process;
 }
@@ -49,7 +54,7 @@ void add_rank(InfoList& job, pmix_rank_t rank, int program) {
 }
 
 void register_job(const Machine& machine, const std::vector<int>& program_of, int simulated_nodes,
-                  RecordDescriptors records) {
+                  const Invitation& records) {
   const int ranks = static_cast<int>(program_of.size());
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -64,9 +69,7 @@ void register_job(const Machine& machine, const std::vector<int>& program_of, in
   job.add(PMIX_PROC_MAP, peers.c_str(), PMIX_STRING);
   job.add_number(job::oshrun_keys::simulated_nodes, simulated_nodes);
   job.add_number(job::oshrun_keys::processors, machine.processor_count());
-  job.add_number(job::oshrun_keys::process, getpid());
-  job.add_number(job::oshrun_keys::wait_notes, records.wait_notes);
-  job.add_number(job::oshrun_keys::tally, records.tally);
+  job.add_bytes(job::oshrun_keys::records, bytes_of(records));
   for (int rank = 0; rank < ranks; ++rank) add_rank(job, rank, program_of[rank]);
   check(PMIx_server_register_nspace(process_named(0).nspace, ranks, job.data(), job.size(), nullptr,
                                     nullptr),
@@ -93,7 +96,7 @@ void skip_unused_plugins() {
 }
 
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, RecordDescriptors records) {
+                       int simulated_nodes, Roster& roster, const Invitation& records) {
   // Given no topology, PMIx discovers its own. The entry only points at ours, and owns nothing.
   static std::string source = "hwloc";
   static pmix_topology_t topology{source.data(), machine.topology()};

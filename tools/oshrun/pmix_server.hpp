@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "base/unix_socket.hpp"
 #include "binding.hpp"
 #include "roster.hpp"
 #include "words.hpp"
@@ -13,15 +14,9 @@ namespace isomer::oshrun {
 /// Call it before hwloc or PMIx starts. It changes the launcher's own environment.
 void skip_unused_plugins();
 
-/// Of the launcher's `RankRecords`.
-struct RecordDescriptors {
-  int wait_notes;
-  int tally;  // 0 if there is to be no report
-};
-
 /// `program_of` gives each rank's place among the programs of the command line.
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, RecordDescriptors records);
+                       int simulated_nodes, Roster& roster, const Invitation& records);
 
 /// The variables that lead a rank to the server.
 Words pmix_variables(int rank);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,7 +41,8 @@ struct Child {
   close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
   for (const int descriptor : child.inheritance.open_descriptors) fcntl(descriptor, F_SETFD, 0);
   // Where binding is forbidden, an unbound rank is better than none.
-  sched_setaffinity(0, child.mask.size() * sizeof(cpu_set_t), child.mask.data());
+  if (!child.mask.empty())
+    sched_setaffinity(0, child.mask.size() * sizeof(cpu_set_t), child.mask.data());
   setrlimit(RLIMIT_NOFILE, &child.inheritance.descriptor_limit);
   sigprocmask(SIG_SETMASK, &child.inheritance.signal_mask, nullptr);
   execvpe(child.arguments[0], child.arguments.data(), child.environment.data());
@@ -52,6 +54,7 @@ struct Child {
 }
 
 std::vector<cpu_set_t> mask_of(const Processors& processors) {
+  if (processors.empty()) return {};
   std::vector<cpu_set_t> mask(processors.back() / CPU_SETSIZE + 1);
   for (const unsigned id : processors) CPU_SET(id % CPU_SETSIZE, &mask[id / CPU_SETSIZE]);
   return mask;
@@ -79,9 +82,22 @@ std::vector<pid_t> list_children() {
   return processes;
 }
 
+/// SIGPIPE and SIGXFSZ are among them so that a write fails instead, and says why.
+sigset_t watched_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ}) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // as under nohup
+  }
+  return signals;
+}
+
 }  // namespace
 
-Inheritance prepare_to_launch(int ranks, const sigset_t& signals) {
+Inheritance prepare_to_launch(int ranks) {
   Inheritance inheritance{};
   inheritance.open_descriptors = numbers_in("/proc/self/fd");
   std::erase_if(inheritance.open_descriptors,
@@ -97,9 +113,32 @@ Inheritance prepare_to_launch(int ranks, const sigset_t& signals) {
   setrlimit(RLIMIT_NOFILE, &raised);
 
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));  // if it is ignored, no status is kept
+  const sigset_t signals = watched_signals();
   sigprocmask(SIG_BLOCK, &signals, &inheritance.signal_mask);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   return inheritance;
+}
+
+Descriptor watch_signals() {
+  const sigset_t signals = watched_signals();
+  Descriptor watched(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+  if (!watched) fail_system_call("watch for signals");
+  return watched;
+}
+
+std::optional<CaughtSignal> next_signal(const Descriptor& signals) {
+  signalfd_siginfo signal{};
+  while (read(signals.get(), &signal, sizeof signal) > 0) {
+    const auto number = static_cast<int>(signal.ssi_signo);
+    if (number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ) continue;
+    return CaughtSignal{number, signal.ssi_code == SI_KERNEL && number != SIGHUP};
+  }
+  return std::nullopt;
+}
+
+void restore_signals(const Inheritance& inheritance) {
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  sigprocmask(SIG_SETMASK, &inheritance.signal_mask, nullptr);
 }
 
 pid_t start_process(const Launch& launch, const Inheritance& inheritance) {

@@ -7,7 +7,9 @@
 
 #include <array>
 #include <csignal>
+#include <optional>
 
+#include "base/descriptor.hpp"
 #include "binding.hpp"
 #include "words.hpp"
 
@@ -23,13 +25,26 @@ struct Inheritance {
 struct Launch {
   const Words& command;
   Words environment;
-  Processors processors;
+  Processors processors;       // none for the launcher's own
   std::array<int, 3> streams;  // stdin, stdout and stderr
 };
 
-/// Makes room for the ranks' descriptors, blocks `signals`, and adopts the ranks' orphans.
-/// Call it before any thread starts.
-Inheritance prepare_to_launch(int ranks, const sigset_t& signals);
+/// Makes room for the ranks' descriptors, blocks the signals that `watch_signals` takes, and adopts
+/// the ranks' orphans. Call it before any thread starts.
+Inheritance prepare_to_launch(int ranks);
+
+/// Readable when a child has ended, or there is a signal to pass on.
+Descriptor watch_signals();
+
+struct CaughtSignal {
+  int number;
+  bool has_reached_children;  // as one from the terminal's keys has
+};
+std::optional<CaughtSignal> next_signal(const Descriptor& signals);
+
+/// Once the children are gone: from here a signal ends the launcher, even while a stalled reader
+/// holds up the last output.
+void restore_signals(const Inheritance& inheritance);
 
 /// The process is killed when the calling thread ends.
 pid_t start_process(const Launch& launch, const Inheritance& inheritance);

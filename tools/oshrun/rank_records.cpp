@@ -1,6 +1,5 @@
 #include "rank_records.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -9,7 +8,7 @@
 namespace isomer::oshrun {
 
 RankRecords::RankRecords(const char* name, int ranks, std::size_t record_size)
-    : file_(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
+    : file_(memfd_create(name, MFD_CLOEXEC)) {
   if (!file_) fail_system_call("create shared memory");
   const std::size_t size = static_cast<std::size_t>(ranks) * record_size;
   rlimit longest{};
@@ -17,7 +16,6 @@ RankRecords::RankRecords(const char* name, int ranks, std::size_t record_size)
   if (size > longest.rlim_cur || ftruncate(file_.get(), static_cast<off_t>(size)) != 0) return;
   data_ = mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.get(), 0);
   if (data_ == MAP_FAILED) fail_system_call("map shared memory");
-  fcntl(file_.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK);
 }
 
 }  // namespace isomer::oshrun

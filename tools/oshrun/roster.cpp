@@ -7,14 +7,18 @@
 namespace isomer::oshrun {
 
 Roster::Roster(int ranks)
-    : standings_(ranks, Standing::never_joined), news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    : standings_(ranks, Standing::never_joined),
+      joins_(ranks),
+      news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (!news_) fail_system_call("make an event");
 }
 
 void Roster::set_standing(int rank, Standing standing) {
   const std::lock_guard lock(mutex_);
   standings_.at(rank) = standing;
-  if (!std::exchange(anybody_joined_, true)) eventfd_write(news(), 1);
+  if (standing != Standing::joined || ++joins_.at(rank) <= most_joins_) return;
+  ++most_joins_;
+  eventfd_write(news(), 1);
 }
 
 Standing Roster::standing(int rank) const {
@@ -22,9 +26,14 @@ Standing Roster::standing(int rank) const {
   return standings_.at(rank);
 }
 
-bool Roster::anybody_joined() const {
+int Roster::joins_of(int rank) const {
   const std::lock_guard lock(mutex_);
-  return anybody_joined_;
+  return joins_.at(rank);
+}
+
+int Roster::most_joins() const {
+  const std::lock_guard lock(mutex_);
+  return most_joins_;
 }
 
 void Roster::request_end(int status) {

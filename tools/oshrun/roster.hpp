@@ -17,20 +17,24 @@ class Roster {
 
   void set_standing(int rank, Standing standing);
   Standing standing(int rank) const;
-  bool anybody_joined() const;
+
+  /// How often a rank has initialized the library, and the most that any has.
+  int joins_of(int rank) const;
+  int most_joins() const;
 
   /// The first request counts.
   void request_end(int status);
   std::optional<int> requested_end() const;
 
-  /// Becomes readable at the first join and at a request to end.
+  /// Becomes readable when `most_joins` grows, and at a request to end.
   int news() const noexcept { return news_.get(); }
   void clear_news() const;
 
  private:
   mutable std::mutex mutex_;
   std::vector<Standing> standings_;
-  bool anybody_joined_ = false;
+  std::vector<int> joins_;
+  int most_joins_ = 0;
   std::optional<int> requested_end_;
   Descriptor news_;
 };

@@ -1,11 +1,9 @@
 #include "supervisor.hpp"
 
 #include <poll.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstring>
 #include <map>
@@ -37,25 +35,26 @@ std::string describe_signal(int number) {
 class Supervisor {
  public:
   Supervisor(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
-             const Output& output, const Request& request)
+             Reception& reception, const Output& output, const Request& request)
       : roster_(roster),
+        reception_(reception),
         output_(output),
-        hangs_(board, ranks, request.checks),
+        hangs_(board, reception, static_cast<int>(ranks.size()), request.checks),
         timeout_(request.timeout.value_or(0)),
-        has_network_(request.simulated_nodes > 1) {
+        has_network_(request.simulated_nodes > 1),
+        signals_(watch_signals()) {
     for (int rank = 0; rank < std::ssize(ranks); ++rank) running_[ranks[rank]] = rank;
-    const sigset_t signals = supervised_signals();
-    signals_ = Descriptor(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
-    if (!signals_) fail_system_call("watch for signals");
     if (request.timeout) enter(Phase::running, std::chrono::duration<double>(timeout_));
   }
 
   Verdict run() {
     while (!running_.empty() && phase_ != Phase::killing) {
       wait_for_news();
+      reception_.serve();
       take_signals();
       reap();
       heed_roster();
+      heed_output();
       look_for_hang();
       if (deadline_ && Clock::now() >= *deadline_ && !running_.empty()) pass_deadline();
     }
@@ -75,7 +74,8 @@ class Supervisor {
   }
 
   void wait_for_news() const {
-    std::array<pollfd, 2> watched{{{signals_.get(), POLLIN, 0}, {roster_.news(), POLLIN, 0}}};
+    std::vector<pollfd> watched = reception_.events();
+    watched.insert(watched.end(), {{signals_.get(), POLLIN, 0}, {roster_.news(), POLLIN, 0}});
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(
         std::min(next_look_, deadline_.value_or(next_look_)) - Clock::now());
     poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
@@ -100,12 +100,9 @@ class Supervisor {
   }
 
   void take_signals() {
-    signalfd_siginfo signal{};
-    while (read(signals_.get(), &signal, sizeof signal) > 0) {
-      const auto number = static_cast<int>(signal.ssi_signo);
-      if (number == SIGCHLD || number == SIGPIPE) continue;
-      const bool ranks_have_it = signal.ssi_code == SI_KERNEL && number != SIGHUP;  // from the keys
-      if (!ranks_have_it) signal_ranks(number);
+    while (const std::optional<CaughtSignal> signal = next_signal(signals_)) {
+      const int number = signal->number;
+      if (!signal->has_reached_children) signal_ranks(number);
       if (number == SIGUSR1 || number == SIGUSR2) continue;
       if (condemn({128 + number, "", number})) enter(Phase::terminating, time_to_obey_a_signal);
     }
@@ -136,13 +133,14 @@ class Supervisor {
 
   void judge_exit(int rank, int status) {
     const Standing standing = roster_.standing(rank);
+    const bool has_joined_least =
+        !absent_rank_ || roster_.joins_of(rank) < roster_.joins_of(*absent_rank_);
+    if (standing != Standing::joined && has_joined_least) absent_rank_ = rank;
     if (standing == Standing::left) {  // nobody waits for it, so the others may finish
       if (phase_ == Phase::running && verdict_.status == 0) verdict_.status = status;
     } else if (status != 0) {
       condemn({status, fmt::format("rank {} exited with status {}", rank, status)});
-    } else if (standing == Standing::never_joined) {
-      if (!absent_rank_) absent_rank_ = rank;
-    } else if (!running_.empty()) {
+    } else if (standing == Standing::joined && !running_.empty()) {
       condemn({1, fmt::format("rank {} exited without calling shmem_finalize or MPI_Finalize while "
                               "other ranks were running",
                               rank)});
@@ -153,11 +151,17 @@ class Supervisor {
     if (const std::optional<int> status = roster_.requested_end()) {
       condemn({*status});
       if (phase_ == Phase::lingering) terminate();
-    } else if (absent_rank_ && roster_.anybody_joined()) {
-      condemn({1, fmt::format("rank {} exited without calling shmem_init or MPI_Init, which other "
-                              "ranks did call",
-                              *absent_rank_)});
+    } else if (absent_rank_ && roster_.joins_of(*absent_rank_) < roster_.most_joins()) {
+      condemn(
+          {1, fmt::format("rank {} exited without calling shmem_init or MPI_Init{}, which other "
+                          "ranks did call",
+                          *absent_rank_, roster_.joins_of(*absent_rank_) != 0 ? " again" : "")});
     }
+  }
+
+  /// The reason is added once all output has been tried.
+  void heed_output() {
+    if (output_.has_failed() && condemn({1})) terminate();
   }
 
   void look_for_hang() {
@@ -171,7 +175,7 @@ class Supervisor {
     if (phase_ == Phase::running) {
       // A job that never used the library has nothing more to tell.
       condemn({timeout_status, fmt::format("the job ran out of time after {} s{}", timeout_,
-                                           roster_.anybody_joined() ? hangs_.describe() : "")});
+                                           roster_.most_joins() != 0 ? hangs_.describe() : "")});
     }
     if (phase_ == Phase::lingering) {
       terminate();
@@ -181,6 +185,7 @@ class Supervisor {
   }
 
   const Roster& roster_;
+  Reception& reception_;
   const Output& output_;
   HangWatch hangs_;
   Clock::time_point next_look_ = Clock::now() + HangWatch::between_looks;
@@ -188,7 +193,7 @@ class Supervisor {
   bool has_network_;
   Descriptor signals_;
   std::map<pid_t, int> running_;    // to ranks
-  std::optional<int> absent_rank_;  // the first that exited well and never joined
+  std::optional<int> absent_rank_;  // of those that are gone, the first that joined least often
   Phase phase_ = Phase::running;
   std::optional<Clock::time_point> deadline_;  // of this phase
   Verdict verdict_;
@@ -196,21 +201,9 @@ class Supervisor {
 
 }  // namespace
 
-sigset_t supervised_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGCHLD);
-  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE}) {
-    struct sigaction action {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // as under nohup
-  }
-  return signals;
-}
-
 Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
-                  const Output& output, const Request& request) {
-  return Supervisor(ranks, roster, board, output, request).run();
+                  Reception& reception, const Output& output, const Request& request) {
+  return Supervisor(ranks, roster, board, reception, output, request).run();
 }
 
 }  // namespace isomer::oshrun

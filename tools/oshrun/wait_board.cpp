@@ -52,7 +52,6 @@ RankState WaitBoard::read(int rank) const {
   RankState state;
   if (notes_.data() == nullptr) return state;
   const RankNotes& notes = static_cast<const RankNotes*>(notes_.data())[rank];
-  state.process = notes.process.load(std::memory_order_relaxed);
   bool has_blocked_thread = false;
   bool is_whole = true;
   for (std::size_t thread = 0; thread < notes.threads.size(); ++thread) {

@@ -1,8 +1,6 @@
 // The memory in which the ranks note their long waits, as oshrun reads it.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -28,7 +26,6 @@ struct ThreadWait {
 struct RankState {
   enum class Kind { active, blocked, gone } kind = Kind::active;
   std::vector<ThreadWait> waits{};  // an active rank may have some too
-  pid_t process = 0;
 };
 
 /// By rank.
@@ -39,7 +36,7 @@ class WaitBoard {
   /// With too low a limit on file size there is none, and every rank seems active.
   explicit WaitBoard(int ranks);
 
-  int descriptor() const noexcept { return notes_.descriptor(); }
+  const RankRecords& records() const noexcept { return notes_; }
   RankState read(int rank) const;
 
  private:

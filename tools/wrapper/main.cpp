@@ -83,6 +83,7 @@ int main(int argc, char** argv) {
   const std::string_view name = program_invocation_short_name;
   try {
     isomer::wrapper::run_compiler(name, {argv + 1, argv + argc});
+    isomer::finish_output();
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}: {}\n", name, error.what());
     return isomer::exit_status_for(error);

@@ -107,7 +107,7 @@ class WatchedRequest final : public Request {
 
   void begin() {
     // Only a persistent request itself may seem settled, or a wait would take this for one.
-    watch(real_.operation().is_complete() ? &ready_send.operation() : &real_.operation());
+    watch(real_.operation().is_complete() ? &ready_send->operation() : &real_.operation());
     for (const layout::Buffer& source : watch_.sources) checksums_.emplace_back(source);
   }
 

@@ -25,7 +25,7 @@ void take_known_hints(Hints& kept, MPI_Info info) {
 }
 
 Hints::Entries hints_in_use(const Hints& kept) {
-  Hints::Entries entries{{"mpi_memory_alloc_kinds", "mpi,system"}};
+  Hints::Entries entries{{"mpi_memory_alloc_kinds", memory_alloc_kinds}};
   for (const char* const key : assertion_keys) {
     entries.emplace_back(key, kept.find(key).value_or("false"));
   }

@@ -1,6 +1,7 @@
 // The calls that tell how a datatype was made.
 #include <algorithm>
 
+#include "base/immortal.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/derived.hpp"
 
@@ -8,9 +9,9 @@ namespace isomer::mpi {
 namespace {
 
 const Recipe& recipe_of(MPI_Datatype handle) {
-  static const Recipe named;
+  static Immortal<Recipe> named;
   const DerivedType* const derived = as_derived(datatype_of(handle));
-  return derived != nullptr ? derived->recipe() : named;
+  return derived != nullptr ? derived->recipe() : *named;
 }
 
 const Recipe& small_recipe_of(MPI_Datatype handle) {

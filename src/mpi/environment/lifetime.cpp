@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "collectives/announce.hpp"
-#include "collectives/collectives.hpp"
+#include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
@@ -42,7 +42,7 @@ void initialize(int level) {
 
 void finalize() {
   // A forked child inherits its parent's exit handlers, but is no rank.
-  if (!rma::is_own_process()) {
+  if (job::is_forked_child()) {
     current_phase = Phase::finalized;
     return;
   }
@@ -50,11 +50,7 @@ void finalize() {
   self_communicator->attributes().clear(*self_communicator);
   world_communicator->attributes().clear(*world_communicator);
   if (checks::enabled) warn_of_leaked_requests();
-  collectives::Group& world = world_communicator->group();
-  collectives::meet_at_end(world, [&world] {
-    device::flush();
-    collectives::barrier(world);
-  });
+  collectives::meet_at_end(world_communicator->group(), device::flush);
   current_phase = Phase::finalized;
   device::stop();
   release_freed_requests();

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <optional>
 
+#include "base/immortal.hpp"
+
 namespace isomer::mpi {
 namespace {
 
@@ -17,7 +19,7 @@ struct AddedCode {
 };
 
 std::mutex codes_mutex;
-std::map<int, AddedCode> added_codes;
+Immortal<std::map<int, AddedCode>> added_codes;
 
 /// Has no destructor, since a program may still meet errors in its exit handlers.
 struct LatestError {
@@ -27,8 +29,8 @@ struct LatestError {
 thread_local LatestError latest_error;
 
 AddedCode& added_code(int code) {
-  const auto found = added_codes.find(code);
-  if (found != added_codes.end()) return found->second;
+  const auto found = added_codes->find(code);
+  if (found != added_codes->end()) return found->second;
   if (const StandardClass* const standard = find_standard_class(code)) {
     fail(MPI_ERR_ARG, "{} is predefined and cannot be changed", standard->name);
   }
@@ -36,19 +38,19 @@ AddedCode& added_code(int code) {
 }
 
 int next_code() {
-  return (added_codes.empty() ? MPI_ERR_LASTCODE : added_codes.rbegin()->first) + 1;
+  return (added_codes->empty() ? MPI_ERR_LASTCODE : added_codes->rbegin()->first) + 1;
 }
 
 void erase_code(int code) {
   if (added_code(code).text) fail(MPI_ERR_ARG, "error code {} still has its string", code);
-  added_codes.erase(code);
+  added_codes->erase(code);
 }
 
 }  // namespace
 
 bool is_error_code(int code) {
   const std::lock_guard guard(codes_mutex);
-  return find_standard_class(code) != nullptr || added_codes.contains(code);
+  return find_standard_class(code) != nullptr || added_codes->contains(code);
 }
 
 int last_used_code() {
@@ -74,9 +76,9 @@ std::string describe(int code) {
 
 std::string describe_raised(int code) {
   const std::lock_guard guard(codes_mutex);
-  const auto found = added_codes.find(code);
+  const auto found = added_codes->find(code);
   const char* const fallback = "the program raised an error";
-  return found != added_codes.end() ? found->second.text.value_or(fallback) : fallback;
+  return found != added_codes->end() ? found->second.text.value_or(fallback) : fallback;
 }
 
 void remember_error(int code, const char* call, std::string_view text) {
@@ -97,7 +99,7 @@ void die_of_error(int code, const char* call, std::string_view text) {
 int add_error_class() {
   const std::lock_guard guard(codes_mutex);
   const int code = next_code();
-  added_codes[code] = {code};
+  (*added_codes)[code] = {code};
   return code;
 }
 
@@ -107,7 +109,7 @@ int add_error_code(int error_class) {
   }
   const std::lock_guard guard(codes_mutex);
   const int code = next_code();
-  added_codes[code] = {error_class};
+  (*added_codes)[code] = {error_class};
   return code;
 }
 
@@ -124,7 +126,7 @@ void remove_error_class(int error_class) {
   if (added_code(error_class).error_class != error_class) {
     fail(MPI_ERR_ARG, "{} is an error code, not a class", error_class);
   }
-  for (const auto& [code, added] : added_codes) {
+  for (const auto& [code, added] : *added_codes) {
     if (added.error_class == error_class && code != error_class) {
       fail(MPI_ERR_ARG, "error class {} still has code {}", error_class, code);
     }

@@ -2,15 +2,16 @@
 
 #include <mutex>
 
+#include "base/immortal.hpp"
 #include "mpi/errors/codes.hpp"
 #include "mpi/errors/failure.hpp"
 
 namespace isomer::mpi {
 namespace {
 
-ErrorHandler errors_are_fatal(MPI_ERRORS_ARE_FATAL);
-ErrorHandler errors_abort(MPI_ERRORS_ABORT);
-ErrorHandler errors_return(MPI_ERRORS_RETURN);
+Immortal<ErrorHandler> errors_are_fatal(MPI_ERRORS_ARE_FATAL);
+Immortal<ErrorHandler> errors_abort(MPI_ERRORS_ABORT);
+Immortal<ErrorHandler> errors_return(MPI_ERRORS_RETURN);
 
 /// One thread may replace an object's handler while another meets an error on it.
 std::mutex handler_mutex;
@@ -20,11 +21,11 @@ std::mutex handler_mutex;
 void ErrorHandler::invoke(void* owner, int code, const char* call, std::string_view text) const {
   if (function_ != nullptr) return function_(static_cast<void*>(&owner), &code);
   // A job cannot go on without some of its ranks, so MPI_ERRORS_ABORT ends them all too.
-  if (this != &errors_return) die_of_error(code, call, text);
+  if (this != &*errors_return) die_of_error(code, call, text);
 }
 
 ErrorHandler& error_handler_of(MPI_Errhandler handle) {
-  for (ErrorHandler* const predefined : {&errors_are_fatal, &errors_abort, &errors_return}) {
+  for (ErrorHandler* const predefined : {&*errors_are_fatal, &*errors_abort, &*errors_return}) {
     if (predefined->handle() == handle) return *predefined;
   }
   if (auto* const handler = Object::behind<ErrorHandler>(handle)) return *handler;
@@ -33,7 +34,7 @@ ErrorHandler& error_handler_of(MPI_Errhandler handle) {
 }
 
 HandlerOwner::HandlerOwner(Kind kind, void* predefined_handle)
-    : Object(kind, predefined_handle), handler_(errors_are_fatal) {}
+    : Object(kind, predefined_handle), handler_(*errors_are_fatal) {}
 
 Ref<ErrorHandler> HandlerOwner::error_handler() const {
   const std::lock_guard guard(handler_mutex);

@@ -29,6 +29,9 @@ std::optional<std::string> find_hint(MPI_Info handle, std::string_view key);
 /// A handle that the program must free.
 MPI_Info give_info(Hints::Entries entries);
 
+/// The value of mpi_memory_alloc_kinds, for every object that reports it.
+constexpr const char* memory_alloc_kinds = "mpi,system";
+
 /// The power of two that mpi_minimum_memory_alignment asks for, or 1.
 std::size_t hinted_alignment(MPI_Info info);
 

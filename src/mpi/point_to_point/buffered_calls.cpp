@@ -52,7 +52,7 @@ void detach_buffer(Attachment& attachment, void* address, Count* size) {
 
 void start_flush(const Attachment& attachment, MPI_Request* request) {
   MPI_Request& handle = required(request, "request");
-  handle = attachment ? (new FlushRequest(attachment))->launch() : ready_send.handle();
+  handle = attachment ? (new FlushRequest(attachment))->launch() : ready_send->handle();
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ ISOMER_MPI_TWINS(Ibsend,
                    MPI_Request& handle = required(request, "request");
                    const device::Outgoing message = outgoing(buf, count, type, dest, tag, comm);
                    send_buffered(communicator_of(comm), message);
-                   handle = ready_send.handle();
+                   handle = ready_send->handle();
                    if (checks::enabled) handle = watch_send(handle, message, type);
                  })
 

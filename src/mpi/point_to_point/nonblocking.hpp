@@ -40,14 +40,14 @@ MPI_Request start_send_with_request(const device::Outgoing& message, MPI_Datatyp
                                                      MPI_Datatype type, device::Mode mode) {
   if (message.rank == MPI_PROC_NULL ||
       (mode == device::Mode::standard && device::try_send(message))) [[likely]] {
-    return ready_send.handle();
+    return ready_send->handle();
   }
   return start_send_with_request({message.rank, message.envelope, message.data, message.stamp},
                                  type, mode);
 }
 
 [[gnu::always_inline]] inline MPI_Request start_receive(const Incoming& message) {
-  if (message.is_from_nobody()) return ready_null_receive.handle();
+  if (message.is_from_nobody()) return ready_null_receive->handle();
   Ref<const Datatype> layout_owner = owner_of_layout(message.into, message.type);
   const ProgressGuard guard;
   auto* const request =

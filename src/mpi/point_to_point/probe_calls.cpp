@@ -72,7 +72,7 @@ void probe_once(int source, int tag, MPI_Comm comm, int& flag, MPI_Message* mess
 
 MPI_Request receive_probed(void* address, MPI_Count count, MPI_Datatype type, MPI_Message& handle,
                            const char* function = __builtin_FUNCTION()) {
-  MPI_Request request = ready_null_receive.handle();
+  MPI_Request request = ready_null_receive->handle();
   if (handle != MPI_MESSAGE_NO_PROC) {
     auto* const message = Object::behind<ProbedMessage>(handle);
     if (message == nullptr) {

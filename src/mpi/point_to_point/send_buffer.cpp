@@ -1,16 +1,19 @@
 #include "mpi/point_to_point/send_buffer.hpp"
 
 #include <limits>
+#include <set>
 
+#include "base/immortal.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi_device/send.hpp"
+#include "rma/context.hpp"
 
 namespace isomer::mpi {
 
 void SendBuffer::send(const Communicator& communicator, const device::Outgoing& message) {
   const std::size_t size = message.data.size;
   if (room_for(size) < size) {
-    progress();  // word that earlier messages have been taken may be waiting
+    hear_from_receivers(size);
     if (const std::size_t room = room_for(size); room < size) {
       fail_on(communicator, MPI_ERR_BUFFER,
               "the message has {} bytes, but only {} of the attached buffer's {} are free", size,
@@ -49,6 +52,20 @@ std::size_t SendBuffer::room_for(std::size_t wanted) noexcept {
   return room();
 }
 
+/// The program may know that its messages have been received before word of that has come here.
+void SendBuffer::hear_from_receivers(std::size_t wanted) {
+  std::set<int> receivers;
+  {
+    const ProgressGuard guard;
+    for (const Held& held : held_) receivers.insert(held.copy.message().rank);
+  }
+  for (const int rank : receivers) {
+    rma::hear_from(rank);
+    progress();  // a send ends in the poll after the one that released its data
+    if (room_for(wanted) >= wanted) return;
+  }
+}
+
 void SendBuffer::hold(const device::Outgoing& message) {
   std::list<Held> fresh;
   Held& held = fresh.emplace_back(message);
@@ -70,8 +87,8 @@ void SendBuffer::sweep() noexcept {
 
 std::shared_ptr<SendBuffer>& process_send_buffer() noexcept {
   // A program that exits without MPI_Finalize must not wait for a flush.
-  static device::Immortal<std::shared_ptr<SendBuffer>> buffer;
-  return buffer.value;
+  static Immortal<std::shared_ptr<SendBuffer>> buffer;
+  return *buffer;
 }
 
 void send_buffered(Communicator& communicator, const device::Outgoing& message) {

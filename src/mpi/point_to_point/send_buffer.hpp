@@ -23,7 +23,7 @@ class SendBuffer {
   void* address() const noexcept { return address_; }
   std::size_t size() const noexcept { return size_; }
 
-  /// Never waits. Fails, with the handler of `communicator`, if there is no room.
+  /// Never waits for a receive. Fails, with the handler of `communicator`, if there is no room.
   void send(const Communicator& communicator, const device::Outgoing& message);
 
   /// A mark stands for the messages that have been buffered so far.
@@ -42,6 +42,7 @@ class SendBuffer {
   };
 
   std::size_t room_for(std::size_t wanted) noexcept;
+  void hear_from_receivers(std::size_t wanted);
   void hold(const device::Outgoing& message);
   void sweep() noexcept;
 

@@ -135,7 +135,7 @@ bool complete_all(Requests requests, MPI_Status* statuses, Patience patience) {
   Failures failures(statuses);
   for (std::size_t index = 0; index < requests.size(); ++index) {
     MPI_Request& handle = requests[index];
-    if (handle == ready_send.handle() && patience != Patience::peek) {
+    if (handle == ready_send->handle() && patience != Patience::peek) {
       handle = MPI_REQUEST_NULL;
       set_status(failures.status(index));
     } else if (Request* const request = active_request(handle)) {

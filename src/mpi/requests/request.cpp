@@ -14,28 +14,28 @@ namespace isomer::mpi {
 namespace {
 
 /// Guarded by the progress lock.
-std::vector<Request*> freed_requests;
+Immortal<std::vector<Request*>> freed_requests;
 std::size_t next_sweep_at = 0;
 
 /// Sweeps only when the list has doubled, so that freeing costs a constant on average.
 std::vector<Request*> adopt_and_sweep(Request& request) {
   const ProgressGuard guard;
-  freed_requests.push_back(&request);
-  if (freed_requests.size() < next_sweep_at) return {};
+  freed_requests->push_back(&request);
+  if (freed_requests->size() < next_sweep_at) return {};
   const auto complete =
-      std::partition(freed_requests.begin(), freed_requests.end(),
+      std::partition(freed_requests->begin(), freed_requests->end(),
                      [](const Request* freed) { return !freed->operation().is_complete(); });
-  std::vector<Request*> swept(complete, freed_requests.end());
-  freed_requests.erase(complete, freed_requests.end());
-  next_sweep_at = 2 * freed_requests.size();
+  std::vector<Request*> swept(complete, freed_requests->end());
+  freed_requests->erase(complete, freed_requests->end());
+  next_sweep_at = 2 * freed_requests->size();
   return swept;
 }
 
 }  // namespace
 
 const CompleteOperation PersistentRequest::settled;
-ReadyRequest ready_send(MPI_ANY_SOURCE);
-ReadyRequest ready_null_receive(MPI_PROC_NULL);
+Immortal<ReadyRequest> ready_send(MPI_ANY_SOURCE);
+Immortal<ReadyRequest> ready_null_receive(MPI_PROC_NULL);
 
 // Apart, so that MPI_Wait saves no register for it.
 [[gnu::noinline]] void finish_nothing(MPI_Status* status) {
@@ -75,7 +75,7 @@ void Request::abandon() {
 
 void release_freed_requests() noexcept {
   TaskRequest::forget_all();
-  for (Request* const request : std::exchange(freed_requests, {})) request->release();
+  for (Request* const request : std::exchange(*freed_requests, {})) request->release();
 }
 
 }  // namespace isomer::mpi

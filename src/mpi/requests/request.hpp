@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "base/immortal.hpp"
 #include "mpi/calls/handle_number.hpp"
 #include "mpi/requests/status.hpp"
 #include "mpi_device/operation.hpp"
@@ -124,8 +125,8 @@ class ReadyRequest final : public Request {
 };
 
 /// For a send that has left at once, and for a receive from MPI_PROC_NULL.
-[[gnu::visibility("hidden")]] extern ReadyRequest ready_send;
-[[gnu::visibility("hidden")]] extern ReadyRequest ready_null_receive;
+[[gnu::visibility("hidden")]] extern Immortal<ReadyRequest> ready_send;
+[[gnu::visibility("hidden")]] extern Immortal<ReadyRequest> ready_null_receive;
 
 /// Once the device has stopped: releases the requests that were freed while under way.
 void release_freed_requests() noexcept;

@@ -9,8 +9,10 @@
 namespace isomer::mpi {
 namespace {
 
-std::vector<TaskRequest*> launched_tasks;  // guarded by the progress lock
-std::vector<TaskRequest*> running_tasks;  // in the order of launching; guarded by `advancing_tasks`
+Immortal<std::vector<TaskRequest*>> launched_tasks;  // guarded by the progress lock
+
+/// In the order of launching. Guarded by `advancing_tasks`.
+Immortal<std::vector<TaskRequest*>> running_tasks;
 
 /// A thread that finds it set goes on without the tasks, and so does a poll from inside one.
 std::atomic<bool> advancing_tasks{false};
@@ -18,9 +20,9 @@ std::atomic<bool> advancing_tasks{false};
 /// Also turns the polls' call off if there is no task.
 void admit_launched_tasks() {
   const ProgressGuard guard;
-  running_tasks.insert(running_tasks.end(), launched_tasks.begin(), launched_tasks.end());
-  launched_tasks.clear();
-  if (running_tasks.empty()) program_work.store(nullptr, std::memory_order_relaxed);
+  running_tasks->insert(running_tasks->end(), launched_tasks->begin(), launched_tasks->end());
+  launched_tasks->clear();
+  if (running_tasks->empty()) program_work.store(nullptr, std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -30,7 +32,7 @@ MPI_Request TaskRequest::launch() {
   watch(&done_.emplace());
   if (take_step() != Step::done) {
     const ProgressGuard guard;
-    launched_tasks.push_back(this);
+    launched_tasks->push_back(this);
     program_work.store(advance_all, std::memory_order_relaxed);
   }
   return handle();
@@ -48,8 +50,8 @@ void TaskRequest::finish(MPI_Request& handle, MPI_Status* status) {
 
 void TaskRequest::forget_all() noexcept {
   program_work.store(nullptr, std::memory_order_relaxed);
-  launched_tasks.clear();
-  running_tasks.clear();
+  launched_tasks->clear();
+  running_tasks->clear();
 }
 
 TaskRequest::Step TaskRequest::take_step() {
@@ -69,7 +71,7 @@ bool TaskRequest::advance_all() {
   const RacesExcused for_all_threads;
   admit_launched_tasks();
   bool any = false;
-  std::erase_if(running_tasks, [&any](TaskRequest* task) {
+  std::erase_if(*running_tasks, [&any](TaskRequest* task) {
     const Step step = task->take_step();
     any |= step != Step::stalled;
     return step == Step::done;

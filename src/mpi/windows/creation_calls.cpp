@@ -1,8 +1,6 @@
 // Making and freeing windows, and changing what memory they have.
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <numeric>
 
 #include "base/settings.hpp"
 #include "base/settings_values.hpp"
@@ -12,9 +10,8 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
 #include "mpi/info/info.hpp"
+#include "mpi/windows/memory.hpp"
 #include "mpi/windows/window.hpp"
-#include "symmetric_heap/segment.hpp"
-#include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -32,13 +29,6 @@ constexpr std::array<std::pair<const char*, const char*>, 7> window_hints{{
 
 bool is_hinted(MPI_Info info, const char* key) {
   return parse_switch(find_hint(info, key).value_or("false")).value_or(false);
-}
-
-/// Collective: leaves each flag true only if it is so on every rank.
-template <std::size_t Count>
-void keep_if_unanimous(Communicator& among, std::array<bool, Count>& flags) {
-  collectives::allreduce(among.group(), flags.data(), flags.data(), Count,
-                         layout::reduction_for<unsigned char>(layout::Operation::bit_and));
 }
 
 /// Collective. `is_apart` says whether all ranks allow the parts of a shared window to lie apart.
@@ -64,6 +54,7 @@ WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm, bool* is_apart 
                               (key == std::string_view("alloc_shared_noncontig") && !noncontiguous);
     plan.hints.emplace_back(key, is_overruled ? fallback : find_hint(info, key).value_or(fallback));
   }
+  plan.hints.emplace_back("mpi_memory_alloc_kinds", memory_alloc_kinds);
   if (!is_serial) {
     std::uint64_t number = collectives::unique_number();
     collectives::broadcast(among.group(), writable_bytes_of(number), 0);
@@ -90,51 +81,6 @@ Bytes checked_memory(void* base, MPI_Aint size) {
   return bytes_at(base, checked_size(size));
 }
 
-/// Collective: if any rank finds no room, all fail.
-Bytes allocate_part(WindowPlan& plan, std::size_t size, MPI_Info info) {
-  // Long copies are a quarter faster between buffers that both start on a page.
-  const std::size_t alignment =
-      std::max(hinted_alignment(info), size >= 16 * page_size() ? page_size() : 1);
-  std::array has_room{true};
-  try {
-    plan.allocation = arena::Block(size + alignment - 1);
-  } catch (const Error&) {
-    has_room[0] = false;
-  }
-  const bool has_room_here = has_room[0];
-  keep_if_unanimous(*plan.communicator, has_room);
-  if (!has_room_here) fail(MPI_ERR_NO_MEM, "there is no room for a window of {} bytes", size);
-  if (!has_room[0]) fail(MPI_ERR_NO_MEM, "another rank has no room for its part of the window");
-  std::byte* const block = plan.allocation.data();
-  return {block + (round_up(address_of(block), alignment) - address_of(block)), size};
-}
-
-void set_own_memory(WindowPlan& plan, Bytes memory) {
-  plan.part.memory = memory;
-  plan.part.shared = find_shared(memory.data(), memory.size());
-}
-
-/// The parts follow each other, so the first rank allocates them all.
-void allocate_side_by_side(WindowPlan& plan, std::size_t size, MPI_Info info) {
-  collectives::Group& group = plan.communicator->group();
-  std::vector<std::size_t> sizes(group.ranks().size());
-  collectives::allgather(group, bytes_of(size), sizes.data());
-  const auto saturating_sum = [](std::size_t sum, std::size_t part) {
-    return std::min(sum + part, SIZE_MAX / 2);
-  };
-  const std::size_t total =
-      std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}, saturating_sum);
-  const Bytes whole = allocate_part(plan, group.own_index() == 0 ? total : 0, info);
-  plan.part.shared = find_shared(whole.data(), whole.size());
-  collectives::broadcast(group, writable_bytes_of(plan.part.shared), 0);
-
-  symmetric::Place place = plan.part.shared.value_or(symmetric::Place{});
-  place.offset += std::accumulate(sizes.begin(), sizes.begin() + group.own_index(), std::size_t{0});
-  plan.part.shared = place;
-  plan.part.host = group.rank_of(0);
-  plan.part.memory = Bytes(map_shared(place, size, plan.part.host), size);
-}
-
 MPI_Win give_window(WindowPlan plan) { return give_handle(*make_object<Window>(std::move(plan))); }
 
 MPI_Win create_window(Bytes memory, std::int64_t unit, MPI_Info info, MPI_Comm comm) {
@@ -153,13 +99,7 @@ MPI_Win allocate_window(int flavor, std::size_t size, std::int64_t unit, MPI_Inf
   bool is_apart = false;
   WindowPlan plan = plan_window(flavor, info, comm, &is_apart);
   plan.part.unit = unit;
-  if (is_shared && !is_apart) {
-    allocate_side_by_side(plan, size, info);
-  } else {
-    const Bytes part = allocate_part(plan, size, info);
-    // Programs know an empty part among scattered ones by its null address.
-    set_own_memory(plan, is_shared && part.empty() ? Bytes{} : part);
-  }
+  allocate_window_memory(plan, size, hinted_alignment(info), is_apart);
   base = plan.part.memory.value_or(Bytes{}).data();
   return give_window(std::move(plan));
 }

@@ -2,6 +2,7 @@ mpi_sources += files(
   'accumulate.cpp',
   'creation_calls.cpp',
   'epoch_calls.cpp',
+  'memory.cpp',
   'notification_calls.cpp',
   'property_calls.cpp',
   'repeated_puts.cpp',

@@ -37,7 +37,7 @@ void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer
     device::call_when_served(window.memory, rank, *fetch);
     handle = fetch->handle();
   } else {
-    handle = ready_send.handle();
+    handle = ready_send->handle();
   }
   if (checks::enabled) handle = watch_one_sided(handle);
 }

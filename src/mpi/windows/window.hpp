@@ -12,7 +12,7 @@
 #include "mpi/info/hints.hpp"
 #include "mpi/windows/repeated_puts.hpp"
 #include "mpi_device/windows/epochs.hpp"
-#include "symmetric_heap/arena.hpp"
+#include "symmetric_heap/allocation.hpp"
 
 namespace isomer::mpi {
 
@@ -23,7 +23,8 @@ struct WindowPlan {
   device::Contribution part{};
   bool has_two_level_locks = true;
   Hints::Entries hints{};
-  arena::Block allocation{};  // what this rank allocated for it
+  std::unique_ptr<Allocation> allocation{};  // what this rank allocated for it
+  Mapping first_members_segment{};           // if that one allocated for all, and outside its arena
 
   /// The communicator's own group serves, unless another thread might be using that.
   std::unique_ptr<collectives::Group> separate_group{};

@@ -1,7 +1,5 @@
 #include "mpi_device/windows/attachments.hpp"
 
-#include <algorithm>
-
 namespace isomer::device {
 
 const Attachment* Attachments::find(std::uint64_t address, std::size_t size) const noexcept {
@@ -10,16 +8,25 @@ const Attachment* Attachments::find(std::uint64_t address, std::size_t size) con
 }
 
 const Attachment* Attachments::find_overlap(const Attachment& attachment) const noexcept {
-  const auto last_byte = [](const Attachment& of) {
-    return of.address + std::max<std::uint64_t>(of.size, 1) - 1;
-  };
-  const Attachment* const nearest = last_starting_by(last_byte(attachment));
-  return nearest != nullptr && last_byte(*nearest) >= attachment.address ? nearest : nullptr;
+  if (attachment.size == 0) return nullptr;
+  const Attachment* const nearest = last_starting_by(attachment.address + attachment.size - 1);
+  return nearest != nullptr && nearest->address + nearest->size > attachment.address ? nearest
+                                                                                     : nullptr;
 }
 
 void Attachments::add(const Attachment& attachment) {
-  while (const Attachment* const stale = find_overlap(attachment)) remove(stale->address);
+  if (attachment.size == 0) return void(empty_ones_.insert(attachment.address));
+  while (const Attachment* const stale = find_overlap(attachment))
+    by_address_.erase(stale->address);
   by_address_.emplace(attachment.address, attachment);
+}
+
+bool Attachments::remove(std::uint64_t address) noexcept {
+  // An empty one goes first: taking away too little is safe until the other is detached too.
+  const auto empty = empty_ones_.find(address);
+  if (empty == empty_ones_.end()) return by_address_.erase(address) != 0;
+  empty_ones_.erase(empty);
+  return true;
 }
 
 const Attachment* Attachments::last_starting_by(std::uint64_t address) const noexcept {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "symmetric_heap/address.hpp"
 
@@ -37,19 +38,20 @@ class Attachments {
   /// The one that holds all of a range, or null.
   const Attachment* find(std::uint64_t address, std::size_t size) const noexcept;
 
-  /// One that has a byte, or its start, in common with `attachment`; or null.
+  /// One that has a byte in common with `attachment`; or null.
   const Attachment* find_overlap(const Attachment& attachment) const noexcept;
 
   /// Takes the place of any that it overlaps.
   void add(const Attachment& attachment);
 
-  bool remove(std::uint64_t address) noexcept { return by_address_.erase(address) != 0; }
-  void clear() noexcept { by_address_.clear(); }
+  bool remove(std::uint64_t address) noexcept;
+  void clear() noexcept { *this = {}; }
 
  private:
   const Attachment* last_starting_by(std::uint64_t address) const noexcept;
 
   std::map<std::uint64_t, Attachment> by_address_;
+  std::multiset<std::uint64_t> empty_ones_;  // they overlap nothing
 };
 
 }  // namespace isomer::device

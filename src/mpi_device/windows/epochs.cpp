@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/per_thread.hpp"
 #include "collectives/collectives.hpp"
 #include "mpi_device/windows/misuse.hpp"
 
@@ -20,8 +21,10 @@ constexpr Leeway between_epochs = Leeway::if_cheap;
 
 /// Programs spin on flush and sync. On a crowded node they must let their peers have the core.
 [[gnu::always_inline]] inline void yield_now_and_then() {
-  [[gnu::tls_model("initial-exec")]] static thread_local unsigned calls = 0;
-  if (is_crowded() && ++calls % 16 == 0) poll_once();
+  struct Calls {
+    unsigned count;
+  };
+  if (is_crowded() && ++per_thread<Calls>().count % 16 == 0) poll_once();
 }
 
 }  // namespace
@@ -65,7 +68,8 @@ template <class Selects>
   if (window_.context().has_outstanding(depth)) window_.context().complete(selects, depth);
   send_held_messages();
   // As in `try_plain_flush`.
-  if (depth == Depth::everything) std::atomic_thread_fence(std::memory_order_seq_cst);
+  depth == Depth::everything ? std::atomic_thread_fence(std::memory_order_seq_cst)
+                             : rma::finish_loads();
 }
 
 void Epochs::finish_all(Depth depth) { finish_where(rma::every_rank, depth); }
@@ -187,8 +191,8 @@ bool Epochs::test() {
   return true;
 }
 
-[[gnu::always_inline]] inline void Epochs::acquire(int member, Held& held) {
-  if (!held.is_assured) locks_.lock(member, held.hold);
+[[gnu::always_inline]] inline void Epochs::acquire(int member, Held& held, bool holds_another) {
+  if (!held.is_assured) locks_.lock(member, held.hold, holds_another);
   const auto locked = guard();
   held.stage = Held::Stage::acquired;
   set_open(window_.neighbour(member), true);
@@ -202,9 +206,9 @@ void Epochs::lock(int member, Hold hold, bool is_assured) {
     fail(out_of_turn, "this rank already holds the lock on rank {}", member);
   }
   held = {Held::Stage::awaited, hold, is_assured};
-  ++held_count_;
+  const bool holds_another = held_count_++ != 0;
   locked = {};
-  acquire(member, held);
+  acquire(member, held, holds_another);
 }
 
 void Epochs::unlock(int member) {
@@ -264,7 +268,7 @@ void Epochs::require_own_epoch(int member) {
   if (held.stage == Held::Stage::acquired) return;
   const bool is_first = std::exchange(held.stage, Held::Stage::awaited) == Held::Stage::free;
   locked = {};
-  if (is_first) return acquire(member, held);
+  if (is_first) return acquire(member, held, true);
   wait_until([&] {
     const auto again = guard();
     return held.stage == Held::Stage::acquired;

@@ -19,7 +19,8 @@ namespace isomer::device {
     return false;
   }
   // A full fence: our stores must be visible everywhere before any later load is answered.
-  if (depth == rma::Depth::everything) std::atomic_thread_fence(std::memory_order_seq_cst);
+  depth == rma::Depth::everything ? std::atomic_thread_fence(std::memory_order_seq_cst)
+                                  : rma::finish_loads();
   return true;
 }
 
@@ -118,7 +119,7 @@ class Epochs {
   void begin(Access access);
   void require(Access access, const char* opener) const;
   void require_own_epoch(int member);
-  void acquire(int member, Held& held);
+  void acquire(int member, Held& held, bool holds_another);
   void pass_fence(bool opens_epoch);
   void meet();
   void set_open(Window::Neighbour* near, bool is_open) const noexcept;

@@ -13,16 +13,26 @@
 
 namespace isomer::device {
 
-/// The two halves of a lock's word count its holders.
+/// The fields of a lock's state: see locks.hpp.
 constexpr std::uint64_t one_shared = 1;
-constexpr std::uint64_t one_exclusive = std::uint64_t{1} << 32;
-constexpr std::uint64_t any_shared = one_exclusive - 1;
-constexpr std::uint64_t any_exclusive = ~any_shared;
+constexpr std::uint64_t one_exclusive = std::uint64_t{1} << 21;
+constexpr std::uint64_t one_claim = std::uint64_t{1} << 42;
+constexpr std::uint64_t claims_waived = std::uint64_t{1} << 63;
+constexpr std::uint64_t any_shared = one_exclusive - one_shared;
+constexpr std::uint64_t any_exclusive = one_claim - one_exclusive;
+constexpr std::uint64_t any_claim = claims_waived - one_claim;
 
-/// One member's words, in its own arena. Ranks on other nodes reach the first four by messages.
+struct LockWords {
+  std::uint64_t state;
+  std::uint64_t eldest;  // the seniority of the waiter whose turn it is, or 0
+};
+
+/// One member's words, in its own arena. Ranks on other nodes reach those before `updating` by
+/// messages.
 struct alignas(false_sharing_range) Control {
-  std::uint64_t lock;          // see locks.hpp
-  std::uint64_t lock_all;      // the same; only member 0's is used
+  LockWords lock;
+  LockWords lock_all;          // only member 0's is used,
+  std::uint64_t claims_made;   // and only its count, which gives waiters their seniority
   std::uint64_t keeper;        // 0, or 1 more than a member: see kept_lock.hpp
   std::uint64_t refuser;       // the same: one who has refused an access of this member's
   std::atomic<bool> updating;  // the lock that every accumulate takes

@@ -26,7 +26,7 @@ Buffer mapped_buffer(const Target& target, std::uintptr_t address) noexcept {
 std::optional<std::uint64_t> address_for_kernel(Window& window, const Target& target,
                                                 const Location& at) {
   if (target.size < model::tuning().shortest_kernel_copy || !rma::is_local(at.rank) ||
-      !rma::kernel_may_copy()) {
+      !rma::kernel_may_copy(at.rank)) {
     return std::nullopt;
   }
   // A pair's fence lets an earlier epoch's messages lie in the inbox, and the kernel would pass

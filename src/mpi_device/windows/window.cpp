@@ -49,7 +49,7 @@ Window::Window(collectives::Group& group, const Contribution& own)
     if (index == group.own_index()) {
       near.base = own.memory.value_or(Bytes{}).data();
     } else if (other.shared) {
-      near.base = map_shared(*other.shared, other.size, other.host);
+      near.base = own.map(*other.shared, other.size, other.host);
     }
     near.mapped_size = near.base != nullptr && !tally::is_on() ? other.size : 0;
   }
@@ -151,10 +151,11 @@ void Window::notify(int member, Notice kind, int tag) {
 }
 
 void Window::send_to_control(int member, std::size_t offset, rma::AtomicOp op,
-                             std::uint64_t operand, std::uint64_t* previous) {
+                             std::uint64_t operand, std::uint64_t* previous,
+                             std::uint64_t expected) {
   const int rank = group_.rank_of(member);
   context_.carrier_to(rank).atomic({roster_[member].control_region, offset},
-                                   {operand, 0, op, sizeof operand}, rank, previous,
+                                   {operand, expected, op, sizeof operand}, rank, previous,
                                    rma::Ready::on_return);
 }
 

@@ -9,6 +9,7 @@
 
 #include "mpi_device/windows/target_side.hpp"
 #include "rma/carrier.hpp"
+#include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::device {
 
@@ -19,6 +20,13 @@ struct Contribution {
   std::optional<symmetric::Place> shared;
   int host = 0;                      // the job rank in whose segment `shared` lies
   bool updates_in_hardware = false;  // the same on every member
+
+  /// Where a window that has a segment of its own is mapped. Its places are offsets in there.
+  std::byte* segment = nullptr;
+
+  std::byte* map(symmetric::Place place, std::size_t size, int of_host) const noexcept {
+    return segment != nullptr ? segment + place.offset : map_shared(place, size, of_host);
+  }
 };
 
 /// The target of an operation. Its data covers `span` bytes, from `lowest` past the displacement.
@@ -153,7 +161,7 @@ class Window {
   /// An atomic operation on the word at `offset` in a member's `Control`, as a message. If it
   /// fetches, `previous` is there on return.
   void send_to_control(int member, std::size_t offset, rma::AtomicOp op, std::uint64_t operand,
-                       std::uint64_t* previous);
+                       std::uint64_t* previous, std::uint64_t expected = 0);
 
   /// Fails if a target has refused an operation that this rank has completed.
   void raise_refusals() {

@@ -10,6 +10,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/standard_streams.hpp"
 
 namespace isomer::rma {
 
@@ -26,7 +27,9 @@ class Alarm {
   static constexpr std::chrono::microseconds long_delay{1000};
   static constexpr int short_settings_after_an_absence = 64;
 
-  Alarm() : timer_(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC)) {
+  Alarm() {
+    occupy_closed_streams();
+    timer_ = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC));
     if (!timer_) fail_system_call("create a timer");
   }
 

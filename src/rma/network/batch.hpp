@@ -11,6 +11,12 @@
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_DEFINED(start, size)
+#endif
+
 namespace isomer::rma {
 
 struct BatchHeader {
@@ -60,6 +66,8 @@ class Batch {
 
   ConstBytes seal(const BatchHeader& header) noexcept {
     std::memcpy(bytes_.data(), &header, sizeof header);
+    // Memcheck would report the padding of structures, ours and the program's, at the socket.
+    VALGRIND_MAKE_MEM_DEFINED(bytes_.data(), size_);
     return {bytes_.data(), size_};
   }
 

@@ -274,6 +274,7 @@ void Link::receive(ConstBytes batch) {
   }
   Peer& sender = peer(header->sender);
   sender.silent_checks = 0;
+  batches_received_.store(batches_received() + 1, std::memory_order_relaxed);
   sender.order.arrive(header->number, batch, [&](ConstBytes records) {
     for_each_record(records, [&](RecordHeader record, ConstBytes message) {
       read_record(sender, record, message);

@@ -40,8 +40,12 @@ class Link final : public Transport {
   bool poll() override;
   void send_held(Leeway leeway) override;
 
-  /// Needs no lock.
+  /// These two need no lock. Relaxed: they are only hints.
   bool holds_messages() const noexcept { return holds_messages_.load(std::memory_order_relaxed); }
+  std::uint64_t batches_received() const noexcept {
+    return batches_received_.load(std::memory_order_relaxed);
+  }
+
   bool is_sending() const noexcept { return !flights_.empty(); }
 
   /// Asks the peers that have been silent for a sign of life, and ends the job if one gives none.
@@ -101,6 +105,7 @@ class Link final : public Transport {
   RankMap<Peer> peers_;
   std::vector<Peer*> holding_;  // those with a held batch
   std::atomic<bool> holds_messages_{false};
+  std::atomic<std::uint64_t> batches_received_{0};
   std::list<Flight> flights_;
   std::list<Flight> spare_flights_;
   Lingering lingering_;

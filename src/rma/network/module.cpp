@@ -6,9 +6,12 @@
 
 #include "job/job.hpp"
 #include "rma/message_carrier.hpp"
+#include "rma/network/configuration.hpp"
 #include "rma/network/network.hpp"
 #include "rma/network/rdma_carrier.hpp"
 #include "rma/network/watcher.hpp"
+#include "rma/runtime.hpp"
+#include "symmetric_heap/heap.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -38,7 +41,7 @@ class UcxNetwork final : public Network, Transport {
 
   void start_serving() override {
     registrations_.emplace(ucx_);
-    watcher_.emplace().watch(main_);
+    watcher_.emplace(ucx_.devices_signal()).watch(main_);
   }
 
   void leave() override {
@@ -52,11 +55,19 @@ class UcxNetwork final : public Network, Transport {
   }
 
   std::unique_ptr<Carrier> make_carrier(std::atomic<int>& outstanding, bool separate) override {
-    SeparateLink* const own = separate ? &next_separate_link() : nullptr;
+    SeparateLink* const own = separate ? next_separate_link() : nullptr;
     AccessOrigin& origin = own != nullptr ? own->origin : shared_origin();
     if (!ucx_.may_use_rdma()) return std::make_unique<MessageCarrier>(origin, outstanding);
     return std::make_unique<RdmaCarrier>(ucx_, *registrations_, own != nullptr ? own->link : main_,
                                          origin, outstanding);
+  }
+
+  bool uses_rdma() const override { return ucx_.may_use_rdma(); }
+
+  void watch_symmetric_memory() override {
+    if (!uses_rdma()) return;
+    heap::allow_pinning(Stretch::size,
+                        [this](OffsetRange unused) { registrations_->drop(unused); });
   }
 
   void forget_symmetric_memory() override { registrations_->clear(); }
@@ -88,16 +99,17 @@ class UcxNetwork final : public Network, Transport {
     for_each_link([](Link& link) { link.ring_slow_peers(); });
   }
 
-  SeparateLink& next_separate_link() {
+  /// Null if there is none, and `ulimit -l` has no room for one.
+  SeparateLink* next_separate_link() {
     const std::lock_guard making(making_links_);
-    const std::size_t index = separate_carriers_++ % most_separate_links;
-    if (index == separate_.size()) {
-      Link& link = separate_.emplace_back(ucx_, static_cast<int>(index) + 1).link;
+    if (separate_.size() < most_separate_links && ucx_.try_pin_worker()) {
+      Link& link = separate_.emplace_back(ucx_, static_cast<int>(separate_.size()) + 1).link;
       watcher_->watch(link);
       const ProgressGuard guard;
       separate_links_.push_back(&link);
+      return &separate_.back();
     }
-    return separate_[index];
+    return separate_.empty() ? nullptr : &separate_[separate_carriers_++ % separate_.size()];
   }
 
   /// Under the progress lock.
@@ -120,8 +132,14 @@ class UcxNetwork final : public Network, Transport {
   std::optional<Watcher> watcher_;
 };
 
+[[gnu::destructor]] void announce_unloading() { before_network_unloads(); }
+
 }  // namespace
 
-[[gnu::visibility("default")]] Network* isomer_make_network() { return new UcxNetwork; }
+[[gnu::visibility("default")]] Network* isomer_make_network(const UcxLoading& loading) {
+  if (loading.is_first_user) give_signals_back(loading.signal_stack);
+  if (loading.has_put_hooks_off) allow_hooks_on_demand();
+  return new UcxNetwork;
+}
 
 }  // namespace isomer::rma

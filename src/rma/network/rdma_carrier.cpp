@@ -1,6 +1,7 @@
 #include "rma/network/rdma_carrier.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/wait.hpp"
 
@@ -12,10 +13,6 @@ constexpr int owes_anything = owes_operations + owes_values;
 
 const ucp_request_param_t plainly{};
 
-/// UCX 1.22 finds no protocol for the processor's atomics on our endpoints, and 1.13 does. Either
-/// way the target's processor does the work, so later versions send messages.
-constexpr bool ucx_does_atomics = UCP_API_MAJOR == 1 && UCP_API_MINOR < 14;
-
 /// Calls `visit(place, done, size)` for the parts of a range that each lie in one stretch.
 template <class Visit>
 void for_each_stretch(symmetric::Place start, std::size_t size, Visit visit) {
@@ -25,27 +22,6 @@ void for_each_stretch(symmetric::Place start, std::size_t size, Visit visit) {
     visit(place, done, part);
     done += part;
   }
-}
-
-ucp_atomic_op_t ucx_operation(AtomicOp op) noexcept {
-  switch (op) {
-    case AtomicOp::fetch:
-    case AtomicOp::add: return UCP_ATOMIC_OP_ADD;
-    case AtomicOp::set:
-    case AtomicOp::swap: return UCP_ATOMIC_OP_SWAP;
-    case AtomicOp::compare_swap: return UCP_ATOMIC_OP_CSWAP;
-    case AtomicOp::bit_and: return UCP_ATOMIC_OP_AND;
-    case AtomicOp::bit_or: return UCP_ATOMIC_OP_OR;
-    case AtomicOp::bit_xor: return UCP_ATOMIC_OP_XOR;
-  }
-  __builtin_unreachable();
-}
-
-/// A value as a word of `width` bytes at the start of the result.
-std::uint64_t narrowed(std::uint64_t value, std::size_t width) noexcept {
-  const auto half = static_cast<std::uint32_t>(value);
-  if (width == sizeof half) std::memcpy(&value, &half, sizeof half);
-  return value;
 }
 
 }  // namespace
@@ -61,26 +37,37 @@ RdmaCarrier::RdmaCarrier(const Ucx& ucx, Registrations& registrations, Link& lin
 
 RdmaCarrier::~RdmaCarrier() {
   const BiasedLock::Guard guard(link_.lock());
-  for (const auto& [packed, key] : unpacked_) ucp_rkey_destroy(key);
+  for (const auto& [packed, unpacked] : unpacked_) {
+    if (unpacked.key != nullptr) ucp_rkey_destroy(unpacked.key);
+  }
 }
 
-bool RdmaCarrier::reaches(Place place, int rank) {
-  if (symmetric::region(place.region).access == symmetric::Access::read) return false;
-  const BiasedLock::Guard guard(link_.lock());
-  const auto [known, is_new] = has_card_.try_emplace(rank);
-  if (is_new) known->second = ucx_.uses_rdma_for(rank);
-  return known->second;
+const RemoteKey* RdmaCarrier::key_for(Place place, int rank) {
+  // Windows' regions are not symmetric, and read as empty here.
+  const symmetric::Region region = symmetric::region(place.region);
+  if (region.bytes.empty() || region.access == symmetric::Access::read) return nullptr;
+  {
+    const BiasedLock::Guard guard(link_.lock());
+    const auto [known, is_new] = has_card_.try_emplace(rank);
+    if (is_new) known->second = ucx_.uses_rdma_for(rank);
+    if (!known->second) return nullptr;
+  }
+  const RemoteKey& key = registrations_.key_for(Stretch::around(place, rank));
+  return key.is_registered() ? &key : nullptr;
 }
 
 /// Returns UCX's answer to `start(remote)`.
 template <class Start>
-void* RdmaCarrier::issue(Place place, int rank, bool stays_outstanding, Start start) {
-  const RemoteKey& packed = registrations_.key_for(Stretch::around(place, rank));
+void* RdmaCarrier::issue(const RemoteKey& packed, Place place, bool stays_outstanding,
+                         Start start) {
+  const int rank = packed.stretch.rank;
   const BiasedLock::Guard guard(link_.lock());
   ucp_ep_h endpoint = link_.endpoint_to(rank);
-  ucp_rkey_h& key = unpacked_[&packed];
-  if (key == nullptr) {
+  auto& [edition, key] = unpacked_[&packed];
+  if (edition != packed.edition) {
+    if (key != nullptr) ucp_rkey_destroy(std::exchange(key, nullptr));
     check_ucx(ucp_ep_rkey_unpack(endpoint, packed.packed.data(), &key), "unpack a memory key");
+    edition = packed.edition;
   }
   if (stays_outstanding) {
     // Relaxed: see `Context::has_outstanding`.
@@ -112,20 +99,22 @@ void RdmaCarrier::abandon(void* request, int rank) {
 }
 
 void RdmaCarrier::put(Place place, ConstBytes data, int rank) {
-  if (!reaches(place, rank)) return messages_.put(place, data, rank);
   for_each_stretch(place, data.size(), [&](Place start, std::size_t done, std::size_t size) {
+    const RemoteKey* const key = key_for(start, rank);
+    if (key == nullptr) return messages_.put(start, data.subspan(done, size), rank);
     const auto put = [&](const Remote& to) {
       return ucp_put_nbx(to.endpoint, data.data() + done, size, to.address, to.key, &plainly);
     };
-    finish(issue(start, rank, true, put), rank);
+    finish(issue(*key, start, true, put), rank);
   });
 }
 
 void RdmaCarrier::get(Bytes into, Place place, int rank, Ready ready) {
-  if (!reaches(place, rank)) return messages_.get(into, place, rank, ready);
   const bool is_later = ready == Ready::after_quiet;
   for_each_stretch(place, into.size(), [&](Place start, std::size_t done, std::size_t size) {
-    void* const request = issue(start, rank, is_later, [&](const Remote& from) {
+    const RemoteKey* const key = key_for(start, rank);
+    if (key == nullptr) return messages_.get(into.subspan(done, size), start, rank, ready);
+    void* const request = issue(*key, start, is_later, [&](const Remote& from) {
       return ucp_get_nbx(from.endpoint, into.data() + done, size, from.address, from.key, &plainly);
     });
     is_later ? abandon(request, rank) : finish(request, rank);
@@ -133,31 +122,7 @@ void RdmaCarrier::get(Bytes into, Place place, int rank, Ready ready) {
 }
 
 void RdmaCarrier::atomic(Place place, const Atomic& atomic, int rank, void* previous, Ready ready) {
-  if (!ucx_does_atomics || !reaches(place, rank)) {
-    return messages_.atomic(place, atomic, rank, previous, ready);
-  }
-  // UCX compares with its operand, and takes the new value from the place of the reply.
-  const bool compares = atomic.op == AtomicOp::compare_swap;
-  const std::uint64_t given = atomic.op == AtomicOp::fetch ? 0 : atomic.operand;
-  const std::uint64_t operand = narrowed(compares ? atomic.expected : given, atomic.width);
-  std::uint64_t reply = narrowed(given, atomic.width);
-
-  // It has no swap without a reply. A reply is awaited here, since its place is on this stack.
-  const bool has_reply =
-      previous != nullptr || compares || ucx_operation(atomic.op) == UCP_ATOMIC_OP_SWAP;
-  ucp_request_param_t how{};
-  how.op_attr_mask = UCP_OP_ATTR_FIELD_DATATYPE;
-  how.datatype = ucp_dt_make_contig(atomic.width);
-  if (has_reply) {
-    how.op_attr_mask |= UCP_OP_ATTR_FIELD_REPLY_BUFFER;
-    how.reply_buffer = &reply;
-  }
-  const auto start = [&](const Remote& at) {
-    return ucp_atomic_op_nbx(at.endpoint, ucx_operation(atomic.op), &operand, 1, at.address, at.key,
-                             &how);
-  };
-  finish(issue(place, rank, !has_reply, start), rank);
-  if (previous != nullptr) std::memcpy(previous, &reply, atomic.width);
+  messages_.atomic(place, atomic, rank, previous, ready);
 }
 
 void RdmaCarrier::put_strided(Place first, const std::byte* source, Strides strides, int rank) {

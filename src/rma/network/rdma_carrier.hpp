@@ -1,5 +1,6 @@
-// One context's operations as UCX's puts, gets and atomics, for cards that do them in hardware.
-// The target checks nothing. Strided transfers, constants and peers without a card go by messages.
+// One context's puts and gets as UCX's, for cards that do them in hardware. The target checks
+// nothing. All else goes by messages: strided transfers, memory that is not registered, peers
+// without a card, and atomics, since a card's are not coherent with the target's processor.
 #pragma once
 
 #include <map>
@@ -38,11 +39,17 @@ class RdmaCarrier final : public Carrier {
     ucp_rkey_h key;
   };
 
-  bool reaches(Place place, int rank);
+  struct UnpackedKey {
+    std::uint32_t edition = 0;
+    ucp_rkey_h key = nullptr;
+  };
+
+  /// Null if the place is reached by messages.
+  const RemoteKey* key_for(Place place, int rank);
   void flush(const RankFilter& selects);
 
   template <class Start>
-  void* issue(Place place, int rank, bool stays_outstanding, Start start);
+  void* issue(const RemoteKey& packed, Place place, bool stays_outstanding, Start start);
   void finish(void* request, int rank);
   void abandon(void* request, int rank);
 
@@ -55,7 +62,7 @@ class RdmaCarrier final : public Carrier {
 
   // Guarded by the link's lock.
   std::unordered_map<int, bool> has_card_;
-  std::unordered_map<const RemoteKey*, ucp_rkey_h> unpacked_;
+  std::unordered_map<const RemoteKey*, UnpackedKey> unpacked_;
   std::map<int, std::uint64_t> unflushed_;  // each rank's last operation since its last flush
   std::uint64_t operations_ = 0;
 };

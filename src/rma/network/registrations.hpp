@@ -1,5 +1,8 @@
 // The registration cache of the `rdma` carrier. A card pins what is registered, and the heap is
 // mostly empty, so each rank registers a stretch of symmetric memory when a peer first wants it.
+//
+// What is registered is a second mapping of the stretch. It has the same pages, but the verbs
+// library may keep registered addresses from a forked child, which needs the first.
 #pragma once
 
 #include <array>
@@ -11,6 +14,8 @@
 
 #include "rma/network/ucx.hpp"
 #include "symmetric_heap/address.hpp"
+#include "symmetric_heap/range_allocator.hpp"
+#include "symmetric_heap/segment.hpp"
 
 namespace isomer::rma {
 
@@ -30,16 +35,22 @@ struct Stretch {
 };
 
 struct RemoteKey {
+  /// False if the owner could not register the stretch, which is then reached by messages.
+  bool is_registered() const noexcept { return address != 0; }
+
   Stretch stretch;
-  std::uint64_t address;  // of the stretch, in its owner's memory
-  std::vector<std::byte> packed;
-  const RemoteKey* next;  // in its bucket
+  RemoteKey* next;  // in its bucket
+
+  /// Odd while the rest is valid. Release and acquire: the rest is written before it turns odd.
+  std::atomic<std::uint32_t> edition{0};
+  std::uint64_t address = 0;  // of the stretch, in its owner's memory
+  std::vector<std::byte> packed{};
 };
 
 /// There is one, and it lives while the channel is open.
 class Registrations {
  public:
-  explicit Registrations(const Ucx& ucx);
+  explicit Registrations(Ucx& ucx);
   ~Registrations();
   Registrations(const Registrations&) = delete;
   Registrations& operator=(const Registrations&) = delete;
@@ -47,24 +58,35 @@ class Registrations {
   /// Takes no lock once the key is here. The first time, it asks the owner and waits.
   const RemoteKey& key_for(const Stretch& stretch);
 
+  /// Before the heap discards these stretches: unpins this rank's, and forgets the others' keys.
+  /// Every rank does so in the same call, and no block lies there until all have.
+  void drop(OffsetRange of_heap);
+
   /// Nobody uses a key, here or on any other rank.
   void clear();
 
  private:
-  using Bucket = std::atomic<const RemoteKey*>;
+  using Bucket = std::atomic<RemoteKey*>;
+
+  struct Registration {
+    Mapping pages;
+    ucp_mem_h memory = nullptr;
+  };
 
   Bucket& bucket_of(const Stretch& stretch) noexcept;
-  const RemoteKey* find(const Stretch& stretch) noexcept;
+  RemoteKey* find(const Stretch& stretch) noexcept;
+  const Registration* try_register(int asker, const Stretch& stretch);
+  void unregister(const Registration& registration) noexcept;
   void handle(int sender, ConstBytes message);
   void send_key(int asker, const Stretch& stretch);
 
-  const Ucx& ucx_;
+  Ucx& ucx_;
   std::array<Bucket, 4096> buckets_{};  // keys are only ever added, at the front
 
   // Guarded by the progress lock.
   std::deque<RemoteKey> keys_;
-  std::set<Stretch> asked_for_;
-  std::map<Stretch, ucp_mem_h> own_;
+  std::set<Stretch> asked_for_;  // and not yet answered
+  std::map<Stretch, Registration> own_;
 };
 
 }  // namespace isomer::rma

@@ -14,6 +14,7 @@ inline std::string_view limit_named_in(std::string_view message) {
   constexpr auto signs = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"Too many open files", limit_remarks::descriptors},
       {"pthread_create() failed", limit_remarks::threads},
+      {"max locked memory", limit_remarks::locked_memory},
       {"Failed to allocate memory pool", limit_remarks::memory},
       {"failed to allocate a chunk", limit_remarks::memory},
       {"failed to map segment", limit_remarks::memory},

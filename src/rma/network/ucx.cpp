@@ -1,102 +1,115 @@
 #include "rma/network/ucx.hpp"
 
-#include <sys/random.h>
-#include <ucs/debug/log_def.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdarg>
-#include <cstdio>
-#include <cstdlib>
-#include <mutex>
 #include <string>
 
 #include "base/copy.hpp"
 #include "base/error.hpp"
-#include "base/limit_remarks.hpp"
+#include "base/random.hpp"
 #include "base/room.hpp"
 #include "base/settings.hpp"
 #include "job/job.hpp"
 #include "rma/message.hpp"
 #include "rma/network/devices.hpp"
-#include "rma/network/shortage.hpp"
 
 namespace isomer::rma {
 namespace {
+
+/// UCX 1.13 and 1.22 pin 75 MiB for a worker on one card, and more when many sends are under way.
+constexpr std::size_t pinned_for_each_card = 128 * mebibyte;
 
 struct CardHeader {
   std::uint64_t password;
   std::uint64_t has_rdma;
 };
 
-/// Short of a descriptor, a thread or a buffer, UCX logs it and then aborts, or tries for ever.
-ucs_log_func_rc_t die_of_shortage(const char* /*file*/, unsigned /*line*/, const char* /*function*/,
-                                  ucs_log_level_t level,
-                                  const ucs_log_component_config_t* /*component*/,
-                                  const char* format, va_list arguments) {
-  if (level > UCS_LOG_LEVEL_WARN) return UCS_LOG_FUNC_RC_CONTINUE;
-  const int error = errno;  // the next handler may print it
-  std::array<char, 512> text{};
-  va_list copy;
-  va_copy(copy, arguments);
-  static_cast<void>(std::vsnprintf(text.data(), text.size(), format, copy));
-  va_end(copy);
-  if (const std::string_view limit = limit_named_in(text.data()); !limit.empty()) {
-    die("network", fmt::format("UCX reports \"{}\"{}", text.data(), limit));
+enum class CardState : std::uint32_t { in_use, absent, beyond_lock_limit };
+
+/// A privileged process may pin more than its limit says, and only trying tells.
+std::size_t pinnable_bytes() noexcept {
+  rlimit limit{};
+  getrlimit(RLIMIT_MEMLOCK, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+  const std::size_t size = limit.rlim_cur + mebibyte;
+  void* const start =
+      mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
+  if (start == MAP_FAILED) return limit.rlim_cur;
+  munmap(start, size);
+  return SIZE_MAX;
+}
+
+/// Collective. Gives the addresses of the job's hosts if any rank is without a card.
+std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState own, const std::string& warning) {
+  std::vector<std::byte> offer(bytes_of(own).begin(), bytes_of(own).end());
+  if (job::rank() == job::local_ranks().front()) {
+    for (const HostAddress& address : own_host_addresses()) {
+      offer.insert(offer.end(), bytes_of(address).begin(), bytes_of(address).end());
+    }
   }
-  errno = error;
-  return UCS_LOG_FUNC_RC_CONTINUE;
-}
+  job::exchange("devices", offer);
 
-ucp_context_h make_context(bool with_rdma) {
-  ucp_params_t wanted{};
-  wanted.field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_MT_WORKERS_SHARED |
-                      UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
-  wanted.features = UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
-  if (with_rdma) wanted.features |= UCP_FEATURE_RMA | UCP_FEATURE_AMO32 | UCP_FEATURE_AMO64;
-  wanted.mt_workers_shared = 1;
-  wanted.estimated_num_eps = static_cast<std::size_t>(job::size());
-  ucp_context_h context = nullptr;
-  check_ucx(ucp_init(&wanted, nullptr, &context), "start the network");
-  return context;
-}
-
-std::string description_of(ucp_context_h context) {
-  char* text = nullptr;
-  std::size_t size = 0;
-  std::FILE* const stream = open_memstream(&text, &size);
-  if (stream == nullptr) fail_system_call("list UCX's devices");
-  ucp_context_print_info(context, stream);
-  static_cast<void>(std::fclose(stream));
-  std::string description(text, size);
-  std::free(text);
-  return description;
-}
-
-const char* likely_limit(ucs_status_t status) {
-  if (status == UCS_ERR_NO_MEMORY) return limit_remarks::memory;
-  // UCX has closed what it had opened by the time it reports, so a few descriptors are free again.
-  return has_room_for_descriptors(16) ? "" : limit_remarks::descriptors;
+  std::vector<HostAddress> hosts;
+  bool needs_tcp = false;
+  bool is_said = false;
+  for (int rank = 0; rank < job::size(); ++rank) {
+    const std::vector<std::byte> theirs = job::lookup("devices", rank);
+    ConstBytes rest = theirs;
+    const auto state = take_header<CardState>(rest);
+    while (!rest.empty()) hosts.push_back(take_header<HostAddress>(rest));
+    needs_tcp |= state != CardState::in_use;
+    if (state == CardState::beyond_lock_limit && !std::exchange(is_said, true) &&
+        rank == job::rank()) {
+      report("warning", warning);
+    }
+  }
+  return needs_tcp ? std::optional(std::move(hosts)) : std::nullopt;
 }
 
 }  // namespace
 
-void check_ucx(ucs_status_t status, std::string_view attempt) {
-  if (status == UCS_OK) return;
-  fail("cannot {}: UCX reports \"{}\"{}", attempt, ucs_status_string(status), likely_limit(status));
+Ucx::Ucx() : password_(random_secret<std::uint64_t>()) {
+  require_room_for_thread("start the network");
+  watch_ucx_log();
+  const Devices offered(description_of(make_context({})));
+  if (offered.cards.empty() && !offered.has_tcp) {
+    fail("UCX offers no way to other nodes (see UCX_TLS and UCX_NET_DEVICES)");
+  }
+
+  const std::size_t pinnable = pinnable_bytes();
+  const std::size_t needed = offered.cards.size() * pinned_for_each_card;
+  const CardState card = offered.cards.empty()                  ? CardState::absent
+                         : pinnable < needed && offered.has_tcp ? CardState::beyond_lock_limit
+                                                                : CardState::in_use;
+  const auto hosts = hosts_for_tcp(
+      card,
+      fmt::format("using TCP, since the card needs {} KiB of locked memory and ulimit -l is {}",
+                  needed / kibibyte, pinnable / kibibyte));
+
+  std::set<std::string> transports;
+  if (card == CardState::in_use) {
+    transports = offered.card_transports;
+    has_rdma_ = offered.has_rdma;
+    devices_signal_ = offered.all_signal;
+    pinned_by_a_worker_ = needed;
+    pinnable_ = pinnable - std::min(pinnable, needed);
+  }
+  if (hosts && offered.has_tcp) {
+    transports.insert("tcp");
+    host_filter_.emplace(*hosts);
+  }
+  // UCX's own operations pass none of our checks, so they are enabled only where they are used.
+  context_ = make_context(
+      {fmt::format("{}", fmt::join(transports, ",")), card == CardState::in_use, may_use_rdma()});
 }
 
-Ucx::Ucx() {
-  require_room_for_thread("start the network");
-  static std::once_flag once;
-  std::call_once(once, ucs_log_push_handler, die_of_shortage);
-  context_.reset(make_context(settings().network == NetworkCarrier::rdma));
-  has_rdma_ = lists_rdma_device(description_of(context()));
-  // UCX's own operations pass none of our checks, so they are enabled only where they are used.
-  if (has_rdma_ && settings().network == NetworkCarrier::automatic) {
-    context_.reset(make_context(true));
+bool Ucx::try_pin(std::size_t size) noexcept {
+  for (std::size_t left = pinnable_; left >= size;) {
+    if (pinnable_.compare_exchange_weak(left, left - size)) return true;
   }
-  if (getentropy(&password_, sizeof password_) != 0) fail_system_call("make a password");
+  return false;
 }
 
 void Ucx::publish(ConstBytes address) const {

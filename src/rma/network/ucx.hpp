@@ -1,19 +1,17 @@
-// UCX as a whole: its context, its errors, and what each rank publishes so that others can connect.
+// UCX as a whole: its context, and what each rank publishes so that others can connect.
 #pragma once
 
-#include <ucp/api/ucp.h>
-
+#include <atomic>
 #include <cstdint>
-#include <memory>
-#include <string_view>
+#include <optional>
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "rma/network/configuration.hpp"
+#include "rma/network/host_filter.hpp"
+#include "rma/network/ucx_errors.hpp"
 
 namespace isomer::rma {
-
-/// Fails with "cannot <attempt>" and UCX's reason, unless `status` is UCS_OK.
-void check_ucx(ucs_status_t status, std::string_view attempt);
 
 struct NetworkCard {
   std::uint64_t password;
@@ -23,10 +21,17 @@ struct NetworkCard {
 
 class Ucx {
  public:
+  /// Collective over the job, whose ranks settle whether any needs TCP.
   Ucx();
 
   ucp_context_h context() const noexcept { return context_.get(); }
   std::uint64_t password() const noexcept { return password_; }
+
+  /// For the TCP ports that UCX listens on. Null if every rank has a card, so that there are none.
+  const HostFilter* host_filter() const noexcept { return host_filter_ ? &*host_filter_ : nullptr; }
+
+  /// Whether every device in use wakes a sleeper when something arrives.
+  bool devices_signal() const noexcept { return devices_signal_; }
 
   /// Collective over the job. `address` is that of the worker which carries the request channel.
   void publish(ConstBytes address) const;
@@ -38,10 +43,20 @@ class Ucx {
   /// False if that is so for no rank at all.
   bool may_use_rdma() const;
 
+  /// Shares out what `ulimit -l` lets a card pin. UCX cannot do without its buffers, and takes them
+  /// as it goes, so a worker's are set aside beforehand; the first worker's already are.
+  bool try_pin(std::size_t size) noexcept;
+  bool try_pin_worker() noexcept { return try_pin(pinned_by_a_worker_); }
+  void unpin(std::size_t size) noexcept { pinnable_ += size; }
+
  private:
-  std::unique_ptr<ucp_context, decltype(&ucp_cleanup)> context_{nullptr, ucp_cleanup};
-  std::uint64_t password_ = 0;
+  UcxContext context_{nullptr, ucp_cleanup};
+  std::optional<HostFilter> host_filter_;
+  std::uint64_t password_;
   bool has_rdma_ = false;
+  bool devices_signal_ = true;
+  std::size_t pinned_by_a_worker_ = 0;
+  std::atomic<std::size_t> pinnable_{SIZE_MAX};
 };
 
 }  // namespace isomer::rma

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "rma/helper.hpp"
@@ -18,7 +19,13 @@ constexpr auto retry_when_still_busy = 1us;
 /// UCX does not signal every step of a send, such as making its connection.
 constexpr auto tick_while_sending = 500us;
 
-/// Says whether the link's worker is now armed, and will signal what arrives.
+/// A sleep on armed workers is bounded too. It doubles while nothing arrives, and starts again from
+/// the shortest when something has arrived without a signal.
+constexpr auto shortest_sleep_when_armed = 50us;
+constexpr auto longest_sleep_on_mute_devices = 1ms;
+constexpr auto longest_sleep_on_others = 250ms;
+
+/// Says whether the link's worker is now armed, and should signal what arrives.
 bool look_at(Link& link) {
   Alarm& alarm = link.alarm();
   if (!alarm.hands_over(Alarm::Clock::now())) return false;
@@ -42,7 +49,9 @@ bool look_at(Link& link) {
 
 }  // namespace
 
-Watcher::Watcher() : news_(eventfd(0, EFD_CLOEXEC)) {
+Watcher::Watcher(bool devices_signal)
+    : longest_sleep_(devices_signal ? longest_sleep_on_others : longest_sleep_on_mute_devices),
+      news_(eventfd(0, EFD_CLOEXEC)) {
   if (!news_) fail_system_call("watch the network");
   thread_ = start_thread("network", [this] {
     Link::this_thread_is_the_watcher();
@@ -77,12 +86,21 @@ void Watcher::run() {
   constexpr int unwatched = -1;
   std::vector<Watched> links;
   std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // then each link's alarm and arrivals
-  for (;;) {
-    if (poll(events.data(), events.size(), -1) <= 0) continue;
+  for (auto sleep = longest_sleep_;;) {
+    const timespec bound{0, std::chrono::nanoseconds(sleep).count()};
+    const int ready = ppoll(events.data(), events.size(), &bound, nullptr);
+    if (ready < 0) continue;
+    if (ready == 0) sleep = std::min(2 * sleep, longest_sleep_);
     for (std::size_t index = 0; index < links.size(); ++index) {
       pollfd& arrivals = events[2 * index + 2];
-      if (events[2 * index + 1].revents == 0 && arrivals.revents == 0) continue;
-      arrivals.fd = look_at(*links[index].link) ? links[index].arrivals : unwatched;
+      const bool is_due = ready == 0 ? arrivals.fd != unwatched
+                                     : (events[2 * index + 1].revents | arrivals.revents) != 0;
+      if (!is_due) continue;
+      Link& link = *links[index].link;
+      const std::uint64_t batches_before = link.batches_received();
+      arrivals.fd = look_at(link) ? links[index].arrivals : unwatched;
+      if (ready == 0 && link.batches_received() != batches_before)
+        sleep = shortest_sleep_when_armed;
     }
     if (events[0].revents == 0) continue;
     const std::lock_guard guard(mutex_);

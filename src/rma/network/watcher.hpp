@@ -2,6 +2,7 @@
 // polls each link that the program has left alone.
 #pragma once
 
+#include <chrono>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -15,7 +16,8 @@ namespace isomer::rma {
 /// While the program polls it is not woken at all, since it would only take the program's core.
 class Watcher {
  public:
-  Watcher();
+  /// Unless `devices_signal`, arming a worker succeeds and yet nothing wakes its sleeper.
+  explicit Watcher(bool devices_signal);
   ~Watcher();
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
@@ -31,6 +33,7 @@ class Watcher {
 
   void run();
 
+  std::chrono::microseconds longest_sleep_;
   Descriptor news_;  // of a change to what the mutex guards
   std::mutex mutex_;
   std::vector<Watched> newcomers_;

@@ -1,8 +1,14 @@
 #include "rma/network/worker.hpp"
 
+#include <fcntl.h>
+#include <ucs/async/async_fwd.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/progress.hpp"
+#include "base/standard_streams.hpp"
 #include "job/job.hpp"
 
 namespace isomer::rma {
@@ -19,12 +25,16 @@ void die_of_lost_connection(int rank, std::string_view reason) noexcept {
 
 Worker::Worker(const Ucx& ucx, std::function<void(ConstBytes)> receive)
     : receive_(std::move(receive)) {
+  occupy_closed_streams();
+  const HostFilter* const filter = ucx.host_filter();
+  const auto earlier = filter != nullptr ? tcp_listeners() : std::vector<TcpListener>();
   ucp_worker_params_t wanted{};
   wanted.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE;
   wanted.thread_mode = UCS_THREAD_MODE_SERIALIZED;
   ucp_worker_h worker = nullptr;
   check_ucx(ucp_worker_create(ucx.context(), &wanted, &worker), "open a network worker");
   worker_.reset(worker);
+  if (filter != nullptr) guard_ports(*filter, earlier);
 
   ucp_am_handler_param_t handler{};
   handler.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_FLAGS |
@@ -36,7 +46,30 @@ Worker::Worker(const Ucx& ucx, std::function<void(ConstBytes)> receive)
   check_ucx(ucp_worker_set_am_recv_handler(worker, &handler), "receive from the network");
 }
 
+/// UCX does not hand out its listeners. They are the new ones whose ports are in its address.
+void Worker::guard_ports(const HostFilter& filter, const std::vector<TcpListener>& earlier) {
+  const std::vector<std::byte> own = address();
+  for (const TcpListener& listener : tcp_listeners()) {
+    if (std::ranges::count(earlier, listener) != 0 ||
+        std::ranges::search(own, bytes_of(listener.port)).empty())
+      continue;
+    filter.attach_to(listener);
+    accept_watches_.emplace_back(listener.descriptor);
+  }
+}
+
+Worker::AcceptWatch::AcceptWatch(int listener) : copy_(fcntl(listener, F_DUPFD_CLOEXEC, 0)) {
+  if (!copy_) fail_system_call("watch a TCP port");
+  const auto on_caller = [](int, ucs_event_set_types_t, void*) { occupy_closed_streams(); };
+  check_ucx(ucs_async_set_event_handler(UCS_ASYNC_MODE_THREAD_SPINLOCK, copy_.get(),
+                                        UCS_EVENT_SET_EVREAD, on_caller, nullptr, nullptr),
+            "watch a TCP port");
+}
+
+Worker::AcceptWatch::~AcceptWatch() { ucs_async_remove_handler(copy_.get(), 1); }
+
 Worker::~Worker() {
+  accept_watches_.clear();
   expect_departures();
   receive_ = [](ConstBytes /*too_late*/) {};
   ucp_request_param_t at_once{};
@@ -62,6 +95,7 @@ std::vector<std::byte> Worker::address() const {
 }
 
 ucp_ep_h Worker::connect(int rank, ConstBytes address) {
+  occupy_closed_streams();
   Connection& connection = connections_.emplace_back(Connection{this, rank});
   ucp_ep_params_t wanted{};
   wanted.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
@@ -95,13 +129,7 @@ bool Worker::send(int rank, ucp_ep_h endpoint, const Pieces& message,
   return !UCS_PTR_IS_PTR(request);
 }
 
-bool Worker::progress() {
-  const bool was_busy = ucp_worker_progress(worker_.get()) != 0;
-  if (failure_) [[unlikely]] {
-    std::rethrow_exception(std::exchange(failure_, nullptr));
-  }
-  return was_busy;
-}
+bool Worker::progress() { return ucp_worker_progress(worker_.get()) != 0; }
 
 int Worker::event_descriptor() const {
   int descriptor = -1;
@@ -120,12 +148,8 @@ ucs_status_t Worker::on_message(void* worker, const void* /*header*/, std::size_
                                 void* data, std::size_t size, const ucp_am_recv_param_t* details) {
   Worker& self = *static_cast<Worker*>(worker);
   // We send only eagerly. Anything else is a stranger's, and `data` is not its data.
-  if ((details->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV) != 0 || self.failure_) return UCS_OK;
-  try {
-    self.receive_(bytes_at(data, size));
-  } catch (const std::exception&) {
-    self.failure_ = std::current_exception();
-  }
+  if ((details->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV) != 0) return UCS_OK;
+  to_completion([&] { self.receive_(bytes_at(data, size)); });
   return UCS_OK;
 }
 

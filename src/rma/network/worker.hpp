@@ -3,10 +3,10 @@
 
 #include <array>
 #include <deque>
-#include <exception>
 #include <functional>
 #include <vector>
 
+#include "base/descriptor.hpp"
 #include "rma/network/ucx.hpp"
 
 namespace isomer::rma {
@@ -37,7 +37,7 @@ class Worker {
   bool send(int rank, ucp_ep_h endpoint, const Pieces& message, ucp_send_nbx_callback_t on_sent,
             void* user_data);
 
-  /// Says whether anything happened. Throws what `receive` threw.
+  /// Says whether anything happened.
   bool progress();
 
   /// Becomes readable when there is work, once `try_to_arm` has found none.
@@ -51,6 +51,21 @@ class Worker {
     ucp_ep_h endpoint = nullptr;
   };
 
+  /// UCX accepts connections at any time, on a thread of its own, and a new one would take the
+  /// number of a standard stream that the program has closed. That thread serves a listener's
+  /// newest watcher first, so this one gets in ahead.
+  class AcceptWatch {
+   public:
+    explicit AcceptWatch(int listener);
+    ~AcceptWatch();
+    AcceptWatch(const AcceptWatch&) = delete;
+    AcceptWatch& operator=(const AcceptWatch&) = delete;
+
+   private:
+    Descriptor copy_;
+  };
+
+  void guard_ports(const HostFilter& filter, const std::vector<TcpListener>& earlier);
   static ucs_status_t on_message(void* worker, const void* header, std::size_t header_size,
                                  void* data, std::size_t size, const ucp_am_recv_param_t* details);
   static void on_error(void* connection, ucp_ep_h endpoint, ucs_status_t status);
@@ -58,7 +73,7 @@ class Worker {
   std::unique_ptr<ucp_worker, decltype(&ucp_worker_destroy)> worker_{nullptr, ucp_worker_destroy};
   std::function<void(ConstBytes)> receive_;
   std::deque<Connection> connections_;
-  std::exception_ptr failure_;  // an exception must not unwind through UCX
+  std::deque<AcceptWatch> accept_watches_;
   bool expects_departures_ = false;
 };
 

@@ -1,28 +1,41 @@
 #include "rma/node/kernel_copy.hpp"
 
 #include <sys/uio.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
+#include <cstring>
 
+#include "base/random.hpp"
 #include "base/settings.hpp"
 #include "base/wait.hpp"
+#include "job/job.hpp"
 #include "rma/node/transport.hpp"
 
 namespace isomer::rma {
 namespace {
 
-std::atomic<bool> kernel_has_refused{false};
+enum class KernelsWay : std::uint8_t { untried, open, barred };
+
+/// Relaxed: threads that race to try a rank find the same.
+std::atomic<KernelsWay>& kernels_way_to(int rank) {
+  static auto* const ways = new std::atomic<KernelsWay>[job::local_ranks().size()]();
+  return ways[std::ranges::lower_bound(job::local_ranks(), rank) - job::local_ranks().begin()];
+}
 
 bool copy_by_kernel(decltype(process_vm_readv)& call, int owner, std::uint64_t address,
                     ConstBytes own) noexcept {
   while (!own.empty()) {  // one call copies at most 2 GiB
     const iovec here{const_cast<std::byte*>(own.data()), own.size()};
     const iovec there{reinterpret_cast<void*>(address), own.size()};
-    const ssize_t copied = call(front_door(owner).process, &here, 1, &there, 1, 0);
+    const ssize_t copied = call(front_door(owner).process.id, &here, 1, &there, 1, 0);
     if (copied <= 0) {
       // A bad address says nothing about the next one; a message will fault in its owner.
-      kernel_has_refused = errno != EFAULT;
+      if (errno != EFAULT)
+        kernels_way_to(owner).store(KernelsWay::barred, std::memory_order_relaxed);
       return false;
     }
     own = own.subspan(static_cast<std::size_t>(copied));
@@ -33,7 +46,26 @@ bool copy_by_kernel(decltype(process_vm_readv)& call, int owner, std::uint64_t a
 
 }  // namespace
 
-bool kernel_may_copy() { return !kernel_has_refused && settings().kernel_copy; }
+ProcessCard own_process_card() {
+  static const auto mark = random_secret<std::uint64_t>();
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  const bool is_under_memcheck =
+      preloaded != nullptr && std::strstr(preloaded, "vgpreload_memcheck") != nullptr;
+  return {getpid(), is_under_memcheck, mark, address_of(&mark)};
+}
+
+bool kernel_may_copy(int owner) {
+  if (!settings().kernel_copy) return false;
+  std::atomic<KernelsWay>& way = kernels_way_to(owner);
+  if (way.load(std::memory_order_relaxed) == KernelsWay::untried) {
+    const ProcessCard& card = front_door(owner).process;
+    std::uint64_t found = ~card.mark;
+    read_by_kernel(owner, card.address_of_mark, writable_bytes_of(found));
+    way.store(found == card.mark ? KernelsWay::open : KernelsWay::barred,
+              std::memory_order_relaxed);
+  }
+  return way.load(std::memory_order_relaxed) == KernelsWay::open;
+}
 
 bool would_help(int rank) noexcept {
   if (is_crowded()) return false;
@@ -56,7 +88,8 @@ bool read_by_kernel(int owner, std::uint64_t address, Bytes into) noexcept {
 }
 
 bool write_by_kernel(int owner, std::uint64_t address, ConstBytes data) noexcept {
-  return copy_by_kernel(process_vm_writev, owner, address, data);
+  return !front_door(owner).process.refuses_writes &&
+         copy_by_kernel(process_vm_writev, owner, address, data);
 }
 
 }  // namespace isomer::rma

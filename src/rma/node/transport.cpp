@@ -1,7 +1,5 @@
 #include "rma/node/transport.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <utility>
 
@@ -51,7 +49,7 @@ NodeTransport::NodeTransport()
       // A waiter that only looked at its inbox would hold up the network's batches.
       lookout_(job::node_count() == 1 ? 3 * looks_before_polling : 0) {
   Inbox::size_ring(job::is_crowded());
-  front_door(own_rank_).process = getpid();
+  front_door(own_rank_).process = own_process_card();
   for (int rank = first_rank_; rank <= job::local_ranks().back(); ++rank) {
     peers_.push_back({is_local(rank) ? &front_door(rank).inbox : nullptr, rank});
   }

@@ -6,6 +6,7 @@
 
 #include "rma/node/handover.hpp"
 #include "rma/node/inbox.hpp"
+#include "rma/node/kernel_copy.hpp"
 #include "rma/node/lookout.hpp"
 #include "rma/node/rhythm.hpp"
 #include "rma/transport.hpp"
@@ -15,7 +16,7 @@ namespace isomer::rma {
 /// What each rank keeps at the front of its arena.
 struct FrontDoor {
   Doorbell doorbell;
-  pid_t process;
+  ProcessCard process;
   std::atomic<std::size_t> lanes_held;  // counted up by the ranks that give it one
   Inbox inbox;
 };

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "mpi/point_to_point/ring.hpp"
 
 namespace point_to_point_test {
@@ -41,6 +43,27 @@ TEST_F(Buffered, AFullBufferRefusesUntilItIsFlushed) {
   MPI_Buffer_detach_c(&detached, &size);
   EXPECT_EQ(detached, space.data());
   EXPECT_EQ(size, room_for_one);
+}
+
+TEST_F(Buffered, AllOfABufferIsFreeOnceItsMessagesAreKnownToBeReceived) {
+  constexpr int parts = 100;  // more than one poll handles
+  constexpr int part = 10'000;
+  std::vector<int> data(std::size_t{parts} * part);
+  space.resize(data.size() * sizeof(int) + std::size_t{parts} * MPI_BSEND_OVERHEAD);
+  MPI_Buffer_attach(space.data(), static_cast<int>(space.size()));
+  for (int round = 0; round < 4; ++round) {
+    for (int sent = 0; sent < parts; ++sent) MPI_Bsend(data.data(), part, MPI_INT, next, 6, world);
+    if (me == 0) usleep(30'000);
+    for (int taken = 0; taken < parts; ++taken)
+      MPI_Recv(data.data(), part, MPI_INT, previous, 6, world, MPI_STATUS_IGNORE);
+    MPI_Send(nullptr, 0, MPI_INT, previous, 7, world);
+    if (me == 0) usleep(30'000);
+    MPI_Recv(nullptr, 0, MPI_INT, next, 7, world, MPI_STATUS_IGNORE);
+    ASSERT_EQ(MPI_Bsend(data.data(), parts * part, MPI_INT, next, 6, world), MPI_SUCCESS);
+    MPI_Recv(data.data(), parts * part, MPI_INT, previous, 6, world, MPI_STATUS_IGNORE);
+    MPI_Barrier(world);
+  }
+  MPI_Buffer_detach(&detached, &value);
 }
 
 TEST_F(Buffered, AFlushWaitsForEarlierMessagesOnly) {

@@ -4,6 +4,7 @@ rank_suites += {
     'sources': files(
       'accumulate_test.cpp',
       'epoch_test.cpp',
+      'fairness_test.cpp',
       'misuse_test.cpp',
       'notification_test.cpp',
       'properties_test.cpp',

@@ -127,5 +127,33 @@ TEST(WindowMemory, FromAllocMemHasTheHintedAlignment) {
   MPI_Info_free(&info);
 }
 
+TEST(WindowProperties, TheKindsOfMemoryAreReported) {
+  const TestWindow window(Flavour::created, 8);
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Win_get_info(window.win, &info);
+  std::array<char, 32> kinds{};
+  int length = kinds.size();
+  int is_there = 0;
+  MPI_Info_get_string(info, "mpi_memory_alloc_kinds", &length, kinds.data(), &is_there);
+  EXPECT_STREQ(kinds.data(), "mpi,system");
+  MPI_Info_free(&info);
+}
+
+TEST(WindowProperties, AnEmptyAttachmentOverlapsNothing) {
+  const TestWindow window(Flavour::dynamic, 16);
+  long cell = 0;
+  for (const MPI_Aint size : {0, 8, 0})
+    EXPECT_EQ(MPI_Win_attach(window.win, &cell, size), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_attach(window.win, window.data() + 4, 0), MPI_SUCCESS);
+  const long seven = 7;
+  window.fence();
+  EXPECT_EQ(MPI_Put(&seven, 1, MPI_LONG, right(), window.at(right(), 8), 1, MPI_LONG, window.win),
+            MPI_SUCCESS);
+  window.fence();
+  EXPECT_EQ(window.data<long>()[1], 7);
+  for (int left = 3; left != 0; --left) EXPECT_EQ(MPI_Win_detach(window.win, &cell), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_detach(window.win, &cell), MPI_ERR_RMA_ATTACH);
+}
+
 }  // namespace
 }  // namespace window_tests

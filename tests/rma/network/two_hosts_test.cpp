@@ -67,4 +67,38 @@ TEST_F(TwoHosts, ALinkThatDropsEndsTheJobNamingBothRanks) {
   EXPECT_THAT(result.err, HasSubstr("rank 0: network: lost the connection to rank 1"));
 }
 
+TEST_F(TwoHosts, AHostOutsideTheJobCannotConnectToARank) {
+  // The launcher's own port shows that the stranger can reach this host at all.
+  const std::string script = R"sh(
+      rm -f /run/out
+      "$0" --host near,far -n 2 $3 "$1" stay >/run/out &
+      until grep -qs 'rank 0 is ready' /run/out; do sleep 0.05; done
+      port_of() {
+        ss -Hltnp | grep -E "(192.0.2.1|0.0.0.0):[0-9]+ .*$1" | grep -oP ':\K[0-9]+' | head -1
+      }
+      try() {
+        "$2" --on $3 timeout 1 bash -c "</dev/tcp/192.0.2.1/$(port_of $1)" && echo yes || echo no
+      }
+      echo $(try mpirun "$2" stranger) $(try node_scen "$2" stranger) $(try node_scen "$2" far)
+  )sh";
+  // Without that capability a recent kernel allows no socket filter.
+  for (const char* const wrapper : {"", "setpriv --bounding-set=-net_admin"}) {
+    const JobResult result = on_near({"bash", "-c", script, oshrun_path(), scenarios,
+                                      source_root() / "tests/support/two_hosts.sh", wrapper});
+    EXPECT_EQ(result.out, "yes no yes\n") << wrapper << result;
+  }
+}
+
+TEST_F(TwoHosts, APortIsGuardedForAnyNumberOfHostsInEitherFamily) {
+  const std::string addresses =
+      "for host in 1 2 200; do ip address add 10.$host.0.1/32 dev lo; "
+      "ip address add fd00:$host::1/128 dev lo nodad; done";
+  for (const std::string wrapper : {"", "setpriv --bounding-set=-net_admin"}) {
+    const JobResult result =
+        on_near({"sh", "-ec", addresses + "; " + wrapper + R"( "$0" IPv4 IPv6)",
+                 job_program("host_filter_trial")});
+    EXPECT_EQ(result.status, 0) << wrapper << result;
+  }
+}
+
 }  // namespace

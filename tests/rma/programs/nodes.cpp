@@ -69,12 +69,17 @@ void outside(rma::Context& /*context*/) {
     const rma::PutAccess request{rma::AccessKind::put, {0, end - 4}};
     return rma::send(1, rma::Topic::access, bytes_of(request), bytes_of(UINT64_MAX));
   }
-  try {
-    for (;;) poll_sources();
-  } catch (const Error& error) {
-    const auto last = load_unaligned<std::uint32_t>(symmetric::region(0).bytes.last(4).data());
-    fmt::print("{}\nword {}\n", error.what(), last);
-  }
+  static bool is_refused = false;
+  rma::set_handler(rma::Topic::access, [](int sender, ConstBytes request) {
+    try {
+      rma::serve_access(sender, request);
+    } catch (const Error& error) {
+      const auto last = load_unaligned<std::uint32_t>(symmetric::region(0).bytes.last(4).data());
+      fmt::print("{}\nword {}\n", error.what(), last);
+      is_refused = true;
+    }
+  });
+  while (!is_refused) poll_sources();
 }
 
 /// A rank knows each of a peer's links as another sender.
@@ -222,6 +227,7 @@ void busy_context(rma::Context& context) {
 
 /// Every signal's handler, flags and blocking, and the alternate stack.
 std::vector<std::string> signal_state() {
+  constexpr int added_by_libc = 0x04000000;  // SA_RESTORER, whenever an action is set
   sigset_t blocked{};
   pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
   stack_t stack{};
@@ -231,8 +237,8 @@ std::vector<std::string> signal_state() {
     struct sigaction action {};
     sigaction(number, nullptr, &action);
     state.push_back(fmt::format("signal {}: {} {} {}", number,
-                                reinterpret_cast<void*>(action.sa_handler), action.sa_flags,
-                                sigismember(&blocked, number)));
+                                reinterpret_cast<void*>(action.sa_handler),
+                                action.sa_flags & ~added_by_libc, sigismember(&blocked, number)));
   }
   return state;
 }

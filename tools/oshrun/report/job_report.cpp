@@ -1,7 +1,5 @@
 #include "job_report.hpp"
 
-#include <csignal>
-
 #include "base/error.hpp"
 #include "base/replace_file.hpp"
 #include "page.hpp"
@@ -40,7 +38,6 @@ JobReport::JobReport(const Request& request, int ranks, int processors)
 }
 
 void JobReport::save(Verdict& verdict) const try {
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and says why
   const std::span sheets(static_cast<const tally::Sheet*>(sheets_.data()),
                          static_cast<std::size_t>(ranks_));
   const report::Circumstances circumstances{programs_of(request_), ending_of(verdict),
@@ -48,8 +45,7 @@ void JobReport::save(Verdict& verdict) const try {
   replace_file(request_.report_file,
                report::page(circumstances, report::add_up(sheets, tally::Clock::now())));
 } catch (const std::exception& error) {
-  verdict.reason += (verdict.reason.empty() ? "" : "\noshrun: ") + std::string(error.what());
-  if (verdict.status == 0) verdict.status = 1;
+  verdict.add_failure(error.what());
 }
 
 }  // namespace isomer::oshrun

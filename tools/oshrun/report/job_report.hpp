@@ -5,7 +5,7 @@
 
 #include "../command_line.hpp"
 #include "../rank_records.hpp"
-#include "../supervisor.hpp"
+#include "../verdict.hpp"
 
 namespace isomer::oshrun {
 
@@ -14,7 +14,7 @@ class JobReport {
   /// Before the job starts. Fails if the file cannot be written.
   JobReport(const Request& request, int ranks, int processors);
 
-  int descriptor() const noexcept { return sheets_.descriptor(); }
+  const RankRecords& records() const noexcept { return sheets_; }
 
   /// When the ranks are gone. A failure is added to the verdict.
   void save(Verdict& verdict) const;

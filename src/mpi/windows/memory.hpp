@@ -1,0 +1,25 @@
+// Finding or allocating the memory of a new window.
+#pragma once
+
+#include <array>
+
+#include "collectives/collectives.hpp"
+#include "mpi/windows/window.hpp"
+
+namespace isomer::mpi {
+
+/// Collective: leaves each flag true only if it is so on every rank.
+template <std::size_t Count>
+void keep_if_unanimous(Communicator& among, std::array<bool, Count>& flags) {
+  collectives::allreduce(among.group(), flags.data(), flags.data(), Count,
+                         layout::reduction_for<unsigned char>(layout::Operation::bit_and));
+}
+
+void set_own_memory(WindowPlan& plan, Bytes memory);
+
+/// Collective: if any rank finds no room, all fail. The parts of a shared window follow each other
+/// unless they `may_lie_apart`.
+void allocate_window_memory(WindowPlan& plan, std::size_t size, std::size_t alignment,
+                            bool may_lie_apart);
+
+}  // namespace isomer::mpi

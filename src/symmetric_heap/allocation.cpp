@@ -1,0 +1,35 @@
+#include "symmetric_heap/allocation.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "job/job.hpp"
+#include "symmetric_heap/arena.hpp"
+#include "symmetric_heap/fork_copies.hpp"
+
+namespace isomer {
+
+Allocation::Allocation(std::size_t size, std::size_t alignment, Use use) : grant_(size) {
+  const std::size_t room = std::max<std::size_t>(size, 1);  // so that each has its own address
+  if (!job::is_forked_child()) block_ = arena::lend(room + alignment - 1, use != Use::buffer);
+  const Segment* segment = &arena::own_segment();
+  std::size_t offset = 0;
+  if (block_ != nullptr) {
+    bytes_ = {block_ + (round_up(address_of(block_), alignment) - address_of(block_)), size};
+    offset = static_cast<std::size_t>(bytes_.data() - arena::base_of(job::rank()));
+  } else {
+    segment = &segment_.emplace("isomer-memory", round_up(room, page_size()));
+    mapping_ = segment->map(alignment);
+    madvise(mapping_.start(), mapping_.size(), MADV_DODUMP);
+    bytes_ = {mapping_.start(), size};
+  }
+  if (use != Use::shared_window && size != 0) copy_on_fork(bytes_, *segment, offset);
+}
+
+Allocation::~Allocation() {
+  stop_copying_on_fork(bytes_.data());
+  if (block_ != nullptr && !job::is_forked_child()) arena::take_back(block_);
+}
+
+}  // namespace isomer

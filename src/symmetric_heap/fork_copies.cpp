@@ -1,0 +1,107 @@
+#include "symmetric_heap/fork_copies.hpp"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/immortal.hpp"
+
+namespace isomer {
+namespace {
+
+/// Whole pages.
+struct CopiedPages {
+  Bytes bytes;
+  const Segment* segment;
+  std::size_t offset;
+};
+
+struct Snapshot {
+  Mapping copy;
+  std::byte* home;
+};
+
+struct ForkCopies {
+  std::mutex mutex;  // held across a fork
+  std::map<const std::byte*, CopiedPages> by_start;
+  std::vector<Snapshot> snapshots;
+};
+Immortal<ForkCopies> fork_copies;
+
+/// Neighbouring blocks are copied as one, and may share a page.
+std::vector<CopiedPages> runs_to_copy() {
+  std::vector<CopiedPages> runs;
+  for (const auto& [start, pages] : fork_copies->by_start) {
+    if (runs.empty() || runs.back().segment != pages.segment ||
+        pages.offset > runs.back().offset + runs.back().bytes.size()) {
+      runs.push_back(pages);
+    } else {
+      runs.back().bytes = {runs.back().bytes.data(), std::to_address(pages.bytes.end())};
+    }
+  }
+  return runs;
+}
+
+Snapshot snapshot_of(const CopiedPages& pages) {
+  void* const start = mmap(nullptr, pages.bytes.size(), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const Bytes copy = bytes_at(start, pages.bytes.size());
+  if (start == MAP_FAILED || !pages.segment->read(pages.offset, copy)) {
+    fail_system_call(fmt::format("copy {} bytes of shared memory for the child", copy.size()));
+  }
+  return {Mapping(copy), pages.bytes.data()};
+}
+
+/// The child would be too late to copy: its parent goes on storing as soon as it exists.
+void before_fork() {
+  fork_copies->mutex.lock();
+  or_die("fork", [] {
+    for (const CopiedPages& run : runs_to_copy())
+      fork_copies->snapshots.push_back(snapshot_of(run));
+  });
+}
+
+void after_fork_in_parent() {
+  fork_copies->snapshots.clear();
+  fork_copies->mutex.unlock();
+}
+
+void after_fork_in_child() {
+  for (auto& [copy, home] : fork_copies->snapshots) {
+    // Not `mremap`, which UCX 1.13 and 1.14 replace with one that forgets the last argument.
+    if (syscall(SYS_mremap, copy.start(), copy.size(), copy.size(), MREMAP_MAYMOVE | MREMAP_FIXED,
+                home) != static_cast<long>(address_of(home))) {
+      report("fork", "cannot give the child its own memory");
+      _exit(1);
+    }
+    copy.abandon();
+  }
+  fork_copies->by_start.clear();
+  after_fork_in_parent();
+}
+
+/// Registered ahead of the program's own handlers, ours run closest to the fork on both sides.
+[[gnu::constructor]] void watch_forks() {
+  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+}  // namespace
+
+void copy_on_fork(Bytes bytes, const Segment& segment, std::size_t offset) {
+  const std::size_t lead = offset % page_size();
+  const Bytes pages(bytes.data() - lead, round_up(lead + bytes.size(), page_size()));
+  const std::lock_guard guard(fork_copies->mutex);
+  fork_copies->by_start.insert_or_assign(bytes.data(), CopiedPages{pages, &segment, offset - lead});
+}
+
+void stop_copying_on_fork(const std::byte* start) noexcept {
+  const std::lock_guard guard(fork_copies->mutex);
+  fork_copies->by_start.erase(start);
+}
+
+}  // namespace isomer
