@@ -65,6 +65,18 @@ TEST(ModelTool, SavesNothingIfTheJobFails) {
   EXPECT_TRUE(is_empty(folder.path()));
 }
 
+TEST(ModelTool, SavesNothingOnABusyMachine) {
+  const ScratchFolder folder;
+  const std::string core = std::to_string(sched_getcpu());
+  const Process stranger({"taskset", "-c", core, "sh", "-c", "while :; do :; done"});
+  const JobResult result = run_command(
+      {"taskset", "-c", core, tool_in_build_tree(), "model", "--save", folder.path() / "model"},
+      {.timeout = std::chrono::minutes(2)});
+  EXPECT_EQ(result.status, 2) << result;
+  EXPECT_THAT(result.err, HasSubstr("not saved, since the machine is busy"));
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
 TEST(ModelTool, RefusesBadOptions) {
   for (const auto& [option, complaint] : {std::pair{"--svg", "--svg needs a file"},
                                           {"--host=a", "must name two hosts"},

@@ -86,6 +86,8 @@ void run_model_command(const Words& arguments) {
   if (request.wants_help) return fmt::print("{}", model_usage);
   const Survey survey = take_survey(request.hosts);
   fmt::print("{}", survey_as_text(survey));
+  if (request.model_file && !survey.disturbance.empty())
+    fail("the model is not saved, since {}", survey.disturbance);
   if (request.model_file) save_model(*request.model_file, survey.machine);
   if (!request.picture_file.empty()) {
     replace_file(request.picture_file, survey_as_svg(survey));

@@ -78,6 +78,8 @@ std::string format_time(double nanoseconds) {
 std::string survey_as_text(const Survey& survey) {
   const model::Tuning tuning(survey.machine);
   std::string text;
+  if (!survey.disturbance.empty())
+    text += "These figures are wrong, since " + survey.disturbance + ".\n\n";
   for (const std::string& note : survey.notes) text += note + "\n\n";
   return text + "Parameters\n" + indented(model::fields_as_text(survey.machine)) +
          "\nThresholds and trees that follow\n" + thresholds_as_text(tuning) +

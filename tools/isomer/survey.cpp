@@ -110,6 +110,15 @@ Words notes_on(const Figures& node, const Figures& network) {
   return notes;
 }
 
+std::string disturbance_of(const Figures& node, const Figures& network) {
+  constexpr double most_share_lost = 0.25;
+  const double lost = std::max(node.at("share_lost"), network.at("share_lost"));
+  if (lost <= most_share_lost) return {};
+  return fmt::format(
+      "the machine is busy: the measuring ranks went without their cores for {:.0f}% of the time",
+      100 * lost);
+}
+
 }  // namespace
 
 Survey take_survey(const Words& hosts) {
@@ -129,7 +138,8 @@ Survey take_survey(const Words& hosts) {
           {is_here ? "Between two simulated nodes, over TCP on loopback"
                    : fmt::format("Between {} and {}", hosts[0], hosts[1]),
            compare(network, 2, tuning)},
-          notes_on(node, network)};
+          notes_on(node, network),
+          disturbance_of(node, network)};
 }
 
 }  // namespace isomer

@@ -28,6 +28,9 @@ struct Survey {
   Scope node;
   Scope network;
   Words notes;  // what could not be measured, and why
+
+  /// Why no figure can be trusted; empty if the machine was idle.
+  std::string disturbance;
 };
 
 /// `hosts` are two, or none for this machine and simulated nodes.

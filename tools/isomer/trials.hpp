@@ -1,5 +1,6 @@
 // What `isomer model` and its measuring program agree on. The program prints `name value` lines:
-// the parameters that it could measure, and the time of each trial.
+// the parameters that it could measure, the time of each trial, and as `share_lost` how much of its
+// cores' time went to other programs.
 #pragma once
 
 #include <fmt/core.h>

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <vector>
 
 #include "base/error.hpp"
@@ -37,9 +38,20 @@ double slowest_pace() {
   return time;
 }
 
+double ns_on_cores() { return 1e9 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Collective. The ranks never rest while they measure, so their cores' other time was a
+/// stranger's.
+double share_lost_since(double start, double on_cores_at_start) {
+  double used = (ns_on_cores() - on_cores_at_start) / (now_in_ns() - start);
+  MPI_Allreduce(MPI_IN_PLACE, &used, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  return 1 - used / (job::is_crowded() ? 1 : 2);
+}
+
 Figures measure_in_rounds(Gauge& gauge, Operations& operations) {
   std::vector<Round> rounds;
-  const double end = now_in_ns() + ns_for_all_rounds;
+  const double start = now_in_ns();
+  const double on_cores_at_start = ns_on_cores();
   do {
     Round& round = rounds.emplace_back();
     round.pace = slowest_pace();
@@ -48,8 +60,10 @@ Figures measure_in_rounds(Gauge& gauge, Operations& operations) {
     for (const Trial& trial : trials) round.figures[trial.key()] = operations.time(trial);
     round.hop_after = gauge.hop();
     round.pace = std::max(round.pace, slowest_pace());
-  } while (rank_zero_says(now_in_ns() < end));
-  return medians_of_like_rounds(rounds);
+  } while (rank_zero_says(now_in_ns() < start + ns_for_all_rounds));
+  Figures figures = medians_of_like_rounds(rounds);
+  figures["share_lost"] = share_lost_since(start, on_cores_at_start);
+  return figures;
 }
 
 void measure_and_print() {

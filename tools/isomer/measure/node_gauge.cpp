@@ -133,7 +133,7 @@ class NodeGauge final : public Gauge {
     const auto read = [&](std::size_t size) {
       return rma::read_by_kernel(1, other_->private_memory, {to_.data(), size});
     };
-    int is_allowed = rank_ == 0 && rma::kernel_may_copy() && read(8);
+    int is_allowed = rank_ == 0 && rma::kernel_may_copy(1) && read(8);
     MPI_Bcast(&is_allowed, 1, MPI_INT, 0, MPI_COMM_WORLD);
     if (is_allowed == 0) return;
     const double start = into["kernel_call"] = alone("kernel call", [&] { read(8); });
