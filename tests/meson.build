@@ -69,6 +69,8 @@ unit_tests = executable(
 )
 test('unit_tests', unit_tests, suite: 'unit', is_parallel: false, timeout: 600)
 
+subdir('verbs')
+
 foreach name, suite : rank_suites
   program = executable(
     name + '_test',

@@ -1,0 +1,18 @@
+# scripts/test-verbs runs these inside a machine that has a verbs device.
+card_scenarios = executable(
+  'card_scenarios',
+  'programs/card_scenarios.cpp',
+  include_directories: test_includes,
+  dependencies: library_deps,
+  override_options: quick_to_compile,
+)
+executable(
+  'verbs_tests',
+  unit_main,
+  'card_test.cpp',
+  'kernel_test.cpp',
+  'suites_test.cpp',
+  dependencies: support_dep,
+  link_depends: [oshrun, network_module, card_scenarios, programs],
+  override_options: quick_to_compile,
+)
