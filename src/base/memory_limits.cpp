@@ -76,10 +76,11 @@ std::vector<std::string> cgroup_folders(const std::string& root, const CgroupPat
     std::istringstream(line) >> skipped >> skipped >> skipped >> top >> place;
     if (top == "/") top.clear();
     std::string path = own.path.starts_with(top) ? own.path.substr(top.size()) : "";
+    const std::string mounted = root + place;
     std::vector<std::string> folders;
     for (; path.size() > 1; path.erase(std::min(path.rfind('/'), path.size() - 1)))
-      folders.push_back(root + place + path);
-    folders.push_back(root + place);
+      folders.push_back(mounted + path);
+    folders.push_back(mounted);
     return folders;
   }
   return {};

@@ -1,6 +1,6 @@
 // A rank's children inherit the variables that lead to its launcher, and one that took them at
-// their word would join the job as that rank a second time. So the first process to join claims the
-// rank.
+// their word would join the job as that rank a second time. So the rank is claimed: as a program
+// that calls for a job is loaded, or else by the first process to join.
 #pragma once
 
 #include <sys/types.h>

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/settings.hpp"
@@ -30,7 +31,8 @@ std::mutex life_mutex;
 std::atomic<int> open_initializations{0};
 std::atomic<int> provided_level{SHMEM_THREAD_SINGLE};
 bool has_ever_started = false;
-bool is_exiting_well = false;
+std::optional<int> exit_status;
+bool is_unloading = false;
 bool finalized_at_exit = false;
 
 rma::Threading threading_for(int level) {
@@ -66,17 +68,27 @@ void stop_library() {
   rma::detach();
 }
 
-/// An exit handler learns the status, but those that were registered before it have yet to run, and
-/// may make any call. So it leaves the rest to `finalize_at_exit`.
-void note_exit(int status, void* /*unused*/) { is_exiting_well = status == 0; }
-
-/// Runs after the program's exit handlers and destructors. A PE that fails must not wait for the
-/// others: the launcher ends them.
-[[gnu::destructor]] void finalize_at_exit() {
-  if (!is_exiting_well || !is_initialized() || finalized_at_exit || job::is_forked_child()) return;
+/// A PE that fails must not wait for the others: the launcher ends them.
+void finalize_at_exit() {
+  if (exit_status.value_or(0) != 0 || !is_initialized() || finalized_at_exit ||
+      job::is_forked_child())
+    return;
   flush_output();
   or_die("exit", stop_library);
   finalized_at_exit = true;
+}
+
+// Only an exit handler learns the status, and only a destructor runs after all of the program's
+// handlers, which may make any call. So the later of these two finalizes. That is the destructor,
+// unless a shared library's constructor has initialized us.
+void note_exit(int status, void* /*unused*/) {
+  exit_status = status;
+  if (is_unloading) finalize_at_exit();
+}
+
+[[gnu::destructor]] void note_unloading() {
+  is_unloading = true;
+  if (exit_status) finalize_at_exit();
 }
 
 void start_library(rma::Threading threading) {

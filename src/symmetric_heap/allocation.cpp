@@ -11,7 +11,12 @@
 namespace isomer {
 
 Allocation::Allocation(std::size_t size, std::size_t alignment, Use use) : grant_(size) {
-  const std::size_t room = std::max<std::size_t>(size, 1);  // so that each has its own address
+  std::size_t room = std::max<std::size_t>(size, 1);  // so that each has its own address
+  if (use == Use::shared_window && size != 0) {
+    // A child gets a copy of its neighbours' pages, so it shares no page with them.
+    room = round_up(size, page_size());
+    alignment = std::max(alignment, page_size());
+  }
   if (!job::is_forked_child()) block_ = arena::lend(room + alignment - 1, use != Use::buffer);
   const Segment* segment = &arena::own_segment();
   std::size_t offset = 0;

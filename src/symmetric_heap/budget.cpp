@@ -52,17 +52,18 @@ std::size_t held_under(const MemoryLimit& limit, std::size_t heap) {
   return held;
 }
 
-/// Under the mutex, with any new grant already in this rank's account.
-std::optional<std::string> objection_to(std::size_t heap) {
+/// Under the mutex, with the `new_grant` already in this rank's account.
+std::optional<std::string> objection_to(std::size_t heap, std::size_t new_grant) {
   const std::size_t own = heap + books->own->granted;
   if (own <= books->approved) return std::nullopt;
   for (std::size_t index = 0; index < books->limits.size(); ++index) {
     const MemoryLimit& limit = books->limits[index];
     const std::size_t held = held_under(limit, heap);
     const auto [free, shared] = limit.read();
-    // The pages that our ranks have touched are no longer free, but must not count twice.
-    const std::size_t touched =
-        std::min(shared - std::min(shared, books->shared_at_start[index]), held);
+    // The pages that our ranks have touched are no longer free, but must not count twice. Other
+    // shared memory may have grown too, so they are at most what was held before this request.
+    const std::size_t touched = std::min(shared - std::min(shared, books->shared_at_start[index]),
+                                         held_under(limit, books->heap) - new_grant);
     const std::size_t room =
         free + touched - std::min(free + touched, limit.total / margin_divisor);
     if (held > room) {
@@ -115,7 +116,7 @@ std::size_t most_spare_bytes() { return books->most_spare; }
 std::optional<std::string> objection_to_heaps(std::size_t size) {
   if (auto objection = objection_to_size(size)) return objection;
   const std::lock_guard guard(books->mutex);
-  return objection_to(books->heap + size);
+  return objection_to(books->heap + size, 0);
 }
 
 void note_heap(std::size_t bytes_in_use) noexcept {
@@ -129,7 +130,7 @@ Grant::Grant(std::size_t size) {
   if (!objection && !job::is_forked_child()) {
     const std::lock_guard guard(books->mutex);
     books->own->granted += size;
-    objection = objection_to(books->heap);
+    objection = objection_to(books->heap, size);
     objection ? void(books->own->granted -= size) : void(size_ = size);
   }
   if (objection) fail("there is no room for {} bytes: {}", size, *objection);

@@ -149,9 +149,7 @@ std::optional<std::string> objection_to(std::size_t size, const void* block) {
   return size == 0 ? std::nullopt : budget::objection_to_heaps(size);
 }
 
-void allow_pinning(std::size_t granule, Pool::Unpin unpin) {
-  open_heap->pool.allow_pinning(granule, std::move(unpin));
-}
+void allow_pinning(Pool::Pinning pinning) { open_heap->pool.allow_pinning(std::move(pinning)); }
 
 void* allocate(std::size_t size, std::size_t alignment) {
   return noted(open_heap->pool.allocate(size, alignment), size);

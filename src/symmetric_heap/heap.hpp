@@ -25,7 +25,7 @@ std::size_t capacity() noexcept;
 std::optional<std::string> objection_to(std::size_t size, const void* block = nullptr);
 
 /// See `Pool::allow_pinning`. It holds until the heap is closed.
-void allow_pinning(std::size_t granule, Pool::Unpin unpin);
+void allow_pinning(Pool::Pinning pinning);
 
 /// Null, on every rank alike, if the request cannot be met or `alignment` is no power of two.
 /// Every block starts on a cache line.

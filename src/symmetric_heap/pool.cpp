@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::size_t dump_step = 2 * mebibyte;
 
+/// The aligned units that `range` touches, but for those that reach beyond `free`. It may be less
+/// than empty.
+OffsetRange units_around(OffsetRange range, OffsetRange free, std::size_t unit) noexcept {
+  return {std::max(round_down(range.start, unit), round_up(free.start, unit)),
+          std::min(round_up(range.end, unit), round_down(free.end, unit))};
+}
+
 }  // namespace
 
 Pool::Pool(Segment segment, const Shape& shape)
@@ -61,11 +68,6 @@ bool Pool::resize_in_place(void* block, std::size_t size) {
   return true;
 }
 
-void Pool::allow_pinning(std::size_t granule, Unpin unpin) {
-  granule_ = granule;
-  unpin_ = std::move(unpin);
-}
-
 std::size_t Pool::offset_of(const void* address) const noexcept {
   return address_of(address) - address_of(base());
 }
@@ -110,23 +112,45 @@ void Pool::add_spare(OffsetRange range) {
 
 void Pool::discard_spares() {
   for (const auto& [start, end] : std::exchange(spares_, {})) {
-    // The granules that it touches, but for those which it shares with a block.
     const OffsetRange gap = ranges_.gap_around(start);
-    const OffsetRange whole{std::max(round_down(start, granule_), round_up(gap.start, granule_)),
-                            std::min(round_up(end, granule_), round_down(gap.end, granule_))};
-    if (whole.start < whole.end) {
-      if (unpin_) unpin_(whole);
-      // Another library's registration cache, such as a foreign MPI's, notices only this call.
-      madvise(base() + whole.start, whole.size(), MADV_DONTNEED);
-    }
-    if (whole.start >= whole.end || !segment_.discard(whole.start, whole.size())) {
-      zero({start, end});
+    if (!pinning_) {
+      clear({start, end}, units_around({start, end}, gap, page_size()));
       continue;
     }
-    if (start < whole.start) zero({start, whole.start});
-    if (whole.end < end) zero({whole.end, end});
+    const std::size_t granule = pinning_->granule;
+    const OffsetRange whole = units_around({start, end}, gap, granule);
+    if (whole.start < whole.end) {
+      pinning_->unpin(whole);
+      clear({std::max(start, whole.start), std::min(end, whole.end)}, whole);
+    }
+    // Its first and last granule may hold a block too.
+    const std::size_t middle = std::min(round_up(start, granule), end);
+    const std::size_t last = std::max(round_down(end, granule), middle);
+    for (const OffsetRange edge : {OffsetRange{start, middle}, OffsetRange{last, end}}) {
+      const bool is_done = edge.start >= whole.start && edge.end <= whole.end;
+      if (edge.size() != 0 && !is_done) clear_within_granule(edge, gap);
+    }
   }
   spare_bytes_ = 0;
+}
+
+/// Zeroes `spare`, and gives back `pages`, which are free and cover all but its ends.
+void Pool::clear(OffsetRange spare, OffsetRange pages) {
+  if (pages.start >= pages.end) return zero(spare);
+  // Another library's registration cache, such as a foreign MPI's, notices only this call.
+  madvise(base() + pages.start, pages.size(), MADV_DONTNEED);
+  if (!segment_.discard(pages.start, pages.size())) return zero(spare);
+  if (spare.start < pages.start) zero({spare.start, pages.start});
+  if (pages.end < spare.end) zero({pages.end, spare.end});
+}
+
+void Pool::clear_within_granule(OffsetRange spare, OffsetRange free) {
+  bool is_cleared = false;
+  pinning_->unless_pinned(spare.start, [&] {
+    clear(spare, units_around(spare, free, page_size()));
+    is_cleared = true;
+  });
+  if (!is_cleared) zero(spare);
 }
 
 void Pool::zero(OffsetRange range) const noexcept {

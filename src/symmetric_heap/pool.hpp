@@ -25,8 +25,17 @@ class Pool {
     std::size_t most_spare_bytes;
   };
 
-  /// Told of memory that is about to be discarded, and in which no block lies.
-  using Unpin = std::function<void(OffsetRange)>;
+  /// A card may pin the memory in aligned parts of `granule` bytes, whose pages must then stay.
+  struct Pinning {
+    std::size_t granule;
+
+    /// Told of whole granules that are about to be discarded, and in which no block lies.
+    std::function<void(OffsetRange)> unpin;
+
+    /// Calls `discard` unless the granule at that offset is pinned, and lets nobody pin it
+    /// meanwhile.
+    std::function<void(std::size_t offset, const std::function<void()>& discard)> unless_pinned;
+  };
 
   Pool(Segment segment, const Shape& shape);
 
@@ -49,9 +58,7 @@ class Pool {
   /// Gives all spare memory back now.
   void discard_spares();
 
-  /// A card may pin the memory in aligned parts of `granule` bytes. From now on only such parts are
-  /// discarded, whole, and `unpin` is called first.
-  void allow_pinning(std::size_t granule, Unpin unpin);
+  void allow_pinning(Pinning pinning) { pinning_ = std::move(pinning); }
 
  private:
   std::size_t offset_of(const void* address) const noexcept;
@@ -59,6 +66,8 @@ class Pool {
   void note_used(OffsetRange range, bool zeroes);
   void note_freed(OffsetRange range);
   void add_spare(OffsetRange range);
+  void clear(OffsetRange spare, OffsetRange pages);
+  void clear_within_granule(OffsetRange spare, OffsetRange free);
   void zero(OffsetRange range) const noexcept;
 
   Segment segment_;
@@ -69,8 +78,7 @@ class Pool {
   std::size_t dumped_ = 0;
   std::map<std::size_t, std::size_t> spares_;  // start to end; no two touch
   std::size_t spare_bytes_ = 0;
-  std::size_t granule_ = page_size();
-  Unpin unpin_;
+  std::optional<Pinning> pinning_;
 };
 
 }  // namespace isomer

@@ -35,6 +35,13 @@ TEST(Impostors, ARanksChildRunsAlone) {
   EXPECT_THAT(result.err, testing::HasSubstr("runs alone"));
 }
 
+TEST(Impostors, SoDoesOneThatItStartsBeforeItJoins) {
+  const JobResult result = run_pair(guest({"early_child_uses_mpi", "mpi", "size", "end"}));
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.out, testing::AllOf(testing::HasSubstr("size 2\n"),
+                                         testing::ContainsRegex("size 1\n.*size 1\n")));
+}
+
 TEST(Impostors, AForkedChildIsRefused) {
   const JobResult result = run_pair(guest({"mpi", "forked_child_initializes", "end"}));
   EXPECT_EQ(result.status, 0) << result;

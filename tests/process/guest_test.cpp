@@ -42,6 +42,10 @@ TEST(Guest, EndingTheJobFlushesTheStreamsOfCxx) {
   EXPECT_EQ(run_command(guest({"mpi", "abort_with_cout"})).out, "result\n");
 }
 
+TEST(Guest, AChildSharesASharedWindowThatLiesBetweenPrivateBlocks) {
+  expect_quiet_success(run_pair(guest({"mpi", "fork_shared", "end"})));
+}
+
 TEST(Guest, FinalizeIsNotTakenForABarrier) {
   for (const std::string nodes : {"1", "2"}) {
     const JobResult result = run_pair(guest({"mpi", "finalize_against_barrier"}), nodes);

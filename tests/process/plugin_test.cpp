@@ -61,6 +61,21 @@ TEST_F(Plugin, MayBeClosedAfterFinalize) {
       "ended\n");
 }
 
+TEST_F(Plugin, MayInitializeInItsConstructorAndLeaveTheEndToExit) {
+  const std::string library = compiled("oshcc", "early.so", R"(
+      #include <shmem.h>
+      __attribute__((constructor)) static void begin(void) { shmem_init(); }
+      int pe(void) { return shmem_my_pe(); })",
+                                       {"-shared", "-fPIC"});
+  expect_success_on_one_node_and_two({compiled("cc", "late", R"(
+      #include <stdio.h>
+      #include <unistd.h>
+      int pe(void);
+      int main(void) { if (pe() == 1) usleep(400000), puts("late"); })",
+                                               {"-Wl,--no-as-needed," + library})},
+                                     "late\n");
+}
+
 std::string output_of_tool(const Words& tool, const std::string& library) {
   const JobResult result = run_command(tool + Words{installed_prefix() / "lib" / library});
   EXPECT_EQ(result.status, 0) << result.err;

@@ -24,12 +24,16 @@ void use_pool_at_random(bool is_pinned) {
   Pool pool(Segment("test", pool_size), {{0, pool_size}, 64, page_size(), pool_spares});
   std::map<std::byte*, std::size_t> blocks;
   if (is_pinned) {
-    pool.allow_pinning(pool_granule, [&](OffsetRange unused) {
+    const auto unpin = [&](OffsetRange unused) {
       RC_ASSERT(unused.start % pool_granule == 0U && unused.end % pool_granule == 0U);
       for (const auto& [block, size] : blocks) {
         RC_ASSERT(block + size <= pool.base() + unused.start || block >= pool.base() + unused.end);
       }
-    });
+    };
+    const auto unless_odd = [](std::size_t offset, const std::function<void()>& discard) {
+      if (offset / pool_granule % 2 == 0) discard();
+    };
+    pool.allow_pinning({pool_granule, unpin, unless_odd});
   }
   const auto release = [&](std::byte* block) {
     RC_ASSERT(is_filled_with(block, blocks.extract(block).mapped(), 1));
@@ -61,6 +65,23 @@ void use_pool_at_random(bool is_pinned) {
 
 TEST(Pool, ZeroesWhatIsAskedKeepsWhatIsLiveAndEndsWithNoPage) {
   EXPECT_TRUE(rc::check(use_pool_at_random));
+}
+
+TEST(Pool, GivesBackPagesBesideABlockUnlessTheyArePinned) {
+  for (const bool is_pinned : {false, true}) {
+    Pool pool(Segment("test", pool_size), {{0, pool_size}, 64, page_size(), 0});
+    pool.allow_pinning({pool_granule, [](OffsetRange /*unused*/) { ADD_FAILURE(); },
+                        [=](std::size_t /*offset*/, const std::function<void()>& discard) {
+                          if (!is_pinned) discard();
+                        }});
+    std::byte* const block = pool.allocate(pool_granule / 2, 1);
+    pool.allocate(64, 1);
+    std::memset(block, 1, pool_granule / 2);
+    pool.release(block);
+    struct stat status {};
+    fstat(pool.segment().descriptor(), &status);
+    EXPECT_EQ(status.st_blocks * 512U, is_pinned ? pool_granule / 2 : 0);
+  }
 }
 
 }  // namespace

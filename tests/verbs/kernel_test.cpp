@@ -28,6 +28,15 @@ TEST(Kernel, ACgroupIsFilledWithoutTheOomKiller) {
                  160, 256);
 }
 
+TEST(Kernel, OtherSharedMemoryLeavesLessRoom) {
+  const JobResult result = run_command(
+      {"sh", "-ec", R"(cd /sys/fs/cgroup; echo +memory >cgroup.subtree_control; mkdir other
+                       echo 256M >other/memory.max; echo $$ >other/cgroup.procs; exec "$0" "$1")",
+       job_program("memory_scenarios"), "beside_shared_memory"},
+      {.timeout = emulated_job_time});
+  expect_quiet_success(result);
+}
+
 TEST(Kernel, RanksWithCgroupsOfTheirOwnEachFillTheirs) {
   expect_to_fill(R"(cd /sys/fs/cgroup; echo +memory >cgroup.subtree_control
                     exec "$1" "$2" "$3" sh -c 'mkdir rank$$; echo 64M >rank$$/memory.max

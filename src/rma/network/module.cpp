@@ -66,8 +66,8 @@ class UcxNetwork final : public Network, Transport {
 
   void watch_symmetric_memory() override {
     if (!uses_rdma()) return;
-    heap::allow_pinning(Stretch::size,
-                        [this](OffsetRange unused) { registrations_->drop(unused); });
+    heap::allow_pinning({Stretch::size, std::bind_front(&Registrations::drop, &*registrations_),
+                         std::bind_front(&Registrations::unless_pinned, &*registrations_)});
   }
 
   void forget_symmetric_memory() override { registrations_->clear(); }

@@ -61,6 +61,11 @@ void Registrations::drop(OffsetRange of_heap) {
   });
 }
 
+void Registrations::unless_pinned(std::size_t offset, const std::function<void()>& act) const {
+  const ProgressGuard guard;
+  if (!own_.contains(Stretch::around({0, offset}, job::rank()))) act();
+}
+
 void Registrations::clear() {
   const ProgressGuard guard;
   for (Bucket& bucket : buckets_) bucket = nullptr;

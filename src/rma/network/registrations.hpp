@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <vector>
@@ -61,6 +62,9 @@ class Registrations {
   /// Before the heap discards these stretches: unpins this rank's, and forgets the others' keys.
   /// Every rank does so in the same call, and no block lies there until all have.
   void drop(OffsetRange of_heap);
+
+  /// Calls `act` unless this rank has registered the stretch around that offset in its heap.
+  void unless_pinned(std::size_t offset, const std::function<void()>& act) const;
 
   /// Nobody uses a key, here or on any other rank.
   void clear();

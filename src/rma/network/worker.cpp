@@ -51,7 +51,7 @@ void Worker::guard_ports(const HostFilter& filter, const std::vector<TcpListener
   const std::vector<std::byte> own = address();
   for (const TcpListener& listener : tcp_listeners()) {
     if (std::ranges::count(earlier, listener) != 0 ||
-        std::ranges::search(own, bytes_of(listener.port)).empty())
+        memmem(own.data(), own.size(), &listener.port, sizeof listener.port) == nullptr)
       continue;
     filter.attach_to(listener);
     accept_watches_.emplace_back(listener.descriptor);

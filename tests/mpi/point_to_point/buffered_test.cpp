@@ -46,21 +46,26 @@ TEST_F(Buffered, AFullBufferRefusesUntilItIsFlushed) {
 }
 
 TEST_F(Buffered, AllOfABufferIsFreeOnceItsMessagesAreKnownToBeReceived) {
+  if (next == me) GTEST_SKIP() << "it takes two ranks";
   constexpr int parts = 100;  // more than one poll handles
   constexpr int part = 10'000;
   std::vector<int> data(std::size_t{parts} * part);
   space.resize(data.size() * sizeof(int) + std::size_t{parts} * MPI_BSEND_OVERHEAD);
   MPI_Buffer_attach(space.data(), static_cast<int>(space.size()));
   for (int round = 0; round < 4; ++round) {
-    for (int sent = 0; sent < parts; ++sent) MPI_Bsend(data.data(), part, MPI_INT, next, 6, world);
-    if (me == 0) usleep(30'000);
-    for (int taken = 0; taken < parts; ++taken)
-      MPI_Recv(data.data(), part, MPI_INT, previous, 6, world, MPI_STATUS_IGNORE);
-    MPI_Send(nullptr, 0, MPI_INT, previous, 7, world);
-    if (me == 0) usleep(30'000);
-    MPI_Recv(nullptr, 0, MPI_INT, next, 7, world, MPI_STATUS_IGNORE);
-    ASSERT_EQ(MPI_Bsend(data.data(), parts * part, MPI_INT, next, 6, world), MPI_SUCCESS);
-    MPI_Recv(data.data(), parts * part, MPI_INT, previous, 6, world, MPI_STATUS_IGNORE);
+    if (me == 0) {
+      for (int sent = 0; sent < parts; ++sent) MPI_Bsend(data.data(), part, MPI_INT, 1, 6, world);
+      usleep(50'000);  // meanwhile word that each was received piles up
+      MPI_Recv(nullptr, 0, MPI_INT, 1, 7, world, MPI_STATUS_IGNORE);
+      ASSERT_EQ(MPI_Bsend(data.data(), parts * part, MPI_INT, 1, 6, world), MPI_SUCCESS);
+    } else if (me == 1) {
+      usleep(15'000);
+      for (int taken = 0; taken < parts; ++taken)
+        MPI_Recv(data.data(), part, MPI_INT, 0, 6, world, MPI_STATUS_IGNORE);
+      MPI_Send(nullptr, 0, MPI_INT, 0, 7, world);
+      usleep(60'000);
+      MPI_Recv(data.data(), parts * part, MPI_INT, 0, 6, world, MPI_STATUS_IGNORE);
+    }
     MPI_Barrier(world);
   }
   MPI_Buffer_detach(&detached, &value);

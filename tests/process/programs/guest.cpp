@@ -159,6 +159,19 @@ void fork_with_allocated_memory() {
   MPI_Free_mem(buffer);
 }
 
+void fork_with_shared_window() {
+  std::array<char*, 2> neighbours{};
+  char* part = nullptr;
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Alloc_mem(64, MPI_INFO_NULL, neighbours.data());
+  MPI_Win_allocate_shared(64, 1, MPI_INFO_NULL, MPI_COMM_SELF, &part, &window);
+  MPI_Alloc_mem(64, MPI_INFO_NULL, &neighbours[1]);
+  in_child([&] { *part = 2; });
+  REQUIRE(*part == 2);
+  MPI_Win_free(&window);
+  for (char* const block : neighbours) MPI_Free_mem(block);
+}
+
 void read_after_finalize() {
   int* buffer = nullptr;
   int* part = nullptr;
@@ -176,10 +189,12 @@ void give_up_privileges() {
   REQUIRE(syscall(SYS_capset, header.data(), none.data()) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0);
 }
 
+void run_alone_as_child() {
+  in_child([] { execl(own_path, own_path, "mpi", "size", "end", nullptr); });
+}
+
 void run_child_that_uses_mpi() {
-  if (rank == 0) {
-    in_child([] { execl(own_path, own_path, "mpi", "size", "end", nullptr); });
-  }
+  if (rank == 0) run_alone_as_child();
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
@@ -316,6 +331,8 @@ int main(int argc, char** argv) {
       {"check_streams", check_streams},
       {"close_streams_late", close_streams_late},
       {"fork", fork_with_allocated_memory},
+      {"fork_shared", fork_with_shared_window},
+      {"early_child_uses_mpi", run_alone_as_child},
       {"read_after_finalize", read_after_finalize},
       {"unprivileged", give_up_privileges},
       {"child_uses_mpi", run_child_that_uses_mpi},

@@ -1,6 +1,7 @@
 // What the library grants, keeps and gives back. Both faces are running in each scenario.
 #include <mpi.h>
 #include <shmem.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
@@ -102,6 +103,14 @@ void fill_until_refused() {
   }
 }
 
+/// For a cgroup of 256 MiB.
+void refuse_beside_shared_memory() {
+  constexpr long size = 150 * mebibyte;
+  REQUIRE(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1,
+               0) != MAP_FAILED);
+  REQUIRE(Block(Block::buffer, size).data == nullptr && shmem_malloc(size) == nullptr);
+}
+
 void give_back() {
   constexpr long size = 4 * mebibyte;
   for (const Block::Kind kind : every_kind) {
@@ -176,9 +185,13 @@ int main(int argc, char** argv) {
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   shmem_init();
   const testing_support::Scenarios scenarios{
-      {"too_much", refuse_too_much}, {"sparse_heap", allocate_sparse_heap},
-      {"fill", fill_until_refused},  {"give_back", give_back},
-      {"loop", loop_without_faults}, {"beyond_the_arena", allocate_beyond_the_arena},
+      {"too_much", refuse_too_much},
+      {"sparse_heap", allocate_sparse_heap},
+      {"fill", fill_until_refused},
+      {"beside_shared_memory", refuse_beside_shared_memory},
+      {"give_back", give_back},
+      {"loop", loop_without_faults},
+      {"beyond_the_arena", allocate_beyond_the_arena},
   };
   const int status = testing_support::play(scenarios, argc, argv);
   shmem_finalize();

@@ -1,4 +1,5 @@
 // Jobs that oshrun hands to Open MPI's launcher, on two hosts that share nothing but a wire.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/folders.hpp"
@@ -95,7 +96,7 @@ TEST_F(TwoHosts, APortIsGuardedForAnyNumberOfHostsInEitherFamily) {
       "ip address add fd00:$host::1/128 dev lo nodad; done";
   for (const std::string wrapper : {"", "setpriv --bounding-set=-net_admin"}) {
     const JobResult result =
-        on_near({"sh", "-ec", addresses + "; " + wrapper + R"( "$0" IPv4 IPv6)",
+        on_near({"sh", "-ec", fmt::format(R"({}; {} "$0" IPv4 IPv6)", addresses, wrapper),
                  job_program("host_filter_trial")});
     EXPECT_EQ(result.status, 0) << wrapper << result;
   }

@@ -79,7 +79,7 @@ void outside(rma::Context& /*context*/) {
       is_refused = true;
     }
   });
-  while (!is_refused) poll_sources();
+  while (!is_refused) poll_sources();  // NOLINT(bugprone-infinite-loop): the handler sets it
 }
 
 /// A rank knows each of a peer's links as another sender.
