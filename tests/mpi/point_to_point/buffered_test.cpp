@@ -52,7 +52,12 @@ TEST_F(Buffered, AllOfABufferIsFreeOnceItsMessagesAreKnownToBeReceived) {
   std::vector<int> data(std::size_t{parts} * part);
   space.resize(data.size() * sizeof(int) + std::size_t{parts} * MPI_BSEND_OVERHEAD);
   MPI_Buffer_attach(space.data(), static_cast<int>(space.size()));
-  for (int round = 0; round < 4; ++round) {
+  // With a lane, the receiver's message overtakes its word of each receipt.
+  for (int greeting = 0; greeting < 20; ++greeting) {
+    MPI_Sendrecv(nullptr, 0, MPI_INT, previous, 7, nullptr, 0, MPI_INT, next, 7, world,
+                 MPI_STATUS_IGNORE);
+  }
+  for (int round = 0; round < 3; ++round) {
     if (me == 0) {
       for (int sent = 0; sent < parts; ++sent) MPI_Bsend(data.data(), part, MPI_INT, 1, 6, world);
       usleep(50'000);  // meanwhile word that each was received piles up
