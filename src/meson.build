@@ -5,7 +5,11 @@ core_sources = []
 shmem_sources = []
 mpi_sources = []
 
-subdir('base')
+subdir('util')
+subdir('platform')
+subdir('settings')
+subdir('diagnostics')
+subdir('progress')
 base_sources = core_sources  # ThreadSanitizer's tests need no more
 subdir('job')
 subdir('layout')

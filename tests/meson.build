@@ -12,7 +12,10 @@ subdir('support')
 
 unit_test_folders = []
 foreach folder : [
-  'base',
+  'util',
+  'platform',
+  'settings',
+  'progress',
   'job',
   'layout',
   'matching',

@@ -9,15 +9,15 @@ tool_includes = [include_directories('.'), source_includes]
 
 # The tools have their own copy of these, so they run without loading the library.
 tool_base = files(
-  '../src/base/error.cpp',
-  '../src/base/replace_file.cpp',
-  '../src/base/settings_values.cpp',
-  '../src/base/standard_streams.cpp',
+  '../src/util/error.cpp',
+  '../src/platform/replace_file.cpp',
+  '../src/settings/values.cpp',
+  '../src/util/standard_streams.cpp',
 )
 tool_support = static_library(
   'tool_support',
   tool_base,
-  '../src/base/settings.cpp',
+  '../src/settings/settings.cpp',
   'installation.cpp',
   cpp_args: folder_macros,
   include_directories: tool_includes,

@@ -5,11 +5,11 @@
 #include <set>
 #include <utility>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "rma/channel.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
 
 namespace isomer::checks {
 

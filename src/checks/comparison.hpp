@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::checks {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "base/call_site.hpp"
 #include "checks/collectives.hpp"
 #include "collectives/collectives.hpp"
+#include "diagnostics/call_site.hpp"
 
 namespace isomer::collectives {
 namespace {

@@ -1,10 +1,10 @@
 #include "collectives/board.hpp"
 
-#include "base/copy.hpp"
-#include "base/error.hpp"
 #include "checks/collectives.hpp"
 #include "collectives/by_mail.hpp"
+#include "platform/copy.hpp"
 #include "symmetric_heap/arena.hpp"
+#include "util/error.hpp"
 
 namespace isomer::collectives {
 namespace {

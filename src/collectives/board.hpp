@@ -7,11 +7,11 @@
 #include <atomic>
 #include <cstdint>
 
-#include "base/bytes.hpp"
-#include "base/wait.hpp"
 #include "collectives/members.hpp"
+#include "progress/wait.hpp"
 #include "rma/node/handover.hpp"
 #include "symmetric_heap/common_block.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::collectives {
 

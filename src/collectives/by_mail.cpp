@@ -3,10 +3,10 @@
 #include <bit>
 #include <vector>
 
-#include "base/copy.hpp"
-#include "base/scratch.hpp"
 #include "collectives/mail.hpp"
 #include "model/tuning.hpp"
+#include "platform/copy.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::collectives::by_mail {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "base/copy.hpp"
-#include "base/scratch.hpp"
-#include "base/tally.hpp"
 #include "collectives/by_mail.hpp"
 #include "collectives/on_board.hpp"
 #include "collectives/plan.hpp"
+#include "diagnostics/statistics.hpp"
+#include "platform/copy.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -86,19 +86,19 @@ void allgather_in_levels(Plan& plan, ConstBytes own, std::span<const Bytes> part
 
 /// `size` is what this rank gives to the collective.
 [[gnu::cold]] void count_collective(const Group& group, std::size_t size) {
-  tally::count_in_group(group.name().label(), tally::Kind::collective, size);
+  statistics::count_in_group(group.name().label(), statistics::Kind::collective, size);
 }
 
 [[gnu::cold]] void count_with_board(Group& group, std::size_t size) {
   count_collective(group, size);
-  if (group.plan().board() != nullptr) tally::count(tally::Path::board, size);
+  if (group.plan().board() != nullptr) statistics::count(statistics::Path::board, size);
 }
 
 [[gnu::cold]] void count_exchange(const Group& group, std::span<const ConstBytes> outgoing) {
   std::size_t total = 0;
   for (std::size_t member = 0; member < outgoing.size(); ++member) {
     const std::size_t size = outgoing[member].size();
-    if (size != 0) tally::count(tally::Kind::collective, group.ranks()[member], size);
+    if (size != 0) statistics::count(statistics::Kind::collective, group.ranks()[member], size);
     total += size;
   }
   count_collective(group, total);
@@ -107,7 +107,7 @@ void allgather_in_levels(Plan& plan, ConstBytes own, std::span<const Bytes> part
 }  // namespace
 
 void barrier(Group& group) {
-  if (tally::is_on()) count_with_board(group, 0);
+  if (statistics::is_on()) count_with_board(group, 0);
   Plan& plan = group.plan();
   if (plan.spans_nodes()) return barrier_across_nodes(plan);
   if (Board* const board = plan.board()) on_board::barrier(*board);
@@ -115,7 +115,7 @@ void barrier(Group& group) {
 
 void broadcast(Group& group, Bytes data, int root) {
   if (data.empty()) return;
-  if (tally::is_on()) count_with_board(group, group.own_index() == root ? data.size() : 0);
+  if (statistics::is_on()) count_with_board(group, group.own_index() == root ? data.size() : 0);
   Plan& plan = group.plan();
   if (plan.spans_nodes()) broadcast_among_nodes(plan, data, root);
   if (Board* const board = plan.board()) {
@@ -127,7 +127,7 @@ void broadcast(Group& group, Bytes data, int root) {
 void allreduce(Group& group, const void* terms, void* result, std::size_t count,
                const Reduction& reduction) {
   if (count * reduction.element_size == 0) return;
-  if (tally::is_on()) count_with_board(group, count * reduction.element_size);
+  if (statistics::is_on()) count_with_board(group, count * reduction.element_size);
   const auto* const in = static_cast<const std::byte*>(terms);
   auto* const out = static_cast<std::byte*>(result);
   Plan& plan = group.plan();
@@ -141,7 +141,7 @@ void reduce(Group& group, const void* terms, void* result, std::size_t count,
             const Reduction& reduction, int root) {
   const std::size_t size = count * reduction.element_size;
   if (size == 0) return;
-  if (tally::is_on()) count_with_board(group, size);
+  if (statistics::is_on()) count_with_board(group, size);
   if (Board* const board = board_for_all(group.plan(), reduction)) {
     return on_board::reduce(*board, static_cast<const std::byte*>(terms),
                             static_cast<std::byte*>(result), count, reduction, root);
@@ -156,14 +156,14 @@ void reduce(Group& group, const void* terms, void* result, std::size_t count,
 void scan(Group& group, const void* terms, void* result, std::size_t count,
           const Reduction& reduction, Scan kind) {
   if (count * reduction.element_size == 0) return;
-  if (tally::is_on()) count_collective(group, count * reduction.element_size);
+  if (statistics::is_on()) count_collective(group, count * reduction.element_size);
   by_mail::scan({group.name(), group.ranks(), group.own_index()},
                 static_cast<const std::byte*>(terms), static_cast<std::byte*>(result), count,
                 reduction, kind);
 }
 
 void allgather(Group& group, ConstBytes own, std::span<const Bytes> parts) {
-  if (tally::is_on()) count_with_board(group, own.size());
+  if (statistics::is_on()) count_with_board(group, own.size());
   Plan& plan = group.plan();
   if (plan.spans_nodes() || plan.board() == nullptr) return allgather_in_levels(plan, own, parts);
   on_board::allgather(*plan.board(), own, parts);
@@ -178,7 +178,7 @@ void allgather(Group& group, ConstBytes own, void* all) {
 }
 
 void exchange(Group& group, std::span<const ConstBytes> outgoing, std::span<const Bytes> incoming) {
-  if (tally::is_on()) count_exchange(group, outgoing);
+  if (statistics::is_on()) count_exchange(group, outgoing);
   by_mail::exchange({group.name(), group.ranks(), group.own_index()}, outgoing, incoming);
 }
 

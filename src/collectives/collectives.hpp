@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <span>
 
-#include "base/bytes.hpp"
 #include "collectives/group.hpp"
 #include "layout/reduction.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::collectives {
 

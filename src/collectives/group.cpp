@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/awaited.hpp"
 #include "collectives/plan.hpp"
+#include "diagnostics/awaited.hpp"
 #include "job/job.hpp"
 
 namespace isomer::collectives {

@@ -4,12 +4,12 @@
 #include <map>
 #include <vector>
 
-#include "base/recycling.hpp"
 #include "checks/collectives.hpp"
 #include "rma/channel.hpp"
 #include "rma/counting.hpp"
 #include "rma/message.hpp"
 #include "rma/node/watch.hpp"
+#include "util/recycling.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -55,7 +55,7 @@ void Mail::send(int rank, ConstBytes data) {
   if (*waits_for_receivers_) bytes_ahead = 0;
 
   if (data.size() <= rma::max_payload && !*waits_for_receivers_) {
-    if (tally::is_on()) tally::count(rma::channel_path(rank), data.size());
+    if (statistics::is_on()) statistics::count(rma::channel_path(rank), data.size());
     bytes_ahead += rma::max_header + data.size();
     return rma::send(rank, rma::Topic::collective, bytes_of(Envelope{group_, 0}), data);
   }

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "base/awaited.hpp"
-#include "base/bytes.hpp"
 #include "collectives/group.hpp"
+#include "diagnostics/awaited.hpp"
 #include "rma/pull.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::collectives {
 

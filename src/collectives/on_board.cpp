@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/copy.hpp"
+#include "platform/copy.hpp"
 
 namespace isomer::collectives::on_board {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/copy.hpp"
 #include "collectives/on_board.hpp"
 #include "model/tuning.hpp"
+#include "platform/copy.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::collectives::on_board {

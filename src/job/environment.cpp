@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/error.hpp"
-#include "base/settings_values.hpp"
+#include "settings/values.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job {
 namespace {

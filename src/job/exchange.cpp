@@ -2,11 +2,10 @@
 #include <mutex>
 #include <string>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
-#include "job/launcher.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job {
 namespace {

@@ -8,16 +8,15 @@
 #include <system_error>
 #include <thread>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
-#include "base/standard_streams.hpp"
 #include "job/environment.hpp"
-#include "job/launcher.hpp"
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
 #include "job/rank_claim.hpp"
 #include "job/shared_records.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer::job {
 namespace {

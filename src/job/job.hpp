@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::job {
 
-/// Connects to the launcher, or becomes a job of one rank if there is none. Gives `base/error.hpp`
+/// Connects to the launcher, or becomes a job of one rank if there is none. Gives `util/error.hpp`
 /// the job's identity. It may be called again after `leave`.
 void join();
 
@@ -48,5 +48,13 @@ void exchange(std::string_view key, ConstBytes value);
 
 /// What `rank` gave to the exchange under `key`. Any thread may call it.
 std::vector<std::byte> lookup(std::string_view key, int rank);
+
+enum class Launcher { none, oshrun, other };
+
+/// Holds from the first `join` on.
+Launcher launcher() noexcept;
+
+/// Which of the launcher's programs this rank runs, from 0.
+int application();
 
 }  // namespace isomer::job

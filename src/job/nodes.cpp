@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "job/job.hpp"
-#include "job/launcher.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/settings_values.hpp"
-#include "base/signals.hpp"
 #include "job/foreign_leaks.hpp"
 #include "job/pmix_info.hpp"
 #include "job/pmix_start.hpp"
+#include "platform/signals.hpp"
+#include "settings/values.hpp"
 
 namespace isomer::job::pmix {
 namespace {

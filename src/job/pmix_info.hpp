@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job::pmix {
 

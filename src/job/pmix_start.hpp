@@ -5,8 +5,8 @@
 
 #include <string_view>
 
-#include "base/error.hpp"
-#include "base/room.hpp"
+#include "platform/room.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job::pmix {
 

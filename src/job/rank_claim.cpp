@@ -12,9 +12,9 @@
 #include <span>
 #include <string>
 
-#include "base/immortal.hpp"
-#include "base/unix_socket.hpp"
 #include "job/environment.hpp"
+#include "platform/unix_socket.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::job {
 namespace {

@@ -3,19 +3,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/error.hpp"
-#include "base/tally_sheet.hpp"
-#include "base/unix_socket.hpp"
+#include "diagnostics/statistics_record.hpp"
 #include "job/job.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "platform/unix_socket.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job {
 namespace {
 
 struct OwnRecords {
   RankNotes* wait_notes = nullptr;
-  tally::Sheet* tally = nullptr;
+  statistics::Record* statistics = nullptr;
 } own_records;
 
 template <class Record>
@@ -37,7 +37,7 @@ bool fetch_shared_records(int rank) {
   bool is_first = false;
   const std::vector<Descriptor> files = oshrun.receive(writable_bytes_of(is_first));
   if (!files.empty()) own_records.wait_notes = map_own_record<RankNotes>(files[0], rank);
-  if (files.size() > 1) own_records.tally = map_own_record<tally::Sheet>(files[1], rank);
+  if (files.size() > 1) own_records.statistics = map_own_record<statistics::Record>(files[1], rank);
   return is_first;
 }
 
@@ -45,6 +45,8 @@ RankNotes* own_wait_notes() noexcept {
   return is_forked_child() ? nullptr : own_records.wait_notes;
 }
 
-tally::Sheet* own_tally_sheet() noexcept { return is_forked_child() ? nullptr : own_records.tally; }
+statistics::Record* own_statistics() noexcept {
+  return is_forked_child() ? nullptr : own_records.statistics;
+}
 
 }  // namespace isomer::job

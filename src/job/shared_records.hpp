@@ -5,16 +5,16 @@
 // and then of their counts, if those are wanted.
 #pragma once
 
-#include "base/tally.hpp"
-#include "base/wait_note.hpp"
+#include "diagnostics/statistics.hpp"
+#include "diagnostics/wait_note.hpp"
 
 namespace isomer::job {
 
 /// For `join`, under oshrun. False if an earlier process has been this rank.
 bool fetch_shared_records(int rank);
 
-/// Null under other launchers and in a forked child; the sheet also without `--report`.
+/// Null under other launchers and in a forked child; the record also without `--report`.
 RankNotes* own_wait_notes() noexcept;
-tally::Sheet* own_tally_sheet() noexcept;
+statistics::Record* own_statistics() noexcept;
 
 }  // namespace isomer::job

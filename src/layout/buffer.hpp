@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "base/bytes.hpp"
-#include "base/copy.hpp"
+#include "platform/copy.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::layout {
 

@@ -10,9 +10,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "base/instruction_sets.hpp"
-#include "base/unaligned.hpp"
 #include "layout/reduction_operators.hpp"
+#include "platform/cpu.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::layout {
 namespace {

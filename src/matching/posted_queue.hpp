@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/bytes.hpp"
 #include "matching/queue_table.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::matching {
 

@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
-#include "base/settings_values.hpp"
 #include "model/configured_folders.hpp"
 #include "model/file.hpp"
+#include "settings/settings.hpp"
+#include "settings/values.hpp"
+#include "util/error.hpp"
 
 namespace isomer::model {
 namespace {

@@ -10,9 +10,9 @@
 #include <cstring>
 #include <optional>
 
-#include "base/descriptor.hpp"
-#include "base/error.hpp"
-#include "base/settings_values.hpp"
+#include "platform/descriptor.hpp"
+#include "settings/values.hpp"
+#include "util/error.hpp"
 
 namespace isomer::model {
 namespace {

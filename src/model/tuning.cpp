@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
-#include "base/bytes.hpp"
 #include "model/network_costs.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::model {
 namespace {

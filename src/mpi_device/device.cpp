@@ -1,12 +1,12 @@
 #include "mpi_device/device.hpp"
 
-#include "base/settings.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/backlog.hpp"
 #include "mpi_device/lanes.hpp"
+#include "progress/wait.hpp"
 #include "rma/message.hpp"
+#include "settings/settings.hpp"
 
 namespace isomer::device {
 

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/cpu.hpp"
 #include "layout/buffer.hpp"
 #include "mpi_device/packet.hpp"
+#include "platform/cpu.hpp"
 #include "polling/policy.hpp"
 #include "rma/node/handover.hpp"
 

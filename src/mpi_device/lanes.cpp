@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/control.hpp"
 #include "mpi_device/state.hpp"
 #include "rma/node/transport.hpp"
 #include "symmetric_heap/arena.hpp"
+#include "util/error.hpp"
 
 namespace isomer::device {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/done_flag.hpp"
-#include "base/wait.hpp"
 #include "layout/buffer.hpp"
 #include "matching/posted_queue.hpp"
 #include "mpi_device/packet.hpp"
+#include "progress/done_flag.hpp"
+#include "progress/wait.hpp"
 #include "rma/pull.hpp"
 
 namespace isomer::device {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/tally.hpp"
+#include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 
 namespace isomer::device {
@@ -10,7 +10,7 @@ namespace isomer::device {
 void Peer::ring() const noexcept { bell->ring(job::rank()); }
 
 void Peer::update_directness() noexcept {
-  is_direct = first_queued == nullptr && bell == nullptr && !tally::is_on();
+  is_direct = first_queued == nullptr && bell == nullptr && !statistics::is_on();
 }
 
 Peer& Peers::find_or_add(int rank) {

@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "base/progress.hpp"
 #include "mpi_device/operation.hpp"
 #include "mpi_device/state.hpp"
 #include "mpi_device/unexpected.hpp"
+#include "progress/engine.hpp"
 
 namespace isomer::device {
 

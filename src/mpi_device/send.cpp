@@ -4,11 +4,11 @@
 #include <atomic>
 #include <vector>
 
-#include "base/races_excused.hpp"
 #include "job/job.hpp"
 #include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
 #include "mpi_device/backlog.hpp"
+#include "platform/races_excused.hpp"
 #include "rma/counting.hpp"
 
 namespace isomer::device {
@@ -82,16 +82,17 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
 [[gnu::cold]] void count_message(const Outgoing& message, bool went_short) {
   const auto& [rank, envelope, data, stamp] = message;
   const ContextFacts facts = facts_of_context(envelope.context, 0);
-  const tally::Kind kind = facts.is_internal ? tally::Kind::collective : tally::Kind::message;
-  tally::count(kind, rank, data.size);
-  tally::count_in_group(facts.name, kind, data.size);
+  const statistics::Kind kind =
+      facts.is_internal ? statistics::Kind::collective : statistics::Kind::message;
+  statistics::count(kind, rank, data.size);
+  statistics::count_in_group(facts.name, kind, data.size);
   if (!went_short) return;
   const Peer* const peer = state->peers.find(rank);
   const bool has_lane = peer != nullptr && peer->out.is_open();
-  tally::count(rank == job::rank() ? tally::Path::self
-               : has_lane          ? tally::Path::lane
-                                   : rma::channel_path(rank),
-               data.size);
+  statistics::count(rank == job::rank() ? statistics::Path::self
+                    : has_lane          ? statistics::Path::lane
+                                        : rma::channel_path(rank),
+                    data.size);
 }
 
 /// The protocol is chosen as late as this, so that queued sends heed the receiver's budget.
@@ -128,7 +129,7 @@ void deliver_to_self(int rank, const Packet& packet, const layout::Buffer& paylo
 }
 
 bool try_to_leave(Send& send, Peer* peer) {
-  return tally::is_on() ? try_to_leave_counted(send, peer) : try_a_protocol(send, peer);
+  return statistics::is_on() ? try_to_leave_counted(send, peer) : try_a_protocol(send, peer);
 }
 
 void enqueue(Send& send, Peer& peer) {
@@ -177,7 +178,7 @@ bool try_send_by_any_path(const Outgoing& message) {
       may_go_short(message.rank, peer, size) &&
       try_transmit(message.rank, peer, Packet::short_of(message.envelope, size, message.stamp),
                    message.data);
-  if (tally::is_on() && has_left) count_message(message, true);
+  if (statistics::is_on() && has_left) count_message(message, true);
   return has_left;
 }
 

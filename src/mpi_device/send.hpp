@@ -1,9 +1,9 @@
 // Sending. These take the progress lock.
 #pragma once
 
-#include "base/progress.hpp"
 #include "mpi_device/operation.hpp"
 #include "mpi_device/state.hpp"
+#include "progress/engine.hpp"
 
 namespace isomer::device {
 

@@ -1,10 +1,10 @@
 // What the device's fast paths share. All of it is guarded by the progress lock.
 #pragma once
 
-#include "base/immortal.hpp"
 #include "matching/posted_queue.hpp"
 #include "matching/unexpected_queue.hpp"
 #include "mpi_device/peer.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::device {
 

@@ -3,10 +3,10 @@
 #include <set>
 #include <utility>
 
-#include "base/error.hpp"
-#include "base/object_pool.hpp"
 #include "checks/enabled.hpp"
 #include "mpi_device/arrival.hpp"
+#include "util/error.hpp"
+#include "util/object_pool.hpp"
 
 namespace isomer::device {
 namespace {

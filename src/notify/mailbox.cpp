@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/object_pool.hpp"
 #include "rma/exposure.hpp"
 #include "rma/message.hpp"
+#include "util/object_pool.hpp"
 
 namespace isomer::notify {
 namespace {

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "base/settings.hpp"
 #include "polling/policy.hpp"
 #include "polling/rotation.hpp"
+#include "settings/settings.hpp"
 
 namespace isomer::polling {
 namespace {

@@ -1,6 +1,6 @@
 // Looks only at the other rank's lane, in a job of two.
-#include "base/error.hpp"
 #include "polling/policy.hpp"
+#include "util/error.hpp"
 
 namespace isomer::polling {
 namespace {

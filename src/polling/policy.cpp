@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::polling {
 namespace {

@@ -8,10 +8,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/bytes.hpp"
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
 #include "rma/atomic.hpp"
 #include "symmetric_heap/address.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::rma {
 

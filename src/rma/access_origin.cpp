@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "base/copy.hpp"
-#include "base/races_excused.hpp"
+#include "platform/copy.hpp"
+#include "platform/races_excused.hpp"
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/access.hpp"
 #include "rma/pull.hpp"
 #include "rma/rank_map.hpp"

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "base/copy.hpp"
+#include "platform/copy.hpp"
 #include "rma/access.hpp"
 #include "rma/channel.hpp"
 #include "rma/exposure.hpp"

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "base/copy.hpp"
+#include "platform/copy.hpp"
 #include "rma/channel.hpp"
 #include "rma/context.hpp"
 #include "rma/pull.hpp"

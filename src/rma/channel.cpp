@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/wait.hpp"
 #include "model/tuning.hpp"
+#include "progress/wait.hpp"
 #include "rma/node/transport.hpp"
 
 namespace isomer::rma {

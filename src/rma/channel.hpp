@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/bytes.hpp"
 #include "layout/buffer.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::rma {
 

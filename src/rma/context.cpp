@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
 #include "rma/counting.hpp"
 #include "rma/message_carrier.hpp"
 #include "rma/network/network.hpp"
 #include "rma/source_watch.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -82,7 +82,7 @@ void Context::reset() noexcept {
 void Context::put(void* target, const void* source, std::size_t size, int rank) {
   if (size == 0) return symmetric::check_rank(rank);
   const Reach range = reach(target, size, rank, Access::write);
-  count_access(tally::Kind::put, rank, size, range.mapped != nullptr);
+  count_access(statistics::Kind::put, rank, size, range.mapped != nullptr);
   if (range.mapped != nullptr) return copy_bytes(range.mapped, source, size);
   carrier_to(rank).put(range.place, bytes_at(source, size), rank);
 }
@@ -90,7 +90,7 @@ void Context::put(void* target, const void* source, std::size_t size, int rank) 
 void Context::get(void* into, const void* target, std::size_t size, int rank, Ready ready) {
   if (size == 0) return symmetric::check_rank(rank);
   const Reach range = reach(target, size, rank, Access::read);
-  count_access(tally::Kind::get, rank, size, range.mapped != nullptr);
+  count_access(statistics::Kind::get, rank, size, range.mapped != nullptr);
   if (range.mapped == nullptr)
     return carrier_to(rank).get(bytes_at(into, size), range.place, rank, ready);
   copy_bytes(into, range.mapped, size);
@@ -100,7 +100,7 @@ void Context::get(void* into, const void* target, std::size_t size, int rank, Re
 void Context::atomic(const void* target, const Atomic& atomic, int rank, void* previous,
                      Ready ready) {
   const Reach word = reach_word(target, atomic, rank);
-  count_access(tally::Kind::atomic, rank, atomic.width, word.mapped != nullptr);
+  count_access(statistics::Kind::atomic, rank, atomic.width, word.mapped != nullptr);
   if (word.mapped != nullptr) return apply(atomic, word.mapped, previous);
   carrier_to(rank).atomic(word.place, atomic, rank, previous, ready);
 }
@@ -109,7 +109,7 @@ void Context::put_signal(void* target, const void* source, std::size_t size, voi
                          const Atomic& update, int rank) {
   const Reach word = reach_word(signal, update, rank);
   const Reach data = size == 0 ? word : reach(target, size, rank, Access::write);
-  count_access(tally::Kind::put, rank, size, data.mapped != nullptr);
+  count_access(statistics::Kind::put, rank, size, data.mapped != nullptr);
   if (data.mapped != nullptr) {
     copy_bytes(data.mapped, source, size);
     if (word.mapped != nullptr) return apply(update, word.mapped, nullptr);
@@ -136,7 +136,7 @@ void Context::put_strided(void* target, const void* source, const Strides& strid
   if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
   const Reach first =
       reach_blocks(target, {strides.block, strides.count, strides.to}, rank, Access::write);
-  count_access(tally::Kind::put, rank, strides.block * strides.count, first.mapped != nullptr);
+  count_access(statistics::Kind::put, rank, strides.block * strides.count, first.mapped != nullptr);
   if (first.mapped != nullptr) return copy_strided(first.mapped, source, strides);
   carrier_to(rank).put_strided(first.place, static_cast<const std::byte*>(source), strides, rank);
 }
@@ -145,7 +145,7 @@ void Context::get_strided(void* into, const void* target, const Strides& strides
   if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
   const Reach first =
       reach_blocks(target, {strides.block, strides.count, strides.from}, rank, Access::read);
-  count_access(tally::Kind::get, rank, strides.block * strides.count, first.mapped != nullptr);
+  count_access(statistics::Kind::get, rank, strides.block * strides.count, first.mapped != nullptr);
   if (first.mapped == nullptr)
     return carrier_to(rank).get_strided(static_cast<std::byte*>(into), first.place, strides, rank);
   copy_strided(into, first.mapped, strides);

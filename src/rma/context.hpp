@@ -6,8 +6,8 @@
 #include <functional>
 #include <span>
 
-#include "base/copy.hpp"
-#include "base/cpu.hpp"
+#include "platform/copy.hpp"
+#include "platform/cpu.hpp"
 #include "rma/atomic.hpp"
 
 namespace isomer::rma {

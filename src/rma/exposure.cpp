@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "rma/access.hpp"
 #include "rma/channel.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

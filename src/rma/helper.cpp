@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <system_error>
 
-#include "base/error.hpp"
-#include "base/limit_remarks.hpp"
-#include "base/races_excused.hpp"
-#include "base/signals.hpp"
-#include "base/wait.hpp"
+#include "platform/races_excused.hpp"
+#include "platform/signals.hpp"
+#include "progress/wait.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

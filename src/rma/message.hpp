@@ -1,8 +1,8 @@
 // Taking apart a message of the request channel.
 #pragma once
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 

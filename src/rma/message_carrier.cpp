@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/small_array.hpp"
 #include "rma/node/watch.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::rma {
 namespace {

@@ -8,16 +8,16 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/races_excused.hpp"
-#include "base/recycling.hpp"
-#include "base/tally.hpp"
-#include "base/wait.hpp"
+#include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 #include "model/tuning.hpp"
+#include "platform/races_excused.hpp"
+#include "progress/wait.hpp"
 #include "rma/message.hpp"
 #include "rma/node/kernel_copy.hpp"
 #include "rma/node/transport.hpp"
 #include "symmetric_heap/shared_place.hpp"
+#include "util/recycling.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -52,10 +52,11 @@ const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
   return map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
 }
 
-tally::Path path_of_pull(int owner, const Offer& offer, bool was_fetched) noexcept {
-  if (!is_local(owner)) return tally::Path::network;
-  if (!was_fetched) return tally::Path::staged;
-  return offer.memory == Offer::Memory::shared ? tally::Path::segment : tally::Path::kernel;
+statistics::Path path_of_pull(int owner, const Offer& offer, bool was_fetched) noexcept {
+  if (!is_local(owner)) return statistics::Path::network;
+  if (!was_fetched) return statistics::Path::staged;
+  return offer.memory == Offer::Memory::shared ? statistics::Path::segment
+                                               : statistics::Path::kernel;
 }
 
 /// Sends the next piece of a transfer, if there is room.
@@ -89,13 +90,13 @@ class Pulls final : public ProgressSource {
       const RacesExcused for_the_offering_thread;
       const Transfer source = take_offer(owner, offer.key);
       layout::copy(into, source.buffer);
-      if (tally::is_on()) tally::count(tally::Path::self, into.size);
+      if (statistics::is_on()) statistics::count(statistics::Path::self, into.size);
       source.done->on_transferred();
       return done.on_transferred();
     }
     const bool fetched = into.size == 0 || (is_local(owner) && fetch_alone(owner, offer, into));
-    if (tally::is_on() && into.size != 0)
-      tally::count(path_of_pull(owner, offer, fetched), into.size);
+    if (statistics::is_on() && into.size != 0)
+      statistics::count(path_of_pull(owner, offer, fetched), into.size);
     const PullHeader request{PullHeader::Kind::request, offer.key, fetched ? 0 : into.size};
     send(owner, Topic::pull, bytes_of(request));
     if (fetched) return done.on_transferred();

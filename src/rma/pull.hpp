@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "base/done_flag.hpp"
 #include "layout/buffer.hpp"
+#include "progress/done_flag.hpp"
 
 namespace isomer::rma {
 

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/copy.hpp"
+#include "platform/copy.hpp"
 #include "rma/atomic.hpp"
 #include "rma/context.hpp"
 #include "symmetric_heap/address.hpp"

@@ -7,13 +7,13 @@
 #include <optional>
 #include <utility>
 
-#include "base/long_wait.hpp"
-#include "base/tally.hpp"
-#include "base/wait.hpp"
+#include "diagnostics/long_wait.hpp"
+#include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 #include "job/shared_records.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
+#include "progress/wait.hpp"
 #include "rma/access_origin.hpp"
 #include "rma/helper.hpp"
 #include "rma/network/network.hpp"
@@ -100,17 +100,17 @@ void start() {
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
   agree_on_model();
-  tally::use(job::own_tally_sheet(), job::size());
-  if (tally::is_on()) symmetric::shut_fast_path();
+  statistics::use(job::own_statistics(), job::size());
+  if (statistics::is_on()) symmetric::shut_fast_path();
   set_crowded(job::is_crowded());
   arena::open();
   runtime = new Runtime;
-  tally::start();
+  statistics::start();
   own_threads += thread_count() - threads_before;
 }
 
 void stop() {
-  tally::stop();
+  statistics::stop();
   const long threads_before = thread_count();
   if (network() != nullptr) network()->leave();
   delete std::exchange(runtime, nullptr);

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/call_site.hpp"
-#include "base/error.hpp"
+#include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

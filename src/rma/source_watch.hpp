@@ -5,8 +5,8 @@
 
 #include <atomic>
 
-#include "base/bytes.hpp"
 #include "rma/context.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::rma {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "base/progress.hpp"
+#include "progress/engine.hpp"
 #include "rma/channel.hpp"
 #include "rma/ticket.hpp"
 

@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "base/error.hpp"
-#include "base/per_thread.hpp"
 #include "job/job.hpp"
+#include "progress/per_thread.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
 #include "shmem/triplet.hpp"
 #include "symmetric_heap/address.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {

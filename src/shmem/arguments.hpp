@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 

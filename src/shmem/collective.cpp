@@ -3,10 +3,10 @@
 #include <cstring>
 #include <vector>
 
-#include "base/copy.hpp"
-#include "base/error.hpp"
 #include "collectives/announce.hpp"
+#include "platform/copy.hpp"
 #include "shmem/arguments.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {

@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/error.hpp"
 #include "shmem/arguments.hpp"
 #include "shmem/handle_pool.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 

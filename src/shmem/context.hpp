@@ -5,8 +5,8 @@
 
 #include <span>
 
-#include "base/bytes.hpp"
 #include "rma/rma.hpp"
+#include "util/bytes.hpp"
 
 /// Aligned as its stream is, so that no two contexts share a cache line.
 struct isomer_shmem_ctx {

@@ -6,15 +6,15 @@
 #include <optional>
 #include <thread>
 
-#include "base/error.hpp"
-#include "base/standard_streams.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "rma/carrier.hpp"
 #include "rma/helper.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
 #include "shmem/notification.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer::shmem {
 namespace {

@@ -9,20 +9,20 @@
 #include <mutex>
 #include <optional>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
-#include "base/standard_streams.hpp"
 #include "checks/collectives.hpp"
 #include "collectives/announce.hpp"
 #include "job/job.hpp"
 #include "rma/rma.hpp"
 #include "rma/runtime.hpp"
+#include "settings/settings.hpp"
 #include "shmem/active_set.hpp"
 #include "shmem/collective.hpp"
 #include "shmem/context.hpp"
 #include "shmem/notification.hpp"
 #include "shmem/team.hpp"
 #include "symmetric_heap/heap.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer::shmem {
 namespace {

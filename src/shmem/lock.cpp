@@ -3,13 +3,13 @@
 #include <bit>
 #include <cstdint>
 
-#include "base/error.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "rma/rma.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
 #include "shmem/wait.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {

@@ -6,7 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "base/error.hpp"
 #include "checks/collectives.hpp"
 #include "collectives/announce.hpp"
 #include "job/job.hpp"
@@ -16,6 +15,7 @@
 #include "shmem/wait.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/heap.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {

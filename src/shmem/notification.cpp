@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "notify/mailbox.hpp"
 #include "rma/counting.hpp"
 #include "shmem/context.hpp"
 #include "shmem/global_exit.hpp"
 #include "shmem/library.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {
@@ -53,7 +53,7 @@ void put_and_notify(void* dest, const void* source, std::size_t size, int pe, in
     return notify::send(default_context, pe, notification);
   }
   const symmetric::Place place = symmetric::locate(dest, size, pe, symmetric::Access::write);
-  rma::count_access(tally::Kind::put, pe, size, false);
+  rma::count_access(statistics::Kind::put, pe, size, false);
   notify::send(default_context, pe, notification, place, bytes_at(source, size));
 }
 

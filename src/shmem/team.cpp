@@ -5,12 +5,12 @@
 #include <numeric>
 #include <utility>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "shmem/arguments.hpp"
 #include "shmem/context.hpp"
 #include "shmem/handle_pool.hpp"
 #include "shmem/library.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 namespace {

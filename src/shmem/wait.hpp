@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <string>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
-#include "base/per_thread.hpp"
-#include "base/wait.hpp"
+#include "progress/per_thread.hpp"
+#include "progress/wait.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::shmem {
 

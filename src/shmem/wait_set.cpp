@@ -1,6 +1,6 @@
 #include "shmem/wait_set.hpp"
 
-#include "base/per_thread.hpp"
+#include "progress/per_thread.hpp"
 #include "shmem/arguments.hpp"
 
 namespace isomer::shmem {

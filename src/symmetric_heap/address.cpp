@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "symmetric_heap/block_bounds.hpp"
+#include "util/error.hpp"
 
 namespace isomer::symmetric {
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <span>
 
-#include "base/bytes.hpp"
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 class Segment;

@@ -5,12 +5,12 @@
 #include <mutex>
 #include <vector>
 
-#include "base/cpu.hpp"
-#include "base/error.hpp"
 #include "job/job.hpp"
+#include "platform/cpu.hpp"
 #include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/pool.hpp"
 #include "symmetric_heap/segment_ring.hpp"
+#include "util/error.hpp"
 
 namespace isomer::arena {
 namespace {

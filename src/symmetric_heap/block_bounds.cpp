@@ -5,8 +5,8 @@
 #include <mutex>
 #include <utility>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::heap {
 namespace {

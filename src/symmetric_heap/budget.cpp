@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
-#include "base/memory_limits.hpp"
 #include "job/job.hpp"
+#include "platform/memory_limits.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::budget {
 namespace {

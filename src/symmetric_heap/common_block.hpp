@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
 
 namespace isomer::arena {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 

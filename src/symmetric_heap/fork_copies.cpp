@@ -8,8 +8,8 @@
 #include <mutex>
 #include <vector>
 
-#include "base/error.hpp"
-#include "base/immortal.hpp"
+#include "util/error.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer {
 namespace {

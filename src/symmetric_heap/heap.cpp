@@ -4,16 +4,16 @@
 #include <bit>
 #include <vector>
 
-#include "base/error.hpp"
-#include "base/progress.hpp"
-#include "base/settings.hpp"
 #include "job/job.hpp"
+#include "progress/engine.hpp"
+#include "settings/settings.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/block_bounds.hpp"
 #include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/segment_ring.hpp"
 #include "symmetric_heap/static_data.hpp"
+#include "util/error.hpp"
 
 namespace isomer::heap {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/error.hpp"
-#include "base/standard_streams.hpp"
 #include "job/job.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <utility>
 
-#include "base/bytes.hpp"
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 

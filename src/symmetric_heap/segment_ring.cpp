@@ -6,8 +6,8 @@
 #include <thread>
 #include <vector>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
+#include "util/error.hpp"
 
 namespace isomer {
 namespace {

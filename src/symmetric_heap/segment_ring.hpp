@@ -10,7 +10,7 @@
 #include <optional>
 #include <span>
 
-#include "base/unix_socket.hpp"
+#include "platform/unix_socket.hpp"
 #include "symmetric_heap/segment.hpp"
 
 namespace isomer {

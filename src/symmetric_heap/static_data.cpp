@@ -7,10 +7,10 @@
 #include <array>
 #include <deque>
 
-#include "base/error.hpp"
-#include "base/signals.hpp"
+#include "platform/signals.hpp"
 #include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/fork_copies.hpp"
+#include "util/error.hpp"
 
 namespace isomer::static_data {
 namespace {

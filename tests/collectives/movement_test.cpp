@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "base/error.hpp"
 #include "collectives/groups.hpp"
 #include "rma/rma.hpp"
+#include "util/error.hpp"
 
 namespace isomer::collectives {
 namespace {

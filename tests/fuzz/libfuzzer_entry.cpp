@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "base/error.hpp"
 #include "fuzz/target.hpp"
+#include "util/error.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
 

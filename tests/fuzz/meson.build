@@ -25,7 +25,7 @@ test('fuzz_seeds', fuzz_seeds, suite: 'unit', is_parallel: false)
 # scripts/fuzz builds these, each with an instrumented copy of what it needs.
 if cpp.get_id() == 'clang'
   fuzzed_sources = {
-    'settings': tool_base + files('../../src/base/settings.cpp'),
+    'settings': tool_base + files('../../src/settings/settings.cpp'),
     'command_line': tool_base,
     'model_file': tool_base + files('../../src/model/file.cpp', '../../src/model/tuning.cpp'),
     'network': sources_below_faces,

@@ -1,10 +1,10 @@
 // The input is a saved model. Thresholds are derived from any that is accepted.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "fuzz/target.hpp"
 #include "model/file.hpp"
 #include "model/tuning.hpp"
+#include "util/error.hpp"
 
 namespace fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // Runs every fuzz target on its seeds, among which are the faults that fuzzing has found.
 #include <gmock/gmock.h>
 
-#include "base/error.hpp"
 #include "fuzz/target.hpp"
+#include "util/error.hpp"
 
 namespace fuzz {
 namespace {

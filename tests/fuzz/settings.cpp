@@ -1,8 +1,8 @@
 // The input is an environment, with a NAME=value on each line.
-#include "base/settings.hpp"
+#include "settings/settings.hpp"
 
-#include "base/settings_values.hpp"
 #include "fuzz/target.hpp"
+#include "settings/values.hpp"
 
 namespace fuzz {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "base/bytes.hpp"
 #include "model/file.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::model {
 namespace {

@@ -8,9 +8,9 @@
 
 #include <csignal>
 
-#include "base/error.hpp"
-#include "base/replace_file.hpp"
+#include "platform/replace_file.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
 
 namespace isomer::model {
 namespace {

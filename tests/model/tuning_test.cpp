@@ -5,8 +5,8 @@
 #include <cmath>
 #include <functional>
 
-#include "base/bytes.hpp"
 #include "model/file.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::model {
 namespace {

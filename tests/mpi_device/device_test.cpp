@@ -8,11 +8,11 @@
 #include <numeric>
 #include <vector>
 
-#include "base/settings.hpp"
 #include "job/job.hpp"
 #include "mpi_device/lanes.hpp"
 #include "mpi_device/receive.hpp"
 #include "mpi_device/send.hpp"
+#include "settings/settings.hpp"
 
 namespace isomer::device {
 namespace {

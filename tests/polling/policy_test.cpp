@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
 
 namespace isomer::polling {
 namespace {

@@ -28,7 +28,10 @@ const std::vector<Words> layers{
     {"rma"},                                 //
     {"symmetric_heap"},                      //
     {"job", "matching", "layout", "model"},  //
-    {"base"},
+    {"progress"},                            //
+    {"settings", "diagnostics"},             //
+    {"platform"},                            //
+    {"util"},
 };
 
 /// The end, if the folder is in no row.

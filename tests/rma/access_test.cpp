@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
-#include "base/error.hpp"
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/fixture.hpp"
 #include "support/checked.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

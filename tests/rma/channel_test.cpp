@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/fixture.hpp"
 #include "rma/message.hpp"
 #include "rma/node/transport.hpp"

@@ -1,4 +1,4 @@
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/fixture.hpp"
 #include "support/checked.hpp"
 

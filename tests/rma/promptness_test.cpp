@@ -2,7 +2,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/fixture.hpp"
 
 namespace isomer::rma {

@@ -1,6 +1,6 @@
 #include "rma/pull.hpp"
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/fixture.hpp"
 
 namespace isomer::rma {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "base/settings.hpp"
+#include "settings/settings.hpp"
 
 /// For a test that commits a mistake on purpose, or that looks at a path which the checks shut.
 #define SKIP_UNDER_CHECKS(reason) \

@@ -13,10 +13,10 @@
 #include <string_view>
 #include <thread>
 
-#include "base/bytes.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "support/seed.hpp"
+#include "util/bytes.hpp"
 
 namespace testing_support {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <cstring>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
+#include "settings/settings.hpp"
 #include "support/checked.hpp"
 #include "support/core_world.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
+#include "util/error.hpp"
 
 namespace isomer {
 namespace {

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <map>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 namespace {

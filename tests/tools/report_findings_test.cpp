@@ -14,14 +14,14 @@ using testing::Not;
 class Findings : public testing::Test {
  protected:
   Findings() {
-    for (tally::Sheet& sheet : sheets) sheet.life = {1s, {}, 0, 1};
+    for (statistics::Record& record : records) record.life = {1s, {}, 0, 1};
   }
 
   std::string text(int processors = 8) const {
-    return findings({"", "", 1, processors}, add_up(sheets, tally::Clock::time_point(1s)));
+    return findings({"", "", 1, processors}, add_up(records, statistics::Clock::time_point(1s)));
   }
 
-  std::vector<tally::Sheet> sheets{8};
+  std::vector<statistics::Record> records{8};
 };
 
 TEST_F(Findings, AreOnlyThatWaitingIsNoCauseInAnEvenJob) {
@@ -33,32 +33,32 @@ TEST_F(Findings, AreOnlyThatWaitingIsNoCauseInAnEvenJob) {
 
 TEST_F(Findings, NameTheCallAndTheRankThatOthersStillWaitFor) {
   for (const int rank : {0, 1, 2, 3, 4, 6, 7}) {
-    tally::Sheet& sheet = sheets[static_cast<std::size_t>(rank)];
-    sheet.waiting = {300ms, tally::Clock::time_point(500ms), 1, 2};
-    sheet.calls.rows[sheet.calls.used++] = {{"MPI_Barrier"}, sheet.waiting};
+    statistics::Record& record = records[static_cast<std::size_t>(rank)];
+    record.waiting = {300ms, statistics::Clock::time_point(500ms), 1, 2};
+    record.calls.rows[record.calls.used++] = {{"MPI_Barrier"}, record.waiting};
   }
   EXPECT_THAT(text(), HasSubstr("70% of the time, went to <b>MPI_Barrier</b>"));
   EXPECT_THAT(text(), HasSubstr("Rank 5 worked for 1 s, and the others for 200 ms"));
 }
 
 TEST_F(Findings, NameAHotTarget) {
-  for (tally::Sheet& sheet : sheets) sheet.peers.fill({{{1000, 0}}});
+  for (statistics::Record& record : records) record.peers.fill({{{1000, 0}}});
   EXPECT_THAT(text(), Not(HasSubstr("hot")));
-  for (tally::Sheet& sheet : sheets) sheet.peers[3][0].operations = 7000;
+  for (statistics::Record& record : records) record.peers[3][0].operations = 7000;
   EXPECT_THAT(text(), HasSubstr("50% of all operations went to rank 3."));
 }
 
 TEST_F(Findings, PointToManySmallOperations) {
-  sheets[0].sizes[5][0].operations = 1'000'000;
+  records[0].sizes[5][0].operations = 1'000'000;
   EXPECT_THAT(text(), Not(HasSubstr("small")));
-  sheets[0].sizes[4][0].operations = 1'000'000;
+  records[0].sizes[4][0].operations = 1'000'000;
   EXPECT_THAT(text(), HasSubstr("1,000,000 carried under 256 bytes, one for every 8 µs"));
 }
 
 TEST_F(Findings, PointToLongMessagesFromPrivateMemory) {
-  sheets[0].paths[static_cast<std::size_t>(tally::Path::segment)].bytes = 8ULL << 30U;
+  records[0].paths[static_cast<std::size_t>(statistics::Path::segment)].bytes = 8ULL << 30U;
   EXPECT_THAT(text(), Not(HasSubstr("MPI_Alloc_mem")));
-  sheets[0].paths[static_cast<std::size_t>(tally::Path::staged)].bytes = 8ULL << 30U;
+  records[0].paths[static_cast<std::size_t>(statistics::Path::staged)].bytes = 8ULL << 30U;
   EXPECT_THAT(text(), HasSubstr("8 GiB were staged"));
 }
 

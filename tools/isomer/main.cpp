@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdio>
 
-#include "base/error.hpp"
-#include "base/settings.hpp"
 #include "installation.hpp"
 #include "model/choice.hpp"
 #include "model_command.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
 
 namespace isomer {
 namespace {

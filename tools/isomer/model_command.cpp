@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "base/replace_file.hpp"
 #include "installation.hpp"
 #include "model/choice.hpp"
 #include "model/file.hpp"
+#include "platform/replace_file.hpp"
 #include "report.hpp"
 
 namespace isomer {

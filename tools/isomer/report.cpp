@@ -1,7 +1,7 @@
 #include "report.hpp"
 
-#include "base/settings_values.hpp"
 #include "model/file.hpp"
+#include "settings/values.hpp"
 
 namespace isomer {
 namespace {

@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <sstream>
 
-#include "base/descriptor.hpp"
 #include "installation.hpp"
 #include "model/file.hpp"
+#include "platform/descriptor.hpp"
 
 namespace isomer {
 namespace {

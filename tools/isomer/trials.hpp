@@ -9,8 +9,8 @@
 #include <map>
 #include <string>
 
-#include "base/bytes.hpp"
 #include "model/costs.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer {
 

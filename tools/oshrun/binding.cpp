@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/settings_values.hpp"
+#include "settings/values.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {

@@ -7,8 +7,8 @@
 #include <array>
 #include <charconv>
 
-#include "base/error.hpp"
-#include "base/settings_values.hpp"
+#include "settings/values.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "base/error.hpp"
 #include "command_line.hpp"
 #include "hand_over.hpp"
 #include "output.hpp"
@@ -14,6 +13,7 @@
 #include "processes.hpp"
 #include "report/job_report.hpp"
 #include "supervisor.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {

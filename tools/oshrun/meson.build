@@ -28,7 +28,7 @@ oshrun = executable(
   'source_lines.cpp',
   'supervisor.cpp',
   'wait_board.cpp',
-  '../../src/base/unix_socket.cpp',
+  '../../src/platform/unix_socket.cpp',
   tool_base,
   # Loading the C++ library and fmt would add a millisecond to every job.
   cpp_args: '-DFMT_HEADER_ONLY',

@@ -10,9 +10,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
-#include "base/limit_remarks.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {

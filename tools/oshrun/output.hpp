@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "verdict.hpp"
 
 namespace isomer::oshrun {

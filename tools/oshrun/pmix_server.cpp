@@ -7,10 +7,10 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/random.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_info.hpp"
 #include "job/pmix_start.hpp"
+#include "platform/random.hpp"
 #include "pmix_requests.hpp"
 
 namespace isomer::oshrun {

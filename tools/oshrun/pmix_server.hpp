@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "base/unix_socket.hpp"
 #include "binding.hpp"
+#include "platform/unix_socket.hpp"
 #include "roster.hpp"
 #include "words.hpp"
 

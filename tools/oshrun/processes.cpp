@@ -11,8 +11,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "base/bytes.hpp"
-#include "base/settings_values.hpp"
+#include "settings/values.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::oshrun {
 namespace {

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <optional>
 
-#include "base/descriptor.hpp"
 #include "binding.hpp"
+#include "platform/descriptor.hpp"
 #include "words.hpp"
 
 namespace isomer::oshrun {

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 namespace isomer::oshrun {
 

@@ -1,6 +1,6 @@
 #include "reception.hpp"
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/unix_socket.hpp"
+#include "platform/unix_socket.hpp"
 
 namespace isomer::oshrun {
 

@@ -2,7 +2,7 @@
 
 #include <sys/eventfd.h>
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 namespace isomer::oshrun {
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "base/demangle.hpp"
+#include "diagnostics/call_site.hpp"
 
 namespace isomer::oshrun {
 namespace {

@@ -8,9 +8,9 @@
 #include <cstring>
 #include <map>
 
-#include "base/error.hpp"
 #include "hang_watch.hpp"
 #include "processes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/wait_note.hpp"
+#include "diagnostics/wait_note.hpp"
 #include "rank_records.hpp"
 
 namespace isomer::oshrun {

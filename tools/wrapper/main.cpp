@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/settings.hpp"
-#include "base/settings_values.hpp"
 #include "flags.hpp"
+#include "settings/settings.hpp"
+#include "settings/values.hpp"
 
 namespace isomer::wrapper {
 namespace {

@@ -2,7 +2,6 @@
 #include <atomic>
 
 #include "job/job.hpp"
-#include "job/launcher.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/bytes.hpp"
 #include "mpi/calls/handle_number.hpp"
 #include "mpi/environment/state.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::mpi {
 

@@ -5,10 +5,10 @@
 #include <bit>
 #include <string_view>
 
-#include "base/call_site.hpp"
-#include "base/error.hpp"
+#include "diagnostics/call_site.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/datatypes/typemap.hpp"
+#include "util/error.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/call_site.hpp"
-#include "base/error.hpp"
-#include "base/object_pool.hpp"
+#include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
 #include "mpi/requests/request.hpp"
+#include "util/error.hpp"
+#include "util/object_pool.hpp"
 
 namespace isomer::mpi {
 namespace {

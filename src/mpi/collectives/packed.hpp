@@ -3,9 +3,8 @@
 
 #include <span>
 
-#include "base/scratch.hpp"
-#include "base/small_array.hpp"
 #include "layout/buffer.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::mpi {
 

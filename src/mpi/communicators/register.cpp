@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "base/awaited.hpp"
+#include "diagnostics/awaited.hpp"
 #include "job/job.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/failure.hpp"

@@ -9,10 +9,10 @@
 #include <memory>
 #include <string>
 
-#include "base/bytes.hpp"
 #include "layout/buffer.hpp"
 #include "mpi/attributes/attributes.hpp"
 #include "mpi/calls/object.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::mpi {
 

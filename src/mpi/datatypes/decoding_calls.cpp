@@ -1,9 +1,9 @@
 // The calls that tell how a datatype was made.
 #include <algorithm>
 
-#include "base/immortal.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/derived.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 namespace {

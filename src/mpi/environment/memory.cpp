@@ -3,11 +3,11 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "base/immortal.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/info/info.hpp"
 #include "symmetric_heap/allocation.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 namespace {

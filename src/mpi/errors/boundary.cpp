@@ -5,10 +5,10 @@
 #include <new>
 #include <utility>
 
-#include "base/limit_remarks.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/codes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::mpi {
 

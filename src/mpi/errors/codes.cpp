@@ -8,7 +8,7 @@
 #include <mutex>
 #include <optional>
 
-#include "base/immortal.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <string>
 
-#include "base/error.hpp"
 #include "mpi/errors/handler.hpp"
+#include "util/error.hpp"
 
 namespace isomer::mpi {
 

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
-#include "base/immortal.hpp"
 #include "mpi/errors/codes.hpp"
 #include "mpi/errors/failure.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 namespace {

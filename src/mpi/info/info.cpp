@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/settings_values.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/info/launch_facts.hpp"
+#include "settings/values.hpp"
 
 namespace isomer::mpi {
 

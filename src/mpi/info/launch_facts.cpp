@@ -7,8 +7,8 @@
 #include <climits>
 #include <fstream>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
+#include "util/error.hpp"
 
 namespace isomer::mpi {
 namespace {

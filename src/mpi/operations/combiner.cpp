@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/scratch.hpp"
 #include "mpi/datatypes/derived.hpp"
 #include "mpi/errors/failure.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::mpi {
 namespace {

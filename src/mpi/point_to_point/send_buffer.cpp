@@ -3,10 +3,10 @@
 #include <limits>
 #include <set>
 
-#include "base/immortal.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi_device/send.hpp"
 #include "rma/context.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <optional>
 
-#include "base/wait.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi/requests/status.hpp"
+#include "progress/wait.hpp"
 
 namespace isomer::mpi {
 namespace {

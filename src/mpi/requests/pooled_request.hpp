@@ -1,9 +1,9 @@
 // The base of requests that are made at a high rate and used once.
 #pragma once
 
-#include "base/object_pool.hpp"
-#include "base/progress.hpp"
 #include "mpi/requests/request.hpp"
+#include "progress/engine.hpp"
+#include "util/object_pool.hpp"
 
 namespace isomer::mpi {
 

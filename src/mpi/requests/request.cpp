@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/progress.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/requests/persistent_request.hpp"
 #include "mpi/requests/status.hpp"
 #include "mpi/requests/task_request.hpp"
+#include "progress/engine.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -6,11 +6,11 @@
 #include <atomic>
 #include <cstdint>
 
-#include "base/bytes.hpp"
-#include "base/immortal.hpp"
 #include "mpi/calls/handle_number.hpp"
 #include "mpi/requests/status.hpp"
 #include "mpi_device/operation.hpp"
+#include "util/bytes.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::mpi {
 

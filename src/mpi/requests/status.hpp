@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstring>
 
-#include "base/bytes.hpp"
 #include "matching/key.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::mpi {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <vector>
 
-#include "base/program_work.hpp"
-#include "base/races_excused.hpp"
+#include "platform/races_excused.hpp"
+#include "progress/program_work.hpp"
 
 namespace isomer::mpi {
 namespace {

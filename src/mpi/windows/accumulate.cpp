@@ -1,12 +1,12 @@
 #include <map>
 #include <mutex>
 
-#include "base/scratch.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/operations/combiner.hpp"
 #include "mpi/windows/transfer.hpp"
 #include "mpi_device/windows/transfers.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::mpi {
 namespace {

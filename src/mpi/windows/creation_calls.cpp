@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/settings.hpp"
-#include "base/settings_values.hpp"
 #include "collectives/collectives.hpp"
 #include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
@@ -12,6 +10,8 @@
 #include "mpi/info/info.hpp"
 #include "mpi/windows/memory.hpp"
 #include "mpi/windows/window.hpp"
+#include "settings/settings.hpp"
+#include "settings/values.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -1,11 +1,11 @@
 // The calls that open, complete and close epochs.
 #include <algorithm>
 
-#include "base/small_array.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/groups/group.hpp"
 #include "mpi/windows/window.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::mpi {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/unix_socket.hpp"
 #include "job/job.hpp"
+#include "platform/unix_socket.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::mpi {

@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "base/per_thread.hpp"
 #include "collectives/collectives.hpp"
 #include "mpi_device/windows/misuse.hpp"
+#include "progress/per_thread.hpp"
 
 namespace isomer::device {
 namespace {

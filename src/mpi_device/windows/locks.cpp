@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "base/error.hpp"
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
+#include "util/error.hpp"
 
 namespace isomer::device {
 

@@ -1,7 +1,7 @@
 // The errors of one-sided calls that have an MPI error class of their own.
 #pragma once
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 namespace isomer::device {
 

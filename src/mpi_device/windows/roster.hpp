@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/cpu.hpp"
 #include "collectives/group.hpp"
+#include "platform/cpu.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/common_block.hpp"
 

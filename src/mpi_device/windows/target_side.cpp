@@ -4,14 +4,14 @@
 #include <typeinfo>
 #include <vector>
 
-#include "base/progress.hpp"
-#include "base/scratch.hpp"
 #include "job/job.hpp"
 #include "mpi_device/windows/misuse.hpp"
+#include "progress/engine.hpp"
 #include "rma/access.hpp"
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
 #include "symmetric_heap/shared_place.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::device {
 namespace {

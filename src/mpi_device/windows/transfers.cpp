@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/scratch.hpp"
 #include "model/tuning.hpp"
 #include "rma/counting.hpp"
 #include "rma/node/kernel_copy.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::device {
 namespace {
@@ -44,12 +44,13 @@ Route usual_route(const Location& at) noexcept {
 }
 
 void count_window_access(const Window& window, const Target& target, Route route) {
-  if (!tally::is_on()) return;
+  if (!statistics::is_on()) return;
   const int rank = window.group().rank_of(target.member);
-  tally::count(tally::Kind::window, rank, target.size);
-  tally::count_in_group(window.group().name().label(), tally::Kind::window, target.size);
-  const tally::Path unaided = route == Route::by_memory ? tally::Path::direct : tally::Path::kernel;
-  tally::count(route == Route::by_message ? rma::channel_path(rank) : unaided, target.size);
+  statistics::count(statistics::Kind::window, rank, target.size);
+  statistics::count_in_group(window.group().name().label(), statistics::Kind::window, target.size);
+  const statistics::Path unaided =
+      route == Route::by_memory ? statistics::Path::direct : statistics::Path::kernel;
+  statistics::count(route == Route::by_message ? rma::channel_path(rank) : unaided, target.size);
 }
 
 /// Cuts a target into whole elements that fit a message, and calls `visit(position, size, runs)`.

@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-#include "base/scratch.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::device {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/progress.hpp"
-#include "base/tally.hpp"
+#include "diagnostics/statistics.hpp"
 #include "mpi_device/windows/misuse.hpp"
+#include "progress/engine.hpp"
 #include "rma/access.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/shared_place.hpp"
@@ -51,9 +51,9 @@ Window::Window(collectives::Group& group, const Contribution& own)
     } else if (other.shared) {
       near.base = own.map(*other.shared, other.size, other.host);
     }
-    near.mapped_size = near.base != nullptr && !tally::is_on() ? other.size : 0;
+    near.mapped_size = near.base != nullptr && !statistics::is_on() ? other.size : 0;
   }
-  if (!tally::is_on()) placeable_count_ = member_count_;
+  if (!statistics::is_on()) placeable_count_ = member_count_;
 }
 
 Location Window::locate(const Target& target) {

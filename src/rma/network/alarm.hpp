@@ -8,9 +8,9 @@
 #include <chrono>
 #include <utility>
 
-#include "base/descriptor.hpp"
-#include "base/error.hpp"
-#include "base/standard_streams.hpp"
+#include "platform/descriptor.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer::rma {
 

@@ -10,11 +10,11 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "rma/network/batch.hpp"
 #include "rma/network/ucx_errors.hpp"
 #include "rma/transport.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

@@ -15,10 +15,10 @@
 #include <optional>
 #include <set>
 
-#include "base/bytes.hpp"
-#include "base/descriptor.hpp"
-#include "base/error.hpp"
-#include "base/random.hpp"
+#include "platform/descriptor.hpp"
+#include "platform/random.hpp"
+#include "util/bytes.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

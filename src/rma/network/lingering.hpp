@@ -5,7 +5,7 @@
 #include <chrono>
 #include <optional>
 
-#include "base/progress.hpp"
+#include "progress/engine.hpp"
 #include "rma/network/alarm.hpp"
 
 namespace isomer::rma {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/races_excused.hpp"
-#include "base/settings.hpp"
 #include "job/job.hpp"
+#include "platform/races_excused.hpp"
+#include "settings/settings.hpp"
 
 namespace isomer::rma {
 namespace {

@@ -3,11 +3,11 @@
 #include <cstdlib>
 #include <string>
 
-#include "base/error.hpp"
-#include "base/signals.hpp"
 #include "job/job.hpp"
+#include "platform/signals.hpp"
 #include "rma/network/network.hpp"
 #include "rma/network/shortage.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

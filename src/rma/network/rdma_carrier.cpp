@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 
 namespace isomer::rma {
 namespace {

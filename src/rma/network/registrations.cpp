@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "rma/channel.hpp"
 #include "rma/message.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "base/limit_remarks.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 

@@ -6,14 +6,14 @@
 
 #include <string>
 
-#include "base/copy.hpp"
-#include "base/error.hpp"
-#include "base/random.hpp"
-#include "base/room.hpp"
-#include "base/settings.hpp"
 #include "job/job.hpp"
+#include "platform/copy.hpp"
+#include "platform/random.hpp"
+#include "platform/room.hpp"
 #include "rma/message.hpp"
 #include "rma/network/devices.hpp"
+#include "settings/settings.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

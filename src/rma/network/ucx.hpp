@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "base/bytes.hpp"
 #include "rma/network/configuration.hpp"
 #include "rma/network/host_filter.hpp"
 #include "rma/network/ucx_errors.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::rma {
 

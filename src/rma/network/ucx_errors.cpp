@@ -8,10 +8,9 @@
 #include <cstdio>
 #include <mutex>
 
-#include "base/error.hpp"
-#include "base/limit_remarks.hpp"
-#include "base/room.hpp"
+#include "platform/room.hpp"
 #include "rma/network/shortage.hpp"
+#include "util/error.hpp"
 
 namespace isomer::rma {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "rma/network/link.hpp"
 
 namespace isomer::rma {

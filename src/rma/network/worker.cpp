@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.hpp"
-#include "base/progress.hpp"
-#include "base/standard_streams.hpp"
 #include "job/job.hpp"
+#include "progress/engine.hpp"
+#include "util/error.hpp"
+#include "util/standard_streams.hpp"
 
 namespace isomer::rma {
 namespace {

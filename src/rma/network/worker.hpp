@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "rma/network/ucx.hpp"
 
 namespace isomer::rma {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/ballot.hpp"
+#include "progress/ballot.hpp"
 
 namespace isomer::rma {
 

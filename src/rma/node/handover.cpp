@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 
 #if defined(__x86_64__)
 #include <emmintrin.h>

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/ballot.hpp"
 #include "layout/buffer.hpp"
+#include "progress/ballot.hpp"
 
 namespace isomer::rma {
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <new>
 
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
 #include "rma/channel.hpp"
 #include "rma/ticket.hpp"
 

@@ -9,11 +9,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "base/random.hpp"
-#include "base/settings.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "platform/random.hpp"
+#include "progress/wait.hpp"
 #include "rma/node/transport.hpp"
+#include "settings/settings.hpp"
 
 namespace isomer::rma {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 #include <sys/types.h>
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
 #include "rma/node/inbox.hpp"
 
 namespace isomer::rma {

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "symmetric_heap/arena.hpp"
 
 namespace isomer::rma {

@@ -1,7 +1,7 @@
 // Waiting for what a rank on this node brings about, by a message or by handling one of ours.
 #pragma once
 
-#include "base/wait.hpp"
+#include "progress/wait.hpp"
 #include "rma/node/transport.hpp"
 
 namespace isomer::rma {

@@ -3,8 +3,8 @@
 
 #include <shmem.h>
 
-#include "base/error.hpp"
 #include "shmem/context.hpp"
+#include "util/error.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists.
 

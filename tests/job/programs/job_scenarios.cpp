@@ -7,8 +7,8 @@
 #include <string>
 #include <thread>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
+#include "util/error.hpp"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/program_work.hpp"
+#include "progress/program_work.hpp"
 
 /// Nobody reports on these waits. Under UndefinedBehaviorSanitizer the real one needs the device.
 void isomer::device::Operation::describe(Awaited& /*awaited*/) const {}

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/progress.hpp"
+#include "progress/engine.hpp"
 #include "symmetric_heap/arena.hpp"
 
 namespace {

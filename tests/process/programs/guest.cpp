@@ -19,9 +19,9 @@
 #include <string>
 #include <vector>
 
-#include "base/error.hpp"
 #include "support/scenarios.hpp"
 #include "symmetric_heap/arena.hpp"
+#include "util/error.hpp"
 
 namespace {
 

@@ -5,10 +5,10 @@
 #include <netinet/in.h>
 #include <poll.h>
 
-#include "base/bytes.hpp"
-#include "base/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "rma/network/host_filter.hpp"
 #include "support/scenarios.hpp"
+#include "util/bytes.hpp"
 
 namespace {
 

@@ -12,13 +12,13 @@
 #include <thread>
 #include <vector>
 
-#include "base/error.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
+#include "progress/wait.hpp"
 #include "rma/access.hpp"
 #include "rma/channel.hpp"
 #include "rma/rma.hpp"
 #include "rma/runtime.hpp"
+#include "util/error.hpp"
 
 namespace {
 

@@ -6,11 +6,11 @@
 #include <ctime>
 #include <vector>
 
-#include "base/error.hpp"
 #include "job/job.hpp"
 #include "measure/gauge.hpp"
 #include "measure/operations.hpp"
 #include "measure/rounds.hpp"
+#include "util/error.hpp"
 
 namespace isomer::measure {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/copy.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
 #include "measure/gauge.hpp"
+#include "platform/copy.hpp"
+#include "progress/wait.hpp"
 #include "rma/message.hpp"
 #include "rma/transport.hpp"
 

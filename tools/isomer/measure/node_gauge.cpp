@@ -6,11 +6,11 @@
 #include <atomic>
 #include <vector>
 
-#include "base/cpu.hpp"
-#include "base/wait.hpp"
 #include "job/job.hpp"
 #include "layout/reduction.hpp"
 #include "measure/gauge.hpp"
+#include "platform/cpu.hpp"
+#include "progress/wait.hpp"
 #include "rma/node/handover.hpp"
 #include "rma/node/kernel_copy.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/cpu.hpp"
+#include "platform/cpu.hpp"
 
 namespace isomer::measure {
 

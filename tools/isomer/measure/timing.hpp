@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "base/bytes.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::measure {
 

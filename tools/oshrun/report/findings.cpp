@@ -72,8 +72,9 @@ std::string on_small_operations(const Totals& totals) {
 
 std::string on_private_buffers(const Totals& totals) {
   constexpr double much_a_second = 500e6;
-  const std::uint64_t bytes = totals.paths[static_cast<std::size_t>(tally::Path::staged)].bytes +
-                              totals.paths[static_cast<std::size_t>(tally::Path::kernel)].bytes;
+  const std::uint64_t bytes =
+      totals.paths[static_cast<std::size_t>(statistics::Path::staged)].bytes +
+      totals.paths[static_cast<std::size_t>(statistics::Path::kernel)].bytes;
   if (bytes < 1'000'000 || static_cast<double>(bytes) < much_a_second * totals.time.whole)
     return {};
   return fmt::format(

@@ -92,7 +92,7 @@ std::string heat_map(const Totals& totals, std::size_t kind) {
 
 std::string heat_maps(const Totals& totals) {
   std::string maps;
-  for (std::size_t kind = 0; kind < tally::kind_count; ++kind) {
+  for (std::size_t kind = 0; kind < statistics::kind_count; ++kind) {
     if (totals.kinds[kind].operations != 0) maps += heat_map(totals, kind);
   }
   if (maps.empty()) return {};

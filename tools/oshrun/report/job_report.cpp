@@ -1,8 +1,8 @@
 #include "job_report.hpp"
 
-#include "base/error.hpp"
-#include "base/replace_file.hpp"
 #include "page.hpp"
+#include "platform/replace_file.hpp"
+#include "util/error.hpp"
 
 namespace isomer::oshrun {
 namespace {
@@ -29,21 +29,21 @@ JobReport::JobReport(const Request& request, int ranks, int processors)
     : request_(request),
       ranks_(ranks),
       processors_(processors),
-      sheets_("isomer-counts", ranks, sizeof(tally::Sheet)) {
+      records_("isomer-counts", ranks, sizeof(statistics::Record)) {
   require_replaceable(request.report_file);
-  if (sheets_.data() == nullptr) {
+  if (records_.data() == nullptr) {
     fail("--report needs {} bytes of shared memory, more than the limit on file size (ulimit -f)",
-         static_cast<std::size_t>(ranks) * sizeof(tally::Sheet));
+         static_cast<std::size_t>(ranks) * sizeof(statistics::Record));
   }
 }
 
 void JobReport::save(Verdict& verdict) const try {
-  const std::span sheets(static_cast<const tally::Sheet*>(sheets_.data()),
-                         static_cast<std::size_t>(ranks_));
+  const std::span records(static_cast<const statistics::Record*>(records_.data()),
+                          static_cast<std::size_t>(ranks_));
   const report::Circumstances circumstances{programs_of(request_), ending_of(verdict),
                                             request_.simulated_nodes, processors_};
   replace_file(request_.report_file,
-               report::page(circumstances, report::add_up(sheets, tally::Clock::now())));
+               report::page(circumstances, report::add_up(records, statistics::Clock::now())));
 } catch (const std::exception& error) {
   verdict.add_failure(error.what());
 }

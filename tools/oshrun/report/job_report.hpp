@@ -14,7 +14,7 @@ class JobReport {
   /// Before the job starts. Fails if the file cannot be written.
   JobReport(const Request& request, int ranks, int processors);
 
-  const RankRecords& records() const noexcept { return sheets_; }
+  const RankRecords& records() const noexcept { return records_; }
 
   /// When the ranks are gone. A failure is added to the verdict.
   void save(Verdict& verdict) const;
@@ -23,7 +23,7 @@ class JobReport {
   const Request& request_;
   int ranks_;
   int processors_;
-  RankRecords sheets_;
+  RankRecords records_;
 };
 
 }  // namespace isomer::oshrun

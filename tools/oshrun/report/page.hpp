@@ -17,7 +17,7 @@ struct Circumstances {
   int processors = 1;
 };
 
-constexpr std::array<std::string_view, tally::kind_count> kind_names{
+constexpr std::array<std::string_view, statistics::kind_count> kind_names{
     "MPI messages",   "MPI window accesses", "OpenSHMEM puts",
     "OpenSHMEM gets", "OpenSHMEM atomics",   "Parts of collectives"};
 

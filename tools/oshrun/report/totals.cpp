@@ -1,4 +1,4 @@
-// A stray store may have spoilt a sheet, so no length or index in it is trusted.
+// A stray store may have spoilt a record, so no length or index in it is trusted.
 #include "totals.hpp"
 
 #include <fmt/core.h>
@@ -9,7 +9,7 @@
 namespace isomer::oshrun::report {
 namespace {
 
-double in_seconds(tally::Clock::duration time) {
+double in_seconds(statistics::Clock::duration time) {
   return std::max(0.0, std::chrono::duration<double>(time).count());
 }
 
@@ -25,17 +25,17 @@ void for_each_row(const Table& table, Visit visit) {
   visit("(all others)", table.others);
 }
 
-RankTime time_of(const tally::Sheet& sheet, tally::Clock::time_point end) {
-  const double whole = in_seconds(sheet.life.read(end));
-  const double waiting = std::min(whole, in_seconds(sheet.waiting.read(end)));
-  const double testing = in_seconds(tally::Clock::duration(sheet.polling_time));
+RankTime time_of(const statistics::Record& record, statistics::Clock::time_point end) {
+  const double whole = in_seconds(record.life.read(end));
+  const double waiting = std::min(whole, in_seconds(record.waiting.read(end)));
+  const double testing = in_seconds(statistics::Clock::duration(record.polling_time));
   return {whole, waiting, std::min(whole - waiting, testing)};  // threads may overlap
 }
 
-std::vector<CallWaits> waits_by_call(std::span<const tally::Sheet> sheets,
-                                     tally::Clock::time_point end) {
+std::vector<CallWaits> waits_by_call(std::span<const statistics::Record> records,
+                                     statistics::Clock::time_point end) {
   std::map<std::string, CallWaits> by_name;
-  for (int rank = 0; const tally::Sheet& sheet : sheets) {
+  for (int rank = 0; const statistics::Record& record : records) {
     std::uint64_t named_waits = 0;
     double named_time = 0;
     const auto add = [&](const std::string& name, std::uint64_t waits, double time) {
@@ -45,16 +45,16 @@ std::vector<CallWaits> waits_by_call(std::span<const tally::Sheet> sheets,
       call.time += time;
       if (time > call.most_on_a_rank) call = {name, call.waits, call.time, time, rank};
     };
-    for_each_row(sheet.calls, [&](const std::string& name, const tally::Stopwatch& watch) {
+    for_each_row(record.calls, [&](const std::string& name, const statistics::Stopwatch& watch) {
       add(name, watch.starts, in_seconds(watch.read(end)));
       named_waits += watch.starts;
       named_time += in_seconds(watch.read(end));
     });
-    const RankTime time = time_of(sheet, end);
+    const RankTime time = time_of(record, end);
     add("brief waits in any call",
-        sheet.waiting.starts - std::min(named_waits, sheet.waiting.starts),
+        record.waiting.starts - std::min(named_waits, record.waiting.starts),
         std::max(0.0, time.waiting - named_time));
-    add("tests and probes that found nothing", sheet.idle_polls, time.testing);
+    add("tests and probes that found nothing", record.idle_polls, time.testing);
     ++rank;
   }
   std::vector<CallWaits> calls;
@@ -64,17 +64,17 @@ std::vector<CallWaits> waits_by_call(std::span<const tally::Sheet> sheets,
   return calls;
 }
 
-void add_traffic(Totals& totals, const tally::Sheet& sheet, std::vector<ByKind>& row) {
+void add_traffic(Totals& totals, const statistics::Record& record, std::vector<ByKind>& row) {
   for (std::size_t column = 0; column < row.size(); ++column) {
-    add_kinds(row[column], sheet.peers[column]);
-    add_kinds(totals.kinds, sheet.peers[column]);
+    add_kinds(row[column], record.peers[column]);
+    add_kinds(totals.kinds, record.peers[column]);
   }
-  for (std::size_t size = 0; size < tally::size_classes; ++size) {
-    add_kinds(totals.sizes[size], sheet.sizes[size]);
+  for (std::size_t size = 0; size < statistics::size_classes; ++size) {
+    add_kinds(totals.sizes[size], record.sizes[size]);
   }
-  for (std::size_t path = 0; path < tally::path_count; ++path)
-    totals.paths[path] += sheet.paths[path];
-  for_each_row(sheet.groups, [&](const std::string& name, const ByKind& kinds) {
+  for (std::size_t path = 0; path < statistics::path_count; ++path)
+    totals.paths[path] += record.paths[path];
+  for_each_row(record.groups, [&](const std::string& name, const ByKind& kinds) {
     if (sum_of(kinds).operations != 0) add_kinds(totals.groups[name], kinds);
   });
 }
@@ -100,21 +100,21 @@ Volume sum_of(std::span<const Volume> volumes) noexcept {
   return sum;
 }
 
-Totals add_up(std::span<const tally::Sheet> sheets, tally::Clock::time_point end) {
+Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end) {
   Totals totals;
-  totals.ranks = static_cast<int>(sheets.size());
-  totals.ranks_per_cell = tally::ranks_per_column(totals.ranks);
+  totals.ranks = static_cast<int>(records.size());
+  totals.ranks_per_cell = statistics::ranks_per_column(totals.ranks);
   const auto width = static_cast<std::size_t>(totals.ranks_per_cell);
-  const std::size_t side = (sheets.size() + width - 1) / width;
+  const std::size_t side = (records.size() + width - 1) / width;
   totals.cells.assign(side, std::vector<ByKind>(side));
-  for (std::size_t rank = 0; rank < sheets.size(); ++rank) {
-    const tally::Sheet& sheet = sheets[rank];
-    totals.silent_ranks += sheet.life.starts == 0 ? 1 : 0;
-    totals.unfinished_ranks += sheet.life.holders != 0 ? 1 : 0;
-    totals.time += totals.times.emplace_back(time_of(sheet, end));
-    add_traffic(totals, sheet, totals.cells[rank / width]);
+  for (std::size_t rank = 0; rank < records.size(); ++rank) {
+    const statistics::Record& record = records[rank];
+    totals.silent_ranks += record.life.starts == 0 ? 1 : 0;
+    totals.unfinished_ranks += record.life.holders != 0 ? 1 : 0;
+    totals.time += totals.times.emplace_back(time_of(record, end));
+    add_traffic(totals, record, totals.cells[rank / width]);
   }
-  totals.calls = waits_by_call(sheets, end);
+  totals.calls = waits_by_call(records, end);
   return totals;
 }
 

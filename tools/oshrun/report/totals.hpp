@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "base/tally_sheet.hpp"
+#include "diagnostics/statistics_record.hpp"
 
 namespace isomer::oshrun::report {
 
-using tally::ByKind;
-using tally::Volume;
+using statistics::ByKind;
+using statistics::Volume;
 
 struct RankTime {
   double whole = 0;
@@ -40,8 +40,8 @@ struct Totals {
   std::vector<CallWaits> calls;            // the longest first
   std::vector<std::vector<ByKind>> cells;  // by origin, and then by target
   ByKind kinds{};
-  std::array<ByKind, tally::size_classes> sizes{};
-  std::array<Volume, tally::path_count> paths{};
+  std::array<ByKind, statistics::size_classes> sizes{};
+  std::array<Volume, statistics::path_count> paths{};
   std::map<std::string, ByKind> groups;
 
   /// Such as "5" or "4–7": the ranks of one row or column.
@@ -49,7 +49,7 @@ struct Totals {
 };
 
 /// What is still running counts until `end`.
-Totals add_up(std::span<const tally::Sheet> sheets, tally::Clock::time_point end);
+Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end);
 
 Volume sum_of(std::span<const Volume> volumes) noexcept;
 

@@ -15,7 +15,7 @@ struct PathName {
   std::string_view meaning;
 };
 
-constexpr std::array<PathName, tally::path_count> path_names{{
+constexpr std::array<PathName, statistics::path_count> path_names{{
     {"Direct", "loads and stores on the target's memory"},
     {"Lane", "short messages, in a ring for that sender"},
     {"Inbox", "short messages, and accesses that the target carries out"},
@@ -30,7 +30,7 @@ constexpr std::array<PathName, tally::path_count> path_names{{
 std::string size_range(std::size_t size_class) {
   if (size_class == 0) return "empty";
   const std::uint64_t least = std::uint64_t{1} << (2 * (size_class - 1));
-  if (size_class == tally::size_classes - 1) return bytes_text(least) + " or more";
+  if (size_class == statistics::size_classes - 1) return bytes_text(least) + " or more";
   return fmt::format("{} to under {}", bytes_text(least), bytes_text(4 * least));
 }
 
@@ -48,7 +48,7 @@ std::string size_histogram(const Totals& totals) {
   const Volume all = sum_of(totals.kinds);
   if (all.operations == 0) return {};
   std::string html = "<p class=\"key\">";
-  for (std::size_t kind = 0; kind < tally::kind_count; ++kind) {
+  for (std::size_t kind = 0; kind < statistics::kind_count; ++kind) {
     if (totals.kinds[kind].operations == 0) continue;
     html += fmt::format(R"(<span><i class="k{}"></i>{}</span> )", kind, kind_names[kind]);
   }
@@ -71,7 +71,7 @@ std::string path_table(const Totals& totals) {
   const Volume all = sum_of(totals.paths);
   if (all.operations == 0) return {};
   std::string html = table_head({"Path", "Transfers", "", "Bytes", ""});
-  for (std::size_t path = 0; path < tally::path_count; ++path) {
+  for (std::size_t path = 0; path < statistics::path_count; ++path) {
     const auto [operations, bytes] = totals.paths[path];
     if (operations == 0) continue;
     html += table_row(
@@ -91,9 +91,9 @@ std::string group_table(const Totals& totals) {
   std::string html =
       table_head({"Name", "Messages", "Bytes", "Window accesses", "Bytes", "Collectives", "Bytes"});
   for (const auto& [name, kinds] : std::span(groups).first(std::min(groups.size(), most_rows))) {
-    const Volume messages = kinds[static_cast<std::size_t>(tally::Kind::message)];
-    const Volume accesses = kinds[static_cast<std::size_t>(tally::Kind::window)];
-    const Volume collectives = kinds[static_cast<std::size_t>(tally::Kind::collective)];
+    const Volume messages = kinds[static_cast<std::size_t>(statistics::Kind::message)];
+    const Volume accesses = kinds[static_cast<std::size_t>(statistics::Kind::window)];
+    const Volume collectives = kinds[static_cast<std::size_t>(statistics::Kind::collective)];
     html += table_row({escaped(name), count_text(messages.operations), bytes_text(messages.bytes),
                        count_text(accesses.operations), bytes_text(accesses.bytes),
                        count_text(collectives.operations), bytes_text(collectives.bytes)});

@@ -1,0 +1,144 @@
+#include "diagnostics/statistics.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <mutex>
+
+#include "diagnostics/call_site.hpp"
+#include "diagnostics/statistics_record.hpp"
+
+namespace isomer::statistics {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A shorter wait that never rested is not worth the time that naming it takes.
+constexpr auto shortest_named_wait = 20us;
+
+/// Tests that follow each other as closely as this have no work between them.
+constexpr auto longest_gap_in_a_loop = 1us;
+
+std::mutex statistics_mutex;  // guards the stopwatches and the names
+int column_width = 1;
+
+struct ThreadsWait {
+  int depth = 0;
+  Clock::time_point since;
+  Stopwatch* call = nullptr;
+  Clock::time_point last_idle_poll;
+};
+thread_local ThreadsWait own_wait;
+
+/// Relaxed: nothing reads a count until the process has gone.
+template <class Number>
+void increase(Number& counter, Number amount) noexcept {
+  std::atomic_ref(counter).fetch_add(amount, std::memory_order_relaxed);
+}
+
+void add_operation(Volume& volume, std::size_t size) noexcept {
+  increase<std::uint64_t>(volume.operations, 1);
+  increase<std::uint64_t>(volume.bytes, size);
+}
+
+template <class Value, std::size_t LongestName>
+Value& row_named(NamedRows<Value, LongestName>& table, std::string_view name) noexcept {
+  name = name.substr(0, LongestName);
+  const std::lock_guard guard(statistics_mutex);
+  for (std::size_t index = 0; index < table.used; ++index) {
+    auto& row = table.rows[index];
+    if (name == std::string_view(row.name.data(), strnlen(row.name.data(), LongestName))) {
+      return row.value;
+    }
+  }
+  if (table.used == table.rows.size()) return table.others;
+  auto& row = table.rows[table.used++];
+  std::ranges::copy(name, row.name.begin());
+  return row.value;
+}
+
+// Threads read the clock before they take the mutex, so their times may come out of order.
+
+void hold(Stopwatch& watch, Clock::time_point since) noexcept {
+  const std::lock_guard guard(statistics_mutex);
+  ++watch.starts;
+  if (watch.holders == 0) watch.last_change = std::max(watch.last_change, since);
+  ++watch.holders;
+}
+
+void let_go(Stopwatch& watch, Clock::time_point now) noexcept {
+  const std::lock_guard guard(statistics_mutex);
+  if (--watch.holders != 0 || now < watch.last_change) return;
+  watch.total += now - watch.last_change;
+  watch.last_change = now;
+}
+
+}  // namespace
+
+Record* record = nullptr;
+
+void use(Record* own, int ranks) noexcept {
+  record = own;
+  column_width = ranks_per_column(ranks);
+}
+
+void start() noexcept {
+  if (is_on()) hold(record->life, Clock::now());
+}
+
+void stop() noexcept {
+  if (is_on()) let_go(record->life, Clock::now());
+}
+
+void count(Kind kind, int rank, std::size_t size) noexcept {
+  const auto index = static_cast<std::size_t>(kind);
+  const auto size_class = std::min<std::size_t>((std::bit_width(size) + 1) / 2, size_classes - 1);
+  add_operation(record->peers[static_cast<std::size_t>(rank / column_width)][index], size);
+  add_operation(record->sizes[size_class][index], size);
+}
+
+void count(Path path, std::size_t size) noexcept {
+  add_operation(record->paths[static_cast<std::size_t>(path)], size);
+}
+
+void count_in_group(std::string_view name, Kind kind, std::size_t size) noexcept {
+  add_operation(row_named(record->groups, name)[static_cast<std::size_t>(kind)], size);
+}
+
+void begin_wait() noexcept {
+  if (own_wait.depth++ != 0) return;
+  own_wait.since = Clock::now();
+  own_wait.call = nullptr;
+  hold(record->waiting, own_wait.since);
+}
+
+void name_wait() noexcept {
+  if (own_wait.call != nullptr) return;
+  try {
+    own_wait.call = &row_named(record->calls, current_call().name);
+  } catch (const std::bad_alloc&) {
+    own_wait.call = &record->calls.others;
+  }
+  hold(*own_wait.call, own_wait.since);
+}
+
+void end_wait() noexcept {
+  if (--own_wait.depth != 0) return;
+  const Clock::time_point now = Clock::now();
+  if (now - own_wait.since >= shortest_named_wait) name_wait();
+  if (own_wait.call != nullptr) let_go(*own_wait.call, now);
+  let_go(record->waiting, now);
+}
+
+void time_poll(bool (*poll)()) {
+  const Clock::time_point start = Clock::now();
+  if (poll() || own_wait.depth != 0) return;
+  const bool is_in_loop = start - own_wait.last_idle_poll <= longest_gap_in_a_loop;
+  const Clock::time_point since = is_in_loop ? own_wait.last_idle_poll : start;
+  own_wait.last_idle_poll = Clock::now();
+  increase<std::uint64_t>(record->idle_polls, 1);
+  increase(record->polling_time, (own_wait.last_idle_poll - since).count());
+}
+
+}  // namespace isomer::statistics

@@ -1,0 +1,77 @@
+// One rank's counts, as they lie in memory that it shares with oshrun. They start as zeros, and are
+// up to date at every moment, since the rank may be killed. oshrun reads them when it has gone.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+#include "diagnostics/statistics.hpp"
+#include "platform/cpu.hpp"
+
+namespace isomer::statistics {
+
+constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::collective) + 1;
+constexpr std::size_t path_count = static_cast<std::size_t>(Path::network) + 1;
+
+/// Class 0 is for empty operations, and class N for those from 4^(N-1) bytes on.
+constexpr std::size_t size_classes = 17;
+
+/// In a larger job, neighbouring ranks share a column.
+constexpr int most_columns = 64;
+constexpr int ranks_per_column(int ranks) { return (ranks + most_columns - 1) / most_columns; }
+
+using Clock = std::chrono::steady_clock;
+
+struct Volume {
+  std::uint64_t operations;
+  std::uint64_t bytes;
+
+  Volume& operator+=(const Volume& more) noexcept {
+    operations += more.operations;
+    bytes += more.bytes;
+    return *this;
+  }
+};
+
+using ByKind = std::array<Volume, kind_count>;
+
+/// Runs while at least one thread holds it.
+struct Stopwatch {
+  Clock::duration total;  // of the stretches that have ended
+  Clock::time_point last_change;
+  std::uint64_t holders;
+  std::uint64_t starts;
+
+  Clock::duration read(Clock::time_point now) const noexcept {
+    return holders != 0 ? total + (now - last_change) : total;
+  }
+};
+
+/// Rows in the order of their first use. Names that find it full share `others`.
+template <class Value, std::size_t LongestName>
+struct NamedRows {
+  struct Row {
+    std::array<char, LongestName> name;  // padded with zeros
+    Value value;
+  };
+
+  std::size_t used;
+  std::array<Row, 64> rows;
+  Value others;
+};
+
+struct alignas(false_sharing_range) Record {
+  Stopwatch life;
+  Stopwatch waiting;
+  std::uint64_t idle_polls;  // by tests and probes
+  Clock::rep polling_time;
+  std::array<Volume, path_count> paths;
+  std::array<ByKind, size_classes> sizes;
+  std::array<ByKind, most_columns> peers;
+  NamedRows<Stopwatch, 64> calls;
+  NamedRows<ByKind, 128> groups;
+};
+
+}  // namespace isomer::statistics

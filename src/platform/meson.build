@@ -1,0 +1,9 @@
+core_sources += files(
+  'biased_lock.cpp',
+  'copy.cpp',
+  'long_copy.cpp',
+  'memory_limits.cpp',
+  'replace_file.cpp',
+  'strided_avx2.cpp',
+  'unix_socket.cpp',
+)

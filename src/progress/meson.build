@@ -1,0 +1,5 @@
+core_sources += files(
+  'doorbell.cpp',
+  'engine.cpp',
+  'wait.cpp',
+)

@@ -1,0 +1,175 @@
+#include "progress/wait.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "diagnostics/long_wait.hpp"
+#include "diagnostics/statistics.hpp"
+#include "progress/per_thread.hpp"
+
+namespace isomer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr unsigned looks_with_own_core = 1000;
+constexpr unsigned spins_with_own_core = 1000;
+
+/// A peer that is inside the library answers much sooner than this.
+constexpr auto first_ring_after = 20us;
+constexpr auto first_sleep_after = 2ms;
+
+/// A store wakes nobody, so a sleep lasts this share of the time already waited, up to a bound.
+constexpr int sleep_divisor = 16;
+constexpr auto longest_sleep = 1ms;
+
+/// Rests before the clock is first read. On a crowded node most waits end within one or two.
+constexpr unsigned untimed_rests = 2;
+
+/// A wait that has lasted this long is noted for the launcher, and brought up to date as often.
+constexpr auto between_questions = 20ms;
+
+constexpr unsigned idle_polls_between_rings = 256;
+
+/// Other ranks' traffic may keep a waiter from ever resting, while the one it waits for computes.
+constexpr unsigned busy_polls_between_rings = 1024;
+
+unsigned spins_before_rest = spins_with_own_core;
+
+void ring_peers() {
+  const ProgressGuard guard;
+  ring_slow_peers();
+}
+
+void sleep_at_most(std::chrono::nanoseconds time) {
+  Doorbell& doorbell = own_doorbell();
+  doorbell.threads_asleep.fetch_add(1, std::memory_order_relaxed);
+  doorbell.program.sleep(doorbell.program.rings(), time);
+  doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
+}
+
+/// A loop of tests has no end that the library sees, so its note is left to go stale, and ends with
+/// its thread. `exit` would destroy a `thread_local` owner before the exit handlers have run.
+[[gnu::cold]] void note_polling(bool has_just_begun) try {
+  static const pthread_key_t note = [] {
+    pthread_key_t key{};
+    const int error =
+        pthread_key_create(&key, [](void* kept) { delete static_cast<LongWait*>(kept); });
+    if (error != 0) throw std::bad_alloc();
+    return key;
+  }();
+  static thread_local std::chrono::steady_clock::time_point next_note;
+  const auto now = std::chrono::steady_clock::now();
+  if (!has_just_begun && now < next_note) return;
+  next_note = now + between_questions;
+  auto* const kept = static_cast<LongWait*>(pthread_getspecific(note));
+  if (!has_just_begun && kept != nullptr && kept->is_of_current_call())
+    return kept->note_poll(now, now);
+  delete kept;
+  pthread_setspecific(note, nullptr);
+  if (!has_just_begun) pthread_setspecific(note, new LongWait(Awaited{}, LongWait::Kind::polling));
+} catch (const std::bad_alloc&) {  // the loop goes on without a note
+}
+
+/// Says whether anything happened.
+bool poll_or_yield() {
+  struct IdlePolls {
+    unsigned count;
+  };
+  unsigned& idle_polls = per_thread<IdlePolls>().count;
+  if (progress()) {
+    idle_polls = 0;
+    return true;
+  }
+  const bool long_run = ++idle_polls % idle_polls_between_rings == 0;
+  if (long_run) {
+    ring_peers();
+    note_polling(idle_polls == idle_polls_between_rings);
+  }
+  if (long_run || is_crowded()) sched_yield();
+  return false;
+}
+
+}  // namespace
+
+unsigned looks_before_polling = looks_with_own_core;
+
+void set_crowded(bool crowded) noexcept {
+  spins_before_rest = crowded ? 0 : spins_with_own_core;
+  looks_before_polling = crowded || statistics::is_on() ? 0 : looks_with_own_core;
+}
+
+bool is_crowded() noexcept { return spins_before_rest == 0; }
+
+Waiter::Waiter() noexcept : spins_left_(spins_before_rest), needs_ending_(statistics::is_on()) {
+  if (needs_ending_) statistics::begin_wait();
+}
+
+void Waiter::note_progress() {
+  if (++busy_polls_ % busy_polls_between_rings == 0) {
+    ring_peers();
+    idle_since_ = Clock::now();
+    keep_note(idle_since_);
+  }
+  spins_left_ = spins_before_rest;
+  rests_ = 0;
+}
+
+void Waiter::rest() {
+  if (!resting_) {
+    resting_ = needs_ending_ = true;
+    if (statistics::is_on()) statistics::name_wait();
+    own_doorbell().threads_waiting.fetch_add(1, std::memory_order_relaxed);
+  }
+  if (rests_ <= untimed_rests) {
+    if (rests_++ == untimed_rests) {
+      idle_since_ = Clock::now();
+      next_ring_ = first_ring_after;
+    }
+    sched_yield();
+    return;
+  }
+  const Clock::time_point now = Clock::now();
+  keep_note(now);
+  const Clock::duration idle = now - idle_since_;
+  if (idle >= next_ring_) {
+    ring_peers();
+    next_ring_ = idle + std::min<Clock::duration>(idle, longest_sleep);
+  }
+  if (idle < first_sleep_after) {
+    sched_yield();
+  } else {
+    sleep_at_most(std::min<Clock::duration>(idle / sleep_divisor, longest_sleep));
+  }
+}
+
+void Waiter::keep_note(Clock::time_point now) {
+  if (next_question_ == Clock::time_point{}) next_question_ = now + between_questions;
+  is_asked_ = now >= next_question_;
+  if (is_asked_) next_question_ = now + between_questions;
+  if (long_wait_ != nullptr) long_wait_->note_poll(idle_since_, now);
+}
+
+void Waiter::publish(const Awaited& awaited) {
+  needs_ending_ = true;
+  if (long_wait_ != nullptr) return long_wait_->update(awaited);
+  long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
+}
+
+void Waiter::end() noexcept {
+  if (statistics::is_on()) statistics::end_wait();
+  delete long_wait_;
+  if (!resting_) return;
+  own_doorbell().threads_waiting.fetch_sub(1, std::memory_order_relaxed);
+}
+
+void poll_once() {
+  if (statistics::is_on()) return statistics::time_poll(poll_or_yield);
+  poll_or_yield();
+}
+
+}  // namespace isomer

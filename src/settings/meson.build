@@ -1,0 +1,4 @@
+core_sources += files(
+  'settings.cpp',
+  'values.cpp',
+)

@@ -1,0 +1,142 @@
+#include "settings/settings.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "settings/kinds.hpp"
+#include "util/error.hpp"
+
+namespace isomer {
+namespace {
+
+namespace kinds = setting_kinds;
+
+struct Setting {
+  const char* name;
+  kinds::Kind kind;
+  std::string_view default_value;
+  std::string_view purpose;
+};
+
+constexpr std::array<std::string_view, 2> lock_all_names{"two-level", "on-demand"};
+constexpr std::array<std::string_view, 3> carrier_names{"auto", "messages", "rdma"};
+
+constexpr auto settings_table = std::to_array<Setting>({
+    {"SHMEM_SYMMETRIC_SIZE", kinds::size<&Settings::symmetric_size>, "",
+     "The symmetric heap of each PE. Unset, the heaps may grow to what their node can hold."},
+    {"SHMEM_VERSION", kinds::presence<&Settings::print_version>, "",
+     "Print the library's version at start-up."},
+    {"SHMEM_INFO", kinds::presence<&Settings::print_info>, "", "Print these settings at start-up."},
+    {"SHMEM_DEBUG", kinds::presence<&Settings::debug>, "", "Print debugging messages."},
+    {"ISOMER_POLLING", kinds::keyword<&Settings::polling>("the name of a polling policy"), "",
+     "The order in which MPI looks at incoming lanes. Unset, the library chooses."},
+    {"ISOMER_CACHED_LANES", kinds::count<&Settings::cached_lanes, 1, 64>("a number from 1 to 64"),
+     "4", "How many of the busiest lanes the `cached` polling policy looks at first."},
+    {"ISOMER_LANES", kinds::count<&Settings::lanes, 0, 1024>("a number from 0 to 1024"), "16",
+     "How many senders get a lane of their own at each rank. The rest share an inbox."},
+    {"ISOMER_UNEXPECTED_BUDGET", kinds::size<&Settings::unexpected_budget>, "16MiB",
+     "Data that a rank holds for receives not yet posted. Beyond it, senders keep theirs."},
+    {"ISOMER_KERNEL_COPY", kinds::on_or_off<&Settings::kernel_copy>, "on",
+     "Whether a rank may reach another's private memory through the kernel."},
+    {"ISOMER_LOCK_ALL",
+     kinds::choice<&Settings::lock_all, lock_all_names>("two-level or on-demand"), "two-level",
+     "Whether MPI_Win_lock_all takes one common lock, or each target's when first used."},
+    {"ISOMER_NETWORK", kinds::choice<&Settings::network, carrier_names>("auto, messages or rdma"),
+     "auto", "What carries puts, gets and atomics between nodes. The same on every rank."},
+    {"ISOMER_NETWORK_TIMEOUT",
+     kinds::count<&Settings::network_timeout, 0, 1'000'000>("seconds, or 0 for no limit"), "60",
+     "How long a rank on another node may fail to answer before the job ends."},
+    {"ISOMER_CHECK", kinds::on_or_off<&Settings::check>, "off",
+     "Whether the ranks look for mistakes, as under `oshrun --check`. The same on every rank."},
+    {"ISOMER_MODEL", kinds::text<&Settings::model_file>("a file, or built-in"), "",
+     "The machine's costs, from `isomer model --save`. Rank 0 reads it for the job."},
+    {"ISOMER_CC", kinds::text<&Settings::c_compiler>("a command"), "cc",
+     "The compiler that oshcc and mpicc run."},
+    {"ISOMER_CXX", kinds::text<&Settings::cxx_compiler>("a command"), "c++",
+     "The compiler that oshc++ and mpicxx run."},
+});
+
+/// The names under which a setting may be given, the controlling one first.
+std::vector<std::string> names_of(const Setting& setting) {
+  constexpr std::string_view standard = "SHMEM_";
+  const std::string name = setting.name;
+  if (!name.starts_with(standard)) return {name};
+  return {name, "SMA_" + name.substr(standard.size())};
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> costs(to.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = costs[0]++;
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      const std::size_t replace = diagonal + (letter == to[i] ? 0 : 1);
+      diagonal = std::exchange(costs[i + 1], std::min({replace, costs[i] + 1, costs[i + 1] + 1}));
+    }
+  }
+  return costs.back();
+}
+
+}  // namespace
+
+Settings read_settings(const std::function<const char*(const char*)>& variable) {
+  Settings result;
+  for (const Setting& setting : settings_table) {
+    const kinds::Kind& kind = setting.kind;
+    if (!setting.default_value.empty()) kind.read(setting.default_value, result);
+    for (const std::string& name : names_of(setting)) {
+      const char* const text = variable(name.c_str());
+      if (text == nullptr || (trimmed(text).empty() && !kind.blank_is_a_value)) continue;
+      if (!kind.read(text, result)) fail("{} is '{}', but must be {}", name, text, kind.choices);
+      break;
+    }
+  }
+  return result;
+}
+
+const Settings& settings() {
+  // Never destroyed, since a program may finalise the library from its last exit handler.
+  static const Settings* const values = new Settings(read_settings(std::getenv));
+  return *values;
+}
+
+std::string describe_settings() {
+  std::string text;
+  for (const Setting& setting : settings_table) {
+    const std::string value = setting.kind.show(settings());
+    text += fmt::format("  {:<26}{}\n      {}\n      Takes {}.\n", setting.name,
+                        value.empty() ? "unset" : value, setting.purpose, setting.kind.choices);
+  }
+  return text;
+}
+
+std::string settings_as_markdown() {
+  std::string text = "| Variable | Takes | Default | Purpose |\n|---|---|---|---|\n";
+  for (const Setting& setting : settings_table) {
+    const std::string_view value = setting.default_value;
+    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.name, setting.kind.choices,
+                        value.empty() ? "unset" : fmt::format("`{}`", value), setting.purpose);
+  }
+  return text;
+}
+
+void warn_of_unknown_settings() {
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (!variable.starts_with("ISOMER_")) continue;
+    const std::string_view name = variable.substr(0, variable.find('='));
+    const Setting& nearest = *std::ranges::min_element(settings_table, {}, [&](const Setting& row) {
+      return std::pair(edit_distance(as_keyword(name), as_keyword(row.name)), name != row.name);
+    });
+    if (name == nearest.name) continue;
+    report("warning", fmt::format("{} is not a setting; the nearest is {}", name, nearest.name));
+  }
+}
+
+}  // namespace isomer

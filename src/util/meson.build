@@ -1,0 +1,4 @@
+core_sources += files(
+  'error.cpp',
+  'standard_streams.cpp',
+)

@@ -1,0 +1,99 @@
+#include "platform/biased_lock.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <thread>
+#include <vector>
+
+namespace isomer {
+namespace {
+
+bool helper_gets_in(BiasedLock& lock) {
+  bool held = false;
+  std::jthread([&] { held = static_cast<bool>(BiasedLock::HelperGuard(lock)); }).join();
+  return held;
+}
+
+/// Loses an increment if two threads are inside at once.
+struct RacyCounter {
+  void increment() {
+    const long seen = value;
+    relax_cpu();
+    value = seen + 1;
+  }
+  volatile long value = 0;
+};
+
+/// Program threads enter without a break until a helper has been inside often enough.
+void expect_exclusion(BiasedLock& lock, int program_threads) {
+  constexpr long helper_visits = 20'000;
+  RacyCounter counter;
+  std::atomic<long> program_visits = 0;
+  std::atomic<bool> has_begun = false;
+  std::atomic<bool> done = false;
+  const auto program = [&] {
+    has_begun = true;
+    long visits = 0;
+    for (; !done.load(std::memory_order_relaxed); ++visits) {
+      {
+        const BiasedLock::Guard guard(lock);
+        counter.increment();
+      }
+      relax_cpu();
+    }
+    program_visits += visits;
+  };
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(program_threads);
+    for (int i = 0; i < program_threads; ++i) threads.emplace_back(program);
+    while (!has_begun) std::this_thread::yield();
+    for (long visits = 0; visits < helper_visits;) {
+      if (const BiasedLock::HelperGuard guard{lock}) {
+        counter.increment();
+        ++visits;
+      }
+    }
+    done = true;
+  }
+  const long counted = counter.value;
+  EXPECT_EQ(counted, program_visits + helper_visits);
+}
+
+TEST(BiasedLock, TurnsTheHelperAwayOnlyWhileTheProgramIsInside) {
+  BiasedLock lock;
+  for (const auto mode : {&BiasedLock::bias, &BiasedLock::share}) {
+    (lock.*mode)();
+    {
+      const BiasedLock::Guard guard(lock);
+      EXPECT_FALSE(helper_gets_in(lock));
+    }
+    EXPECT_TRUE(helper_gets_in(lock));
+  }
+}
+
+TEST(BiasedLock, AdmitsOneHelperAtATime) {
+  BiasedLock lock;
+  lock.bias();
+  const BiasedLock::HelperGuard first(lock);
+  ASSERT_TRUE(first);
+  EXPECT_FALSE(helper_gets_in(lock));
+}
+
+TEST(BiasedLock, ExcludesABusyHelperWhenBiased) {
+  BiasedLock lock;
+  lock.bias();
+  if (lock.is_shared()) GTEST_SKIP() << "this kernel has no membarrier";
+  expect_exclusion(lock, 1);
+}
+
+TEST(BiasedLock, ExcludesManyThreadsOnceShared) {
+  BiasedLock lock;
+  lock.bias();
+  lock.share();
+  expect_exclusion(lock, 3);
+}
+
+}  // namespace
+}  // namespace isomer

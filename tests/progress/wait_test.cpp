@@ -1,0 +1,136 @@
+#include "progress/wait.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+#include "progress/doorbell.hpp"
+#include "progress/engine.hpp"
+
+namespace isomer {
+namespace {
+
+/// Is polled for as long as it lives.
+struct CountingSource : ProgressSource {
+  CountingSource() { add_progress_source(*this); }
+  ~CountingSource() override { remove_progress_source(*this); }
+
+  bool poll() override {
+    ++polls;
+    return busy;
+  }
+  void ring_slow_peers() override { ++rings; }
+  bool has_backlog() const noexcept override { return busy; }
+
+  bool busy = false;
+  int polls = 0;
+  int rings = 0;
+};
+
+TEST(Progress, PollsEverySourceEvenAfterOneHadWork) {
+  CountingSource first;
+  CountingSource second;
+  EXPECT_FALSE(progress());
+  EXPECT_FALSE(any_backlog());
+  first.busy = true;
+  EXPECT_TRUE(progress());
+  EXPECT_TRUE(any_backlog());
+  EXPECT_EQ(second.polls, 2);
+}
+
+TEST(Progress, GoesOnWithTheOthersWhenASourceIsRemoved) {
+  CountingSource first;
+  CountingSource second;
+  remove_progress_source(first);
+  progress();
+  EXPECT_EQ(first.polls, 0);
+  EXPECT_EQ(second.polls, 1);
+}
+
+TEST(Progress, WakesTheHelperOnceUntilItIsDismissed) {
+  const auto rings_after_call = [before = own_doorbell().helper.rings()] {
+    const ProgressGuard guard;
+    call_helper();
+    return own_doorbell().helper.rings() - before;
+  };
+  CountingSource source;
+  ASSERT_TRUE(try_to_dismiss_helper());
+  EXPECT_EQ(rings_after_call(), 1U);
+  source.busy = true;
+  EXPECT_FALSE(try_to_dismiss_helper());
+  EXPECT_EQ(rings_after_call(), 1U);
+  source.busy = false;
+  EXPECT_TRUE(try_to_dismiss_helper());
+  EXPECT_EQ(rings_after_call(), 2U);
+}
+
+TEST(Wait, ThatIsAlreadyOverPollsNothing) {
+  CountingSource source;
+  wait_until([] { return true; });
+  EXPECT_EQ(source.polls, 0);
+}
+
+TEST(Wait, NeverRestsWhileThereIsProgress) {
+  CountingSource source;
+  source.busy = true;
+  wait_until([&] { return source.polls == 100'000 || own_doorbell().threads_waiting != 0; });
+  EXPECT_EQ(source.polls, 100'000);
+  EXPECT_GT(source.rings, 0) << "the peer that it waits for may be computing all the same";
+}
+
+TEST(Wait, RingsPeersThenSleepsAndStillSeesAPlainStore) {
+  CountingSource source;
+  std::atomic<bool> stored = false;
+  const std::jthread peer([&] {
+    while (own_doorbell().threads_asleep == 0) std::this_thread::yield();
+    stored = true;
+  });
+  wait_for_store([&] { return stored.load(); });
+  EXPECT_GT(source.rings, 0);
+  EXPECT_EQ(own_doorbell().threads_waiting, 0U);
+  EXPECT_EQ(own_doorbell().threads_asleep, 0U);
+}
+
+TEST(Wait, DoesNotSpinOnACrowdedNode) {
+  CountingSource source;
+  set_crowded(true);
+  wait_until([] { return own_doorbell().threads_waiting != 0; });
+  set_crowded(false);
+  EXPECT_EQ(source.polls, 1);
+}
+
+TEST(Wait, ByALoopOfTestsRingsPeersToo) {
+  CountingSource source;
+  for (int i = 0; i < 10'000; ++i) poll_once();
+  EXPECT_GT(source.rings, 0);
+}
+
+TEST(Bell, EndsASleepWhetherItRingsBeforeOrDuringIt) {
+  Bell bell;
+  bell.ring();
+  bell.sleep(0);
+  const std::jthread ringer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    bell.ring();
+  });
+  bell.sleep(1);
+  EXPECT_EQ(bell.rings(), 2U);
+}
+
+TEST(Doorbell, RingsWhoeverCanAnswer) {
+  Doorbell doorbell;
+  doorbell.ring();
+  EXPECT_EQ(doorbell.helper.rings(), 1U);
+  doorbell.threads_waiting = 1;
+  doorbell.ring();
+  EXPECT_EQ(doorbell.program.rings(), 0U);
+  doorbell.threads_asleep = 1;
+  doorbell.ring();
+  EXPECT_EQ(doorbell.program.rings(), 1U);
+  EXPECT_EQ(doorbell.helper.rings(), 1U);
+}
+
+}  // namespace
+}  // namespace isomer
