@@ -21,6 +21,7 @@ foreach folder : [
   'matching',
   'model',
   'symmetric_heap',
+  'transport',
   'rma',
   'collectives',
   'polling',
@@ -42,7 +43,7 @@ foreach folder : [
       folder + '_unit_tests',
       unit_test_sources,
       include_directories: folder == 'model' ? isomer_tool_includes : [],
-      dependencies: [support_dep, library_deps],
+      dependencies: [support_dep, library_deps, hwloc_dep],
       override_options: quick_to_compile,
     )
   endif
@@ -98,8 +99,15 @@ foreach name, suite : rank_suites
     env = suite.get('env', [{}])[0] + {'ISOMER_NETWORK': carrier}
     launches += {'ranks': ranks, 'nodes': 2, 'env': env}
   endforeach
-  if suite.get('pair_of_nodes', false)
-    launches += {'ranks': 2, 'nodes': 2, 'env': {}}
+  # What a small machine hides: the paths of ranks that have their own cores, and many nodes.
+  if suite.get('any_size', false)
+    own_cores = {'ISOMER_OVERSUBSCRIBED': 'off'}
+    launches += [
+      {'ranks': 5, 'nodes': 1, 'env': own_cores + {'ISOMER_STREAMING_STORES': 'on'}},
+      {'ranks': 12, 'nodes': 1, 'env': own_cores},
+      {'ranks': 7, 'nodes': 5, 'env': {}},
+      {'ranks': 7, 'nodes': 5, 'env': {}, 'dealt': ':cyclic'},
+    ]
   endif
   foreach policy : suite.get('every_policy', false) ? polling_policies : []
     foreach nodes : [1, 2]
@@ -115,8 +123,9 @@ foreach name, suite : rank_suites
     label = [name, 'n=@0@'.format(launch['ranks'])]
     flags = ['-n', launch['ranks'].to_string()]
     if launch['nodes'] > 1
-      label += 'nodes=@0@'.format(launch['nodes'])
-      flags += ['--simulate-nodes', launch['nodes'].to_string()]
+      nodes = launch['nodes'].to_string() + launch.get('dealt', '')
+      label += 'nodes=' + nodes.replace(':', '-')
+      flags += ['--simulate-nodes', nodes]
     endif
     foreach variable, value : launch['env']
       label += variable + '=' + value

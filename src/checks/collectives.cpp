@@ -7,8 +7,8 @@
 
 #include "job/job.hpp"
 #include "progress/wait.hpp"
-#include "rma/channel.hpp"
 #include "settings/settings.hpp"
+#include "transport/endpoint.hpp"
 #include "util/error.hpp"
 
 namespace isomer::checks {
@@ -28,7 +28,7 @@ struct Note {
 };
 
 struct OpenCase {
-  Comparison comparison;
+  CallComparison comparison;
   int members;
 };
 
@@ -45,24 +45,25 @@ Docket& docket() {
   return *only;
 }
 
-void judge(int rank, const Note& note, const Account& account) {
+void judge(int rank, const Note& note, const CallSummary& account) {
   auto& cases = docket().open_cases;
   const auto entry =
-      cases.try_emplace(note.occasion, OpenCase{Comparison(note.occasion.number), note.members})
+      cases.try_emplace(note.occasion, OpenCase{CallComparison(note.occasion.number), note.members})
           .first;
-  Comparison& comparison = entry->second.comparison;
+  CallComparison& comparison = entry->second.comparison;
   if (const auto finding = comparison.add(rank, account)) die("check", *finding);
   if (comparison.accounts() == note.members) cases.erase(entry);
 }
 
-void on_note(int sender, ConstBytes message) {
+void on_note(transport::Address from, ConstBytes message) {
+  const ProcessId sender = from.process;
   if (message.size() < sizeof(Note)) fail("rank {} sent a check that is cut short", sender);
   const auto note = load_unaligned<Note>(message.data());
   if (note.kind == Note::Kind::account) {
-    judge(sender, note, Account::decode(message.subspan(sizeof note)));
+    judge(sender, note, CallSummary::decode(message.subspan(sizeof note)));
   } else if (note.kind == Note::Kind::question) {
-    // The channel keeps order, so the sender's accounts have been compared.
-    rma::send(sender, rma::Topic::check, bytes_of(Note{Note::Kind::answer}));
+    // Active messages keep their order, so the sender's accounts have been compared.
+    transport::post({sender}, transport::HandlerId::check, bytes_of(Note{Note::Kind::answer}));
   } else {
     --docket().unanswered;
   }
@@ -74,17 +75,18 @@ void start() {
   if (!settings().check) return;
   enabled = true;
   const ProgressGuard guard;
-  rma::set_handler(rma::Topic::check, on_note);
+  transport::set_handler(transport::HandlerId::check, on_note);
 }
 
-void submit(const Occasion& occasion, int referee, int members, const Account& account) {
+void submit(const Occasion& occasion, int referee, int members, const CallSummary& account) {
   const Note note{Note::Kind::account, members, occasion};
   {
     const ProgressGuard guard;
     if (referee == job::rank()) return judge(referee, note, account);
     docket().referees.insert(referee);
     const std::string encoded = account.encode();
-    rma::send(referee, rma::Topic::check, bytes_of(note), bytes_at(encoded.data(), encoded.size()));
+    transport::post({referee}, transport::HandlerId::check, bytes_of(note),
+                    bytes_at(encoded.data(), encoded.size()));
   }
   send_held_messages();
 }
@@ -100,7 +102,7 @@ void settle_accounts() {
     const ProgressGuard guard;
     for (const int referee : std::exchange(docket().referees, {})) {
       ++docket().unanswered;
-      rma::send(referee, rma::Topic::check, bytes_of(Note{Note::Kind::question}));
+      transport::post({referee}, transport::HandlerId::check, bytes_of(Note{Note::Kind::question}));
     }
   }
   wait_until([] {

@@ -23,7 +23,7 @@ struct Occasion {
 };
 
 /// Before this rank takes any part in the collective. `referee` is the rank of a member.
-void submit(const Occasion& occasion, int referee, int members, const Account& account);
+void submit(const Occasion& occasion, int referee, int members, const CallSummary& account);
 
 /// For a rank whose collective is about to complain of a size: gives the referee, which can say
 /// more, a moment to end the job. Does nothing unless checks are enabled.

@@ -9,7 +9,7 @@
 namespace isomer::checks {
 
 // The encoding is a run of strings, each ended by a null character.
-std::string Account::encode() const {
+std::string CallSummary::encode() const {
   std::string encoded = group + '\0' + call + '\0' + kind + '\0';
   for (const auto& [name, key, text] : arguments) {
     encoded += fmt::format("{1}{0}{2}{0}{3}{0}", '\0', name, key, text);
@@ -17,19 +17,19 @@ std::string Account::encode() const {
   return encoded;
 }
 
-Account Account::decode(ConstBytes encoded) {
+CallSummary CallSummary::decode(ConstBytes encoded) {
   std::string_view rest(reinterpret_cast<const char*>(encoded.data()), encoded.size());
   const auto next = [&rest] {
     std::string word(rest.substr(0, rest.find('\0')));
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
     return word;
   };
-  Account account{next(), next(), next(), {}};
+  CallSummary account{next(), next(), next(), {}};
   while (!rest.empty()) account.arguments.push_back({next(), next(), next()});
   return account;
 }
 
-std::optional<std::string> Comparison::add(int rank, const Account& account) {
+std::optional<std::string> CallComparison::add(int rank, const CallSummary& account) {
   if (accounts_++ == 0) group_ = account.group;
   if (auto finding = compare({rank, account.call, {"", account.kind, ""}})) return finding;
   for (const Argument& given : account.arguments) {
@@ -38,7 +38,7 @@ std::optional<std::string> Comparison::add(int rank, const Account& account) {
   return std::nullopt;
 }
 
-std::optional<std::string> Comparison::compare(Precedent given) {
+std::optional<std::string> CallComparison::compare(Precedent given) {
   const auto found = std::ranges::find_if(precedents_, [&](const Precedent& precedent) {
     return precedent.argument.name == given.argument.name;
   });
@@ -59,7 +59,7 @@ std::optional<std::string> Comparison::compare(Precedent given) {
                      tell(in_order ? *found : given), tell(in_order ? given : *found));
 }
 
-std::string Comparison::describe_absence(int members) const {
+std::string CallComparison::describe_absence(int members) const {
   const Precedent& first = precedents_.front();
   return fmt::format("rank {} called {} as collective {} on {}, but {} of its {} ranks never did",
                      first.rank, first.call, number_, group_, members - accounts_, members);

@@ -26,23 +26,23 @@ inline Argument argument(std::string name, const std::string& text) {
 }
 
 /// One member's account of a collective.
-struct Account {
+struct CallSummary {
   std::string group;  // as a report names it
   std::string call;
   std::string kind;  // equal for calls that may stand in for each other
   Arguments arguments;
 
   std::string encode() const;
-  static Account decode(ConstBytes encoded);
+  static CallSummary decode(ConstBytes encoded);
 };
 
-class Comparison {
+class CallComparison {
  public:
   /// `number` counts the group's collectives from 1.
-  explicit Comparison(std::uint64_t number) noexcept : number_(number) {}
+  explicit CallComparison(std::uint64_t number) noexcept : number_(number) {}
 
   /// The finding, if the account disagrees with an earlier one or with itself.
-  std::optional<std::string> add(int rank, const Account& account);
+  std::optional<std::string> add(int rank, const CallSummary& account);
 
   int accounts() const noexcept { return accounts_; }
 

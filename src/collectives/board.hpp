@@ -1,6 +1,6 @@
 // Where a group's members on one node post for each other to read. Collectives on it go in rounds:
 // every member posts once in each, and reads the posts it needs. No atomic instruction is involved,
-// and on a crowded node a round costs each member one turn on a core.
+// and on an oversubscribed node a round costs each member one turn on a core.
 #pragma once
 
 #include <array>
@@ -9,8 +9,8 @@
 
 #include "collectives/members.hpp"
 #include "progress/wait.hpp"
-#include "rma/node/handover.hpp"
 #include "symmetric_heap/common_block.hpp"
+#include "transport/shm/stores.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer::collectives {
@@ -46,8 +46,10 @@ class Board {
   }
 
   /// Fills the room that `begin` gave with data that only one other member will read.
-  [[gnu::always_inline]] void fill_for_one(std::byte* room, ConstBytes data) noexcept {
-    handover_.pack(layout::Buffer::of(data), 0, {room, data.size()});
+  [[gnu::always_inline]] void fill_for(int member, std::byte* room,
+                                       ConstBytes data) const noexcept {
+    transport::write_for(members_.rank_of(member), layout::Buffer::of(data), 0,
+                         {room, data.size()});
   }
 
   [[gnu::always_inline]] void post() noexcept {
@@ -101,8 +103,8 @@ class Board {
   std::uint32_t stages_each() const noexcept { return members_.size() == 2 ? 16 : 2; }
 
   [[gnu::always_inline]] void await_round(const Post& post) const {
-    wait_for_store([&, round = round_] { return post.has_reached(round); },
-                   [this, &post](Awaited& awaited) { describe(post, awaited); });
+    wait_until<Watch::first>([&, round = round_] { return post.has_reached(round); },
+                             [this, &post](Awaited& awaited) { describe(post, awaited); });
   }
   void describe(const Post& post, Awaited& awaited) const;
 
@@ -119,7 +121,6 @@ class Board {
   std::uint32_t stage_ = 0;
   std::uint32_t whole_ = 0;
   bool is_staged_ = false;
-  rma::Handover handover_;
 };
 
 }  // namespace isomer::collectives

@@ -6,6 +6,7 @@
 #include "collectives/plan.hpp"
 #include "diagnostics/awaited.hpp"
 #include "job/job.hpp"
+#include "matching/context_facts.hpp"
 
 namespace isomer::collectives {
 
@@ -16,7 +17,7 @@ std::string GroupName::label() const {
     case Kind::window: return "a window";
     case Kind::communicator: break;
   }
-  return facts_of_context(static_cast<std::uint32_t>(first), 0).name;
+  return facts_of_context(first, 0).name;
 }
 
 Group::Group(GroupName name, std::vector<int> ranks)
@@ -29,12 +30,6 @@ Group::~Group() = default;
 Plan& Group::make_plan() {
   plan_ = std::make_unique<Plan>(Members{name_, ranks_, own_index_});
   return *plan_;
-}
-
-std::uint64_t unique_number() noexcept {
-  static std::atomic<std::uint64_t> count{0};
-  return ++count * static_cast<std::uint64_t>(job::size()) +
-         static_cast<std::uint64_t>(job::rank());
 }
 
 }  // namespace isomer::collectives

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "job/processes.hpp"
+
 namespace isomer::collectives {
 
 class Plan;
@@ -59,8 +61,5 @@ class Group {
   std::unique_ptr<Plan> plan_;
   std::uint64_t announcements_ = 0;
 };
-
-/// A number that no other call gives, on this rank or any other: the stuff of new groups' names.
-std::uint64_t unique_number() noexcept;
 
 }  // namespace isomer::collectives

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "checks/collectives.hpp"
-#include "rma/channel.hpp"
-#include "rma/counting.hpp"
-#include "rma/message.hpp"
-#include "rma/node/watch.hpp"
+#include "progress/wait.hpp"
+#include "rma/one_sided.hpp"
+#include "transport/active_message.hpp"
+#include "transport/endpoint.hpp"
 #include "util/recycling.hpp"
 
 namespace isomer::collectives {
@@ -54,21 +54,25 @@ void Mail::send(int rank, ConstBytes data) {
   if (!waits_for_receivers_) waits_for_receivers_ = bytes_ahead > most_bytes_ahead;
   if (*waits_for_receivers_) bytes_ahead = 0;
 
-  if (data.size() <= rma::max_payload && !*waits_for_receivers_) {
-    if (statistics::is_on()) statistics::count(rma::channel_path(rank), data.size());
-    bytes_ahead += rma::max_header + data.size();
-    return rma::send(rank, rma::Topic::collective, bytes_of(Envelope{group_, 0}), data);
+  if (data.size() <= transport::max_payload && !*waits_for_receivers_) {
+    if (statistics::is_on()) statistics::count(rma::message_path(rank), data.size());
+    bytes_ahead += transport::max_header + data.size();
+    return transport::post({rank}, transport::HandlerId::collective, bytes_of(Envelope{group_, 0}),
+                           data);
   }
-  add_pending();
+  ++started_;
   only_puller_ = offers_++ == 0 ? std::optional(rank) : std::nullopt;
-  const rma::Offer offer = rma::offer(rank, layout::Buffer::of(data), true, *this);
-  rma::send(rank, rma::Topic::collective, bytes_of(Envelope{group_, 1}), bytes_of(offer));
+  const rma::ReadyToSend offer = rma::offer(rank, layout::Buffer::of(data), true, finished_);
+  transport::post({rank}, transport::HandlerId::collective, bytes_of(Envelope{group_, 1}),
+                  bytes_of(offer));
 }
 
 void Mail::receive(int rank, Bytes into) {
   const ProgressGuard guard;
-  rma::set_handler(rma::Topic::collective, handle);
-  add_pending();
+  transport::Dispatcher& dispatcher = transport::main_endpoint->dispatcher();
+  if (!dispatcher.handler(transport::HandlerId::collective))
+    dispatcher.set_handler(transport::HandlerId::collective, handle);
+  ++started_;
   PostOffice& office = post_office();
   const Route route{group_, rank};
   const auto letter = office.early.lower_bound(route);
@@ -80,9 +84,8 @@ void Mail::receive(int rank, Bytes into) {
 }
 
 void Mail::wait() {
-  // Acquire: pairs with `on_transferred`, which may run on another thread.
-  rma::wait_watching_inbox([&] { return pending_.load(std::memory_order_acquire) == 0; },
-                           [this](Awaited& awaited) { describe(awaited); });
+  wait_until([&] { return finished_.has_reached(started_); },
+             [this](Awaited& awaited) { describe(awaited); });
   if (complaint_.empty()) return;
   checks::await_verdict();
   if (sizes_ == Sizes::all_alike) throw Error(complaint_);
@@ -101,10 +104,11 @@ void Mail::describe(Awaited& awaited) const {
   if (awaited.ranks.empty() && only_puller_) awaited.ranks = {*only_puller_};
 }
 
-void Mail::handle(int sender, ConstBytes message) {
+void Mail::handle(transport::Address from, ConstBytes message) {
+  const ProcessId sender = from.process;
   PostOffice& office = post_office();
   ConstBytes rest = message;
-  const Route route{rma::take_header<Envelope>(rest).group, sender};
+  const Route route{transport::take_header<Envelope>(rest).group, sender};
   if (const auto entry = office.expected.find(route); entry != office.expected.end()) {
     const Expected receive = office.expected.remove(entry);
     receive.mail->accept(sender, message, receive.into);
@@ -114,8 +118,9 @@ void Mail::handle(int sender, ConstBytes message) {
 }
 
 void Mail::accept(int sender, ConstBytes message, Bytes into) {
-  const bool holds_offer = rma::take_header<Envelope>(message).holds_offer != 0;
-  const auto offer = holds_offer ? rma::take_header<rma::Offer>(message) : rma::Offer{};
+  const bool holds_offer = transport::take_header<Envelope>(message).holds_offer != 0;
+  const auto offer =
+      holds_offer ? transport::take_header<rma::ReadyToSend>(message) : rma::ReadyToSend{};
   const std::size_t size = holds_offer ? offer.size : message.size();
   if (sizes_ == Sizes::all_alike && size != into.size()) {
     complaint_ =
@@ -125,18 +130,9 @@ void Mail::accept(int sender, ConstBytes message, Bytes into) {
     complaint_ =
         fmt::format("rank {} sent {} bytes where this rank expects {}", sender, size, into.size());
   }
-  if (holds_offer) return rma::pull(sender, offer, layout::Buffer::of(into), *this);
-  rma::unpack_handed(layout::Buffer::of(into), 0, message.first(std::min(size, into.size())));
-  on_transferred();
-}
-
-void Mail::add_pending() noexcept {
-  pending_.store(pending_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-}
-
-void Mail::on_transferred() {
-  // Release: the waiter may use the buffers, and drop this object, as soon as it sees 0.
-  pending_.store(pending_.load(std::memory_order_relaxed) - 1, std::memory_order_release);
+  if (holds_offer) return rma::pull(sender, offer, layout::Buffer::of(into), finished_);
+  transport::read_written(layout::Buffer::of(into), 0, message.first(std::min(size, into.size())));
+  finished_.increment();
 }
 
 }  // namespace isomer::collectives

@@ -1,21 +1,21 @@
-// Messages between a group's members, over the request channel. They need no tags: all members run
+// Messages between a group's members, as active messages. They need no tags: all members run
 // the same collectives in the same order, so between two of them they match in the order sent.
 #pragma once
 
-#include <atomic>
 #include <optional>
 #include <string>
 
 #include "collectives/group.hpp"
 #include "diagnostics/awaited.hpp"
 #include "rma/pull.hpp"
+#include "transport/active_message.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer::collectives {
 
 /// One step's sends and receives, at most one receive from each rank. Buffers are in use until
 /// `wait` returns, and `wait` is always called.
-class Mail final : rma::Completion {
+class Mail {
  public:
   /// Where all members must give the same size, any other shows that their calls differ.
   enum class Sizes { up_to_the_room, all_alike };
@@ -36,15 +36,14 @@ class Mail final : rma::Completion {
   static void forget_all();
 
  private:
-  static void handle(int sender, ConstBytes message);
+  static void handle(transport::Address from, ConstBytes message);
   void accept(int sender, ConstBytes message, Bytes into);
   void describe(Awaited& awaited) const;
-  void add_pending() noexcept;
-  void on_transferred() override;
 
   GroupName group_;
   Sizes sizes_;
-  std::atomic<int> pending_{0};  // changed under the progress lock
+  std::uint64_t started_ = 0;
+  CountingCallback finished_;
   std::optional<bool> waits_for_receivers_;
   int offers_ = 0;
   std::optional<int> only_puller_;

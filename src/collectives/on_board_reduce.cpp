@@ -40,8 +40,8 @@ void for_each_piece(Slice slice, std::size_t element_size, std::size_t limit, Vi
   const std::size_t size = count * task.reduction.element_size;
   const Members& members = board.members();
   std::byte* const room = board.begin(size, task.size());
-  if (size >= rma::Handover::shortest_streamed && members.size() == 2) {
-    board.fill_for_one(room, {task.terms + offset, size});
+  if (size >= transport::shortest_streamed && members.size() == 2) {
+    board.fill_for(1 - members.own, room, {task.terms + offset, size});
   } else {
     copy_bytes(room, task.terms + offset, size);
   }

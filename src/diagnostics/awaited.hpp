@@ -1,7 +1,6 @@
 // What a wait is for. Only a wait that has lasted is asked.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -16,16 +15,6 @@ struct Awaited {
   std::vector<int> ranks;
   bool needs_all = true;  // or else any one of them
 };
-
-/// What only MPI knows of one of its contexts.
-struct ContextFacts {
-  std::string name = "a communicator";
-  bool is_internal = false;
-  std::vector<int> senders{};  // the job ranks that a source stands for
-};
-
-/// MPI sets this.
-extern ContextFacts (*facts_of_context)(std::uint32_t context, int source);
 
 /// For a wait that has no more to say than the name of its call.
 struct SayNothing {

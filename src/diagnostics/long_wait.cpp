@@ -8,9 +8,6 @@
 namespace isomer {
 
 WaitAudience wait_audience;
-ContextFacts (*facts_of_context)(std::uint32_t, int) = [](std::uint32_t, int) {
-  return ContextFacts{};
-};
 
 namespace {
 

@@ -12,6 +12,7 @@
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "job/processes.hpp"
 #include "job/rank_claim.hpp"
 #include "job/shared_records.hpp"
 #include "settings/settings.hpp"
@@ -103,6 +104,9 @@ void join_first_time() {
   set_job_identity(membership.rank, end_all_ranks);
   if (membership.rank == 0) warn_of_unknown_settings();
   discover_nodes();
+  const bool has_name = membership.launcher != Launcher::none;
+  processes::open(has_name ? static_cast<std::uint32_t>(std::hash<std::string_view>()(job_name))
+                           : 0);
   membership.spans_hosts = node_count() > 1 && !nodes_are_simulated();
 }
 

@@ -37,7 +37,7 @@ int node_of(int rank) noexcept;
 std::span<const int> local_ranks() noexcept;
 
 /// Whether the job's ranks on this machine, on all its simulated nodes, outnumber their cores.
-bool is_crowded() noexcept;
+bool ranks_outnumber_cores() noexcept;
 
 /// Whether the nodes are parts of one machine, which then talk through TCP on loopback alone.
 bool nodes_are_simulated() noexcept;

@@ -5,6 +5,7 @@ core_sources += files(
   'job.cpp',
   'nodes.cpp',
   'pmix_client.cpp',
+  'processes.cpp',
   'rank_claim.cpp',
   'shared_records.cpp',
 )

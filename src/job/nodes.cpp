@@ -15,21 +15,24 @@ struct Nodes {
   std::vector<int> of_rank;
   std::vector<int> local_ranks;
   int count = 1;
-  bool crowded = false;
+  bool ranks_outnumber_cores = false;
   bool simulated = false;
 };
 
 /// Never destroyed, since a program may finalise the library from its last exit handler.
 const Nodes* known_nodes = nullptr;
 
-/// The ranks lie in blocks whose sizes differ by at most one.
+/// The nodes' sizes differ by at most one.
 Nodes nodes_under_oshrun() {
   Nodes nodes;
   nodes.count = static_cast<int>(pmix::job_number(oshrun_keys::simulated_nodes).value_or(1));
   nodes.simulated = nodes.count > 1;
-  nodes.crowded = size() > static_cast<int>(pmix::job_number(oshrun_keys::processors).value_or(1));
+  nodes.ranks_outnumber_cores =
+      size() > static_cast<int>(pmix::job_number(oshrun_keys::processors).value_or(1));
+  const bool is_cyclic = pmix::job_number(oshrun_keys::nodes_are_cyclic).value_or(0) != 0;
   for (std::int64_t peer = 0; peer < size(); ++peer) {
-    nodes.of_rank.push_back(static_cast<int>(peer * nodes.count / size()));
+    nodes.of_rank.push_back(
+        static_cast<int>(is_cyclic ? peer % nodes.count : peer * nodes.count / size()));
   }
   return nodes;
 }
@@ -54,7 +57,7 @@ Nodes nodes_by_exchange() {
     ++neighbours;
     CPU_OR(&own.processors, &own.processors, &place.processors);
   }
-  nodes.crowded = knows_processors && neighbours > CPU_COUNT(&own.processors);
+  nodes.ranks_outnumber_cores = knows_processors && neighbours > CPU_COUNT(&own.processors);
   return nodes;
 }
 
@@ -76,7 +79,7 @@ void discover_nodes() {
 int node_count() noexcept { return known_nodes->count; }
 int node_of(int rank) noexcept { return known_nodes->of_rank[rank]; }
 std::span<const int> local_ranks() noexcept { return known_nodes->local_ranks; }
-bool is_crowded() noexcept { return known_nodes->crowded; }
+bool ranks_outnumber_cores() noexcept { return known_nodes->ranks_outnumber_cores; }
 bool nodes_are_simulated() noexcept { return known_nodes->simulated; }
 
 }  // namespace isomer::job

@@ -5,8 +5,9 @@
 namespace isomer::job::oshrun_keys {
 
 /// Facts about the job, as `uint32_t`.
-constexpr const char* simulated_nodes = "isomer.nodes";  // 1 if none are
-constexpr const char* processors = "isomer.processors";  // that the ranks share
+constexpr const char* simulated_nodes = "isomer.nodes";    // 1 if none are
+constexpr const char* nodes_are_cyclic = "isomer.cyclic";  // 1 if ranks are dealt to them in turn
+constexpr const char* processors = "isomer.processors";    // that the ranks share
 
 /// The `Invitation` to oshrun's Unix socket: see `job/shared_records.hpp`.
 constexpr const char* records = "isomer.records";

@@ -8,7 +8,7 @@
 #include "job/foreign_leaks.hpp"
 #include "job/pmix_info.hpp"
 #include "job/pmix_start.hpp"
-#include "platform/signals.hpp"
+#include "platform/threads.hpp"
 #include "settings/values.hpp"
 
 namespace isomer::job::pmix {

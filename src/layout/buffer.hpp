@@ -37,7 +37,7 @@ struct Buffer {
   std::size_t size = 0;            // packed
   const Layout* layout = nullptr;  // null if the bytes simply follow `origin`
 
-  static Buffer of(ConstBytes bytes) noexcept {
+  [[gnu::always_inline]] static Buffer of(ConstBytes bytes) noexcept {
     return {const_cast<std::byte*>(bytes.data()), bytes.size()};
   }
 

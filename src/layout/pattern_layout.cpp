@@ -8,19 +8,19 @@ namespace isomer::layout {
 namespace {
 
 /// An address or an offset. It is unsigned because an origin may be null and a stride negative.
-using Place = std::uintptr_t;
+using ByteAddress = std::uintptr_t;
 
-Place stepped(Place place, std::size_t steps, std::ptrdiff_t stride) noexcept {
-  return place + steps * static_cast<Place>(stride);
+ByteAddress stepped(ByteAddress place, std::size_t steps, std::ptrdiff_t stride) noexcept {
+  return place + steps * static_cast<ByteAddress>(stride);
 }
 
 template <class Visitor>
-void visit_range(const Pattern& pattern, Place origin, std::size_t position, std::size_t size,
+void visit_range(const Pattern& pattern, ByteAddress origin, std::size_t position, std::size_t size,
                  Visitor& visitor);
 
 /// Visits some of the bytes of the one block at `place`.
 template <class Visitor>
-void visit_part_of_block(const Pattern& pattern, Place place, std::size_t position,
+void visit_part_of_block(const Pattern& pattern, ByteAddress place, std::size_t position,
                          std::size_t size, Visitor& visitor) {
   if (!pattern.inner) return visitor.take_bytes(place + position, size);
   const auto& [parts, ends] = *pattern.inner;
@@ -40,9 +40,9 @@ void visit_part_of_block(const Pattern& pattern, Place place, std::size_t positi
 
 /// Splits a range into the end of a block, whole blocks, and the start of a block.
 template <class Visitor>
-void visit_range(const Pattern& pattern, Place origin, std::size_t position, std::size_t size,
+void visit_range(const Pattern& pattern, ByteAddress origin, std::size_t position, std::size_t size,
                  Visitor& visitor) {
-  Place place = stepped(origin, 1, pattern.offset);
+  ByteAddress place = stepped(origin, 1, pattern.offset);
   if (size == pattern.size()) return visitor.take_blocks(pattern, place, pattern.count);
   if (position > 0) {
     place = stepped(place, position / pattern.block, pattern.stride);
@@ -64,11 +64,11 @@ class RunLister {
  public:
   explicit RunLister(std::vector<Run>& runs) : runs_(runs) {}
 
-  void take_bytes(Place place, std::size_t size) {
+  void take_bytes(ByteAddress place, std::size_t size) {
     runs_.push_back({static_cast<std::ptrdiff_t>(place), size, 1, 0});
   }
 
-  void take_blocks(const Pattern& pattern, Place place, std::size_t count) {
+  void take_blocks(const Pattern& pattern, ByteAddress place, std::size_t count) {
     if (!pattern.inner) {
       return runs_.push_back(
           {static_cast<std::ptrdiff_t>(place), pattern.block, count, pattern.stride});
@@ -91,12 +91,12 @@ class Copier {
  public:
   explicit Copier(const std::byte* packed) noexcept : packed_(address_of(packed)) {}
 
-  void take_bytes(Place place, std::size_t size) noexcept {
+  void take_bytes(ByteAddress place, std::size_t size) noexcept {
     copy_bytes(target(place, packed_), source(place, packed_), size);
     packed_ += size;
   }
 
-  void take_blocks(const Pattern& pattern, Place place, std::size_t count) noexcept {
+  void take_blocks(const Pattern& pattern, ByteAddress place, std::size_t count) noexcept {
     copy_run(pattern, place, packed_, count);
     packed_ += count * pattern.block;
   }
@@ -117,12 +117,14 @@ class Copier {
     std::ptrdiff_t packed_stride;
   };
 
-  static void* target(Place place, Place packed) noexcept {
+  static void* target(ByteAddress place, ByteAddress packed) noexcept {
     return reinterpret_cast<void*>(Way == Direction::pack ? packed : place);
   }
-  static const void* source(Place place, Place packed) noexcept { return target(packed, place); }
+  static const void* source(ByteAddress place, ByteAddress packed) noexcept {
+    return target(packed, place);
+  }
 
-  static void copy_run(const Pattern& pattern, Place place, Place packed,
+  static void copy_run(const Pattern& pattern, ByteAddress place, ByteAddress packed,
                        std::size_t count) noexcept {
     const auto block = static_cast<std::ptrdiff_t>(pattern.block);
     const std::size_t batch =
@@ -134,8 +136,8 @@ class Copier {
     }
   }
 
-  [[gnu::always_inline]] static void copy_block(const Pattern& pattern, Place place, Place packed,
-                                                const Copies& copies) noexcept {
+  [[gnu::always_inline]] static void copy_block(const Pattern& pattern, ByteAddress place,
+                                                ByteAddress packed, const Copies& copies) noexcept {
     if (pattern.inner) return copy_sequence(*pattern.inner, place, packed, copies);
     void* const to = target(place, packed);
     const void* const from = source(place, packed);
@@ -145,10 +147,10 @@ class Copier {
     copy_strided(to, from, strides);
   }
 
-  static void copy_sequence(const Sequence& sequence, Place origin, Place packed,
+  static void copy_sequence(const Sequence& sequence, ByteAddress origin, ByteAddress packed,
                             const Copies& copies) noexcept {
     for (const Pattern& part : sequence.parts) {
-      const Place place = stepped(origin, 1, part.offset);
+      const ByteAddress place = stepped(origin, 1, part.offset);
       if (part.count < long_run) {
         for (std::size_t index = 0; index < part.count; ++index) {
           copy_block(part, stepped(place, index, part.stride), packed + index * part.block, copies);
@@ -163,7 +165,7 @@ class Copier {
     }
   }
 
-  Place packed_;
+  ByteAddress packed_;
 };
 
 }  // namespace

@@ -21,9 +21,12 @@ struct Label {
   std::int32_t tag;
 };
 
+/// Keeps the messages of one communicator, or one kind of notification, apart from all others.
+using ContextId = std::uint64_t;
+
 /// A message's envelope or, if wildcards are allowed, a receive's pattern.
 struct Key {
-  std::uint32_t context;
+  ContextId context;
   std::int32_t source;
   std::int32_t tag;
 

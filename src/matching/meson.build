@@ -1,1 +1,6 @@
-core_sources += files('posted_queue.cpp', 'queue_table.cpp', 'unexpected_queue.cpp')
+core_sources += files(
+  'context_facts.cpp',
+  'posted_queue.cpp',
+  'queue_table.cpp',
+  'unexpected_queue.cpp',
+)

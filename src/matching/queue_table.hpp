@@ -71,9 +71,10 @@ class QueueTable {
 
   /// Multiplying by large odd numbers spreads runs of tags or sources over the top bits.
   std::size_t bucket_of(const Key& key) const noexcept {
-    const std::uint32_t mixed = static_cast<std::uint32_t>(key.tag) * 0x9E3779B1U +
-                                static_cast<std::uint32_t>(key.source) * 0x6A09E667U +
-                                key.context * 0xBB67AE85U;
+    const std::uint32_t mixed =
+        static_cast<std::uint32_t>(key.tag) * 0x9E3779B1U +
+        static_cast<std::uint32_t>(key.source) * 0x6A09E667U +
+        static_cast<std::uint32_t>(key.context ^ key.context >> 32U) * 0xBB67AE85U;
     return mixed >> shift_;
   }
 

@@ -1,65 +1,50 @@
 #include "mpi_device/device.hpp"
 
-#include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
-#include "mpi_device/backlog.hpp"
 #include "mpi_device/lanes.hpp"
+#include "mpi_device/send.hpp"
 #include "progress/wait.hpp"
-#include "rma/message.hpp"
 #include "settings/settings.hpp"
+#include "transport/active_message.hpp"
+#include "transport/shm/control_block.hpp"
 
 namespace isomer::device {
-
-Immortal<State> state;
 
 namespace {
 
 class DeviceProgress final : public ProgressSource {
-  bool poll() override {
-    const bool received = poll_lanes();
-    return (has_queued_sends() && push_queued_sends()) || received;
-  }
-
+  bool poll() override { return poll_lanes(); }
   bool polls_quickly() const noexcept override { return true; }
+  bool may_have_work() const noexcept override { return any_lane_has_packet(); }
 
-  bool may_have_work() const noexcept override {
-    return has_queued_sends() || any_lane_has_packet();
-  }
-
-  /// A short standard message is no reason to disturb a rank that computes: nobody waits for it.
+  /// An eager standard message is no reason to disturb a rank that computes: nobody waits for it.
   void ring_slow_peers() override {
     state->peers.for_each([](Peer& peer) {
-      const bool blocked = peer.first_queued != nullptr && rma::is_local(peer.rank());
-      if (blocked || peer.out.has_urgent_packet()) rma::ring(peer.rank());
+      const bool is_blocked = peer.queued_sends != 0 && peer.out.is_open();
+      if (is_blocked || peer.out.has_urgent_packet()) transport::ring(peer.process);
     });
   }
-
-  bool has_backlog() const noexcept override { return has_queued_sends(); }
 };
 Immortal<DeviceProgress> device_progress;
 
-bool is_well_formed(int sender, const Packet& packet, ConstBytes payload) noexcept {
+bool is_well_formed(ProcessId sender, const Packet& packet, ConstBytes payload) noexcept {
   using enum Packet::Kind;
-  if (packet.kind <= long_message) [[likely]] {
+  if (packet.is_message()) [[likely]] {
     return packet.envelope.shape() == matching::exact &&
-           (packet.kind != long_message || payload.size() == sizeof(rma::Offer));
+           (packet.kind != rendezvous || payload.size() == sizeof(rma::ReadyToSend));
   }
-  if (packet.kind == lane_given || packet.kind == lane_opened) return rma::is_local(sender);
-  return packet.kind <= under_budget;
+  return packet.kind < lane_given || (packet.kind <= lane_closed && processes::is_local(sender));
 }
 
-void on_channel_message(int sender, ConstBytes message) {
-  const auto packet = rma::take_header<Packet>(message);
+void on_active_message(ProcessId sender, ConstBytes message) {
+  Packet packet;
+  const auto header = transport::take_header<std::array<std::byte, Packet::wire_size>>(message);
+  std::memcpy(static_cast<void*>(&packet), header.data(), header.size());
   if (!is_well_formed(sender, packet, message)) [[unlikely]] {
     isomer::fail("refused a malformed packet from rank {}", sender);
   }
   arrive(sender, packet, message);
-  if (packet.kind <= Packet::Kind::long_message) consider_for_lane(sender);
-}
-
-void set_handlers(rma::Handler handler) {
-  rma::set_handler(rma::Topic::device_control, handler);
-  rma::set_handler(rma::Topic::device, handler);
+  if (packet.is_message()) consider_for_lane(sender);
 }
 
 }  // namespace
@@ -69,9 +54,12 @@ void start() {
     const ProgressGuard guard;
     start_lanes(settings().polling, settings().lanes);
     start_unexpected(settings().unexpected_budget);
-    set_handlers(on_channel_message);
+    transport::set_handler(transport::HandlerId::device,
+                           [](transport::Address sender, ConstBytes message) {
+                             on_active_message(sender.process, message);
+                           });
   }
-  add_progress_source(*device_progress);
+  main_engine.add(*device_progress);
 }
 
 void flush() {
@@ -89,11 +77,12 @@ void stop() {
   // Every send has left, but receives whose requests were freed may have yet to take their data.
   wait_until([] {
     const ProgressGuard guard;
-    return !poll_sources() && all_pulls_complete();
+    return !main_engine.poll_sources() && all_pulls_complete();
   });
-  remove_progress_source(*device_progress);
+  main_engine.remove(*device_progress);
   const ProgressGuard guard;
-  set_handlers([](int /*sender*/, ConstBytes /*message*/) {});
+  transport::set_handler(transport::HandlerId::device,
+                         [](transport::Address /*sender*/, ConstBytes /*message*/) {});
   stop_lanes();
   stop_unexpected();
   *state = {};

@@ -3,141 +3,227 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <deque>
 #include <utility>
 #include <vector>
 
 #include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
-#include "mpi_device/control.hpp"
-#include "mpi_device/state.hpp"
-#include "rma/node/transport.hpp"
 #include "symmetric_heap/arena.hpp"
-#include "util/error.hpp"
+#include "transport/shm/control_block.hpp"
 
 namespace isomer::device {
 namespace {
 
-/// A lane is given for good, so a greeting or two must not use one up.
+/// A greeting or two must not use a lane up.
 constexpr std::uint8_t messages_before_lane = 8;
+
+/// A lane is idle if it has had no packet while a sender without one has sent this many.
+constexpr std::uint8_t messages_before_recall = 32;
 
 constexpr unsigned packets_per_visit = 64;
 constexpr unsigned visits_between_sweeps = 64;
+
+struct InboundLane : LaneReader {
+  LaneMemory& memory() const noexcept { return *reinterpret_cast<LaneMemory*>(block.data()); }
+
+  arena::Block block;
+  Peer* peer = nullptr;  // null while it is nobody's
+
+  // A *survey* looks for idle lanes.
+  std::uint32_t taken_at_survey = 0;
+  std::uint64_t last_busy_survey = 0;
+};
+
+/// What we have heard from a sender that has no lane.
+struct Applicant {
+  std::uint8_t messages = 0;
+  std::uint64_t last_survey = 0;  // that its messages caused
+};
 
 struct Inbound final : polling::Device {
   int ranks() const noexcept override { return job::size(); }
 
   bool is_expected(const polling::Lane& lane) noexcept override {
-    const Packet& packet = static_cast<const LaneReader&>(lane).slot().packet;
+    const Packet packet = static_cast<const LaneReader&>(lane).slot().packet();
     // Somebody waits for every control packet.
-    return packet.kind > Packet::Kind::long_message ||
-           state->posted.find(packet.envelope) != nullptr;
+    return !packet.is_message() || state->posted.find(packet.envelope) != nullptr;
   }
 
-  polling::Bell& hang_bell() override {
-    bell_offset = arena::allocate(sizeof(polling::Bell));
-    return *arena::object_at<polling::Bell>(job::rank(), bell_offset);
+  polling::ReadyBits& make_ready_bits() override {
+    ready_bits = arena::Block(sizeof(polling::ReadyBits));
+    return *reinterpret_cast<polling::ReadyBits*>(ready_bits.data());
   }
 
-  std::size_t bell_offset = 0;
+  arena::Block ready_bits;
   std::unique_ptr<polling::Policy> policy;
-  std::vector<polling::Lane*> lanes;  // of fixed size, since threads read it without the lock
-  std::atomic<std::size_t> opened{0};
-  std::size_t given = 0;
+  std::deque<InboundLane> lanes;
+  std::vector<polling::Lane*> polled;  // of fixed size, since threads read it without the lock
+  std::atomic<std::size_t> polled_count{0};
   unsigned visits = 0;
-  std::array<std::uint8_t, Peers::bucket_count> messages_heard{};
+  std::uint64_t surveys = 0;
+  std::optional<ProcessId> heir;  // of the one lane that is being recalled
+  std::array<Applicant, Peers::bucket_count> applicants{};
 };
 Immortal<Inbound> inbound;
 
-polling::Lanes open_lanes() noexcept {
+polling::Lanes polled_lanes() noexcept {
   // Acquire: a lane is set up before it is counted.
-  return {inbound->lanes.data(), inbound->opened.load(std::memory_order_acquire)};
+  return {inbound->polled.data(), inbound->polled_count.load(std::memory_order_acquire)};
+}
+
+/// Relaxed: the count guards no data.
+std::atomic<std::size_t>& lanes_held_by(ProcessId sender) noexcept {
+  return transport::control_block_of(sender).lanes_held;
 }
 
 /// A sender keeps a `Peer` for each lane that it holds, so those have a cap too. At twice the
-/// receivers' cap, an all-to-all still finds a sender for every lane.
-bool try_count_lane_held_by(int sender) noexcept {
-  const std::size_t most = 2 * inbound->lanes.size();
-  std::atomic<std::size_t>& held = rma::front_door(sender).lanes_held;
-  // Relaxed: the count guards no data. It falls only at the end, so passing the cap does no harm.
-  return held.load(std::memory_order_relaxed) < most &&
-         held.fetch_add(1, std::memory_order_relaxed) < most;
+/// receivers' cap, an all-to-all still finds a sender for every lane. Receivers that race may pass
+/// it a little, which does no harm.
+bool may_have_lane(ProcessId sender) noexcept {
+  const Peer* const known = state->peers.find(sender);
+  return (known == nullptr || known->in == &no_lane) &&
+         lanes_held_by(sender).load(std::memory_order_relaxed) < 2 * inbound->polled.size();
 }
 
 /// The lane has a packet.
-void serve(polling::Lane& lane) {
-  Peer& peer = static_cast<Peer&>(lane);
+void serve(polling::Lane& polled) {
+  auto& lane = static_cast<InboundLane&>(polled);
   // Once the last posted receive is served, its owner may well be about to post the next: what
   // stays in the lane until then is copied only once.
   const bool awaited = !state->posted.empty();
   unsigned left = packets_per_visit;
   do {
-    const Slot& slot = peer.slot();
-    const ConstBytes payload = peer.payload(slot);
-    peer.out.add_credit(slot.credit);
-    arrive(peer.rank(), slot.packet, payload);
-    peer.advance(payload.size());
-  } while (--left != 0 && !(awaited && state->posted.empty()) && peer.has_packet());
+    const Slot& slot = lane.slot();
+    const ConstBytes payload = lane.payload(slot);
+    lane.peer->out.add_credit(slot.credit);
+    arrive(lane.sender, slot.packet(), payload);
+    lane.advance(payload.size());
+  } while (--left != 0 && !(awaited && state->posted.empty()) && lane.has_packet());
+}
+
+/// Takes what its sender had written by the time of the active message that we are handling.
+void empty_lane_of(const Peer& peer) {
+  for (unsigned visit = 0; visit < lane_slots && peer.in->has_packet(); ++visit) serve(*peer.in);
+}
+
+void give(InboundLane& lane, ProcessId sender) {
+  lane.peer = &state->peers.find_or_add(sender);
+  lane.peer->in = &lane;
+  lane.sender = sender;
+  lane.taken_at_survey = 0;
+  lane.last_busy_survey = inbound->surveys + 1;
+  lanes_held_by(sender).fetch_add(1, std::memory_order_relaxed);
+  post_control(sender, Packet::Kind::lane_given, lane.block.offset());
+}
+
+/// Null if all that we may have are given, or the arena is full. The inbox serves as well.
+InboundLane* vacant_lane() try {
+  const auto vacant = std::ranges::find(inbound->lanes, nullptr, &InboundLane::peer);
+  if (vacant != inbound->lanes.end()) return &*vacant;
+  const std::size_t count = inbound->lanes.size();
+  if (count == inbound->polled.size()) return nullptr;
+  arena::Block block(sizeof(LaneMemory));
+  InboundLane& lane = inbound->lanes.emplace_back();
+  lane.block = std::move(block);
+  lane.memory().ready_bits_offset = inbound->ready_bits.offset();
+  inbound->polled[count] = &lane;
+  inbound->polled_count.store(count + 1, std::memory_order_release);  // pairs with `polled_lanes`
+  return &lane;
+} catch (const Error&) {
+  return nullptr;
+}
+
+/// The lane that has been idle longest, if that is since the applicant's last survey.
+InboundLane* find_idle_lane(Applicant& applicant) noexcept {
+  const std::uint64_t since = std::exchange(applicant.last_survey, ++inbound->surveys);
+  for (InboundLane& lane : inbound->lanes) {
+    const bool was_busy = std::exchange(lane.taken_at_survey, lane.taken()) != lane.taken();
+    if (was_busy || !lane.is_open() || lane.has_packet()) lane.last_busy_survey = inbound->surveys;
+  }
+  const auto idlest = std::ranges::min_element(inbound->lanes, {}, &InboundLane::last_busy_survey);
+  return idlest != inbound->lanes.end() && idlest->last_busy_survey <= since ? &*idlest : nullptr;
+}
+
+// The sender's steps.
+
+void change_to_lane(Peer& receiver, std::size_t offset) {
+  empty_lane_of(receiver);  // its packets may carry credit for an earlier lane of ours
+  post_control(receiver.process, Packet::Kind::lane_opened);
+  LaneMemory& memory = *arena::object_at<LaneMemory>(receiver.process, offset);
+  receiver.out.open(memory, receiver.process);
+  if (memory.ready_bits_offset != 0) {
+    receiver.ready_bits =
+        arena::object_at<polling::ReadyBits>(receiver.process, memory.ready_bits_offset);
+  }
+  receiver.update_directness();
+}
+
+void change_from_lane(Peer& receiver) {
+  post_control(receiver.process, Packet::Kind::lane_closed);
+  receiver.out = {};
+  receiver.ready_bits = nullptr;
+  receiver.update_directness();
+}
+
+// The receiver's.
+
+void start_polling(InboundLane& lane) {
+  lane.open(lane.memory());
+  inbound->policy->on_lane_opened(polled_lanes());
+}
+
+void pass_on_lane_of(Peer& sender) {
+  empty_lane_of(sender);
+  auto& lane = static_cast<InboundLane&>(*std::exchange(sender.in, &no_lane));
+  lane.close();
+  lane.peer = nullptr;
+  lanes_held_by(sender.process).fetch_sub(1, std::memory_order_relaxed);
+  const auto heir = std::exchange(inbound->heir, std::nullopt);
+  if (heir && may_have_lane(*heir)) give(lane, *heir);
 }
 
 }  // namespace
 
 void start_lanes(std::string_view policy, std::size_t most) {
   inbound->policy = polling::make_policy(policy, *inbound);
-  inbound->lanes.resize(std::min(most, job::local_ranks().size() - 1));
+  inbound->polled.resize(std::min(most, processes::local().size() - 1));
 }
 
 void stop_lanes() {
-  inbound->opened = 0;
-  inbound->given = 0;
-  rma::front_door(job::rank()).lanes_held = 0;
+  inbound->polled_count = 0;
+  lanes_held_by(processes::self()) = 0;
   inbound->policy.reset();
-  if (inbound->bell_offset != 0) arena::release(std::exchange(inbound->bell_offset, 0));
-  state->peers.for_each([](const Peer& peer) {
-    if (peer.lane_offset != 0) arena::release(peer.lane_offset);
-  });
+  inbound->ready_bits = {};
+  inbound->lanes.clear();
 }
 
-void consider_for_lane(int sender) {
-  if (inbound->given == inbound->lanes.size() || !rma::is_local(sender)) return;
-  std::uint8_t& heard = inbound->messages_heard[Peers::bucket_of(sender)];
-  if (++heard < messages_before_lane) return;
-  heard = 0;
-  const Peer* const known = state->peers.find(sender);
-  if ((known != nullptr && known->lane_offset != 0) || !try_count_lane_held_by(sender)) return;
-  std::size_t offset = 0;
-  try {
-    offset = arena::allocate(sizeof(LaneMemory));
-  } catch (const Error&) {
-    return;  // the inbox serves as well
-  }
+void consider_for_lane(ProcessId sender) {
+  if (!processes::is_local(sender)) return;
+  Applicant& applicant = inbound->applicants[Peers::bucket_of(sender)];
+  if (++applicant.messages % messages_before_lane != 0 || !may_have_lane(sender)) return;
+  if (InboundLane* const lane = vacant_lane()) return give(*lane, sender);
+  if (applicant.messages % messages_before_recall != 0 || inbound->heir) return;
+  const InboundLane* const idle = find_idle_lane(applicant);
+  if (idle == nullptr) return;
+  inbound->heir = sender;
+  post_control(idle->sender, Packet::Kind::lane_recalled);
+  transport::ring(idle->sender);  // it may be computing, and nobody waits for this
+}
+
+void on_lane_packet(ProcessId sender, const Packet& packet) {
   Peer& peer = state->peers.find_or_add(sender);
-  peer.lane_offset = offset;
-  arena::object_at<LaneMemory>(job::rank(), peer.lane_offset)->bell_offset = inbound->bell_offset;
-  ++inbound->given;
-  send_control(sender, Packet::Kind::lane_given, peer.lane_offset);
-}
-
-void change_to_lane(int receiver, std::size_t offset) {
-  send_control(receiver, Packet::Kind::lane_opened);
-  Peer& peer = state->peers.find_or_add(receiver);
-  LaneMemory& memory = *arena::object_at<LaneMemory>(receiver, offset);
-  peer.out.open(memory);
-  if (memory.bell_offset != 0) {
-    peer.bell = arena::object_at<polling::Bell>(receiver, memory.bell_offset);
+  switch (packet.kind) {
+    case Packet::Kind::lane_given: return change_to_lane(peer, packet.token);
+    case Packet::Kind::lane_opened: return start_polling(static_cast<InboundLane&>(*peer.in));
+    case Packet::Kind::lane_recalled: change_from_lane(peer); break;
+    default: pass_on_lane_of(peer);
   }
-  peer.update_directness();
-}
-
-void start_polling_lane(int sender) {
-  Peer& peer = state->peers.find_or_add(sender);
-  peer.in().open(*arena::object_at<LaneMemory>(job::rank(), peer.lane_offset));
-  const std::size_t position = open_lanes().size();
-  inbound->lanes[position] = &peer;
-  inbound->opened.store(position + 1, std::memory_order_release);  // pairs with `open_lanes`
+  state->peers.tidy(peer);
 }
 
 bool poll_lanes() {
-  const polling::Lanes lanes = open_lanes();
+  const polling::Lanes lanes = polled_lanes();
   polling::Lane* const chosen = inbound->policy->next(lanes);
   if (chosen == nullptr) return false;
   serve(*chosen);
@@ -150,9 +236,9 @@ bool poll_lanes() {
 }
 
 bool any_lane_has_packet() noexcept {
-  return std::ranges::any_of(open_lanes(), &polling::Lane::has_packet);
+  return std::ranges::any_of(polled_lanes(), &polling::Lane::has_packet);
 }
 
-std::size_t lanes_given() noexcept { return inbound->given; }
+std::size_t lanes_given() noexcept { return inbound->lanes.size(); }
 
 }  // namespace isomer::device

@@ -1,12 +1,22 @@
-// Giving out lanes and polling them. Called under the progress lock.
+// Giving out lanes, taking them back, and polling them. Called under the progress lock.
 //
-// A sender changes from the request channel to a lane in three steps. The receiver gives it one.
-// The sender says through the channel that it has opened it, and from then on writes to the lane
-// alone. The receiver polls the lane only after it has heard that, so no message overtakes another.
+// A receiver has a few lanes, and gives them to the first senders that it hears from often. When
+// all are given, one that has gone idle passes to a sender that is busy. Each change takes control
+// packets, which travel as active messages, in order with the sender's other active messages. So no
+// message overtakes another:
+//
+//     receiver                        sender
+//              ---- lane_given ---->  writes only to the lane from now on
+//     polls it <--- lane_opened ----
+//                     ...
+//              --- lane_recalled -->  sends only active messages from now on
+//     empties it <- lane_closed ----
 #pragma once
 
 #include <cstddef>
 #include <string_view>
+
+#include "mpi_device/packet.hpp"
 
 namespace isomer::device {
 
@@ -14,10 +24,11 @@ namespace isomer::device {
 void start_lanes(std::string_view policy, std::size_t most);
 void stop_lanes();
 
-/// A message from `sender` has come through the channel. A few of them earn it a lane.
-void consider_for_lane(int sender);
-void change_to_lane(int receiver, std::size_t offset);
-void start_polling_lane(int sender);
+/// A message from `sender` has come as an active message. A few of them earn it a lane.
+void consider_for_lane(ProcessId sender);
+
+/// For the four packets above.
+void on_lane_packet(ProcessId sender, const Packet& packet);
 
 /// Serves the lane that the policy chooses, and says whether there was one.
 bool poll_lanes();

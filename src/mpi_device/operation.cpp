@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "matching/context_facts.hpp"
+
 namespace isomer::device {
 namespace {
 
@@ -22,9 +24,9 @@ void Operation::describe(Awaited& awaited) const {
   if (kind_ == Kind::receive)
     return describe_receive(static_cast<const Receive*>(this)->key, awaited);
   if (kind_ != Kind::send) return;
-  const auto& [rank, envelope, data, stamp] = static_cast<const Send*>(this)->message;
+  const auto& [receiver, envelope, data, signature] = static_cast<const Send*>(this)->message;
   const ContextFacts facts = facts_of_context(envelope.context, envelope.source);
-  awaited = {"the receipt of " + name_of_message(envelope, facts), {rank}};
+  awaited = {"the receipt of " + name_of_message(envelope, facts), {receiver}};
 }
 
 }  // namespace isomer::device

@@ -7,20 +7,24 @@
 #include "layout/buffer.hpp"
 #include "matching/posted_queue.hpp"
 #include "mpi_device/packet.hpp"
-#include "progress/done_flag.hpp"
+#include "progress/completion.hpp"
 #include "progress/wait.hpp"
 #include "rma/pull.hpp"
+#include "transport/backlog.hpp"
 
 namespace isomer::device {
 
-/// Completing only sets a flag, so the helper may do it: all that follows is the owner's work.
-class Operation : public DoneFlag {
+/// Completing only sets its counter, so any thread may do it: all that follows is the owner's work.
+class Operation {
  public:
   enum class Kind : std::uint8_t { other, send, receive };
 
   explicit Operation(Kind kind = Kind::other) noexcept : kind_(kind) {}
   Operation(const Operation&) = delete;
   Operation& operator=(const Operation&) = delete;
+
+  bool is_complete() const noexcept { return completions_.has_reached(1); }
+  void complete() noexcept { completions_.set(1); }
 
   [[gnu::always_inline]] void wait() const {
     wait_until([this] { return is_complete(); }, [this](Awaited& awaited) { describe(awaited); });
@@ -29,6 +33,7 @@ class Operation : public DoneFlag {
   void describe(Awaited& awaited) const;
 
  private:
+  Counter completions_;
   Kind kind_;
 };
 
@@ -39,24 +44,24 @@ enum class Mode : std::uint8_t { standard, synchronous };
 
 /// A message to send. The envelope's source is the sender's rank within the context.
 struct Outgoing {
-  int rank;  // the receiver's, in the job
+  ProcessId receiver;
   Key envelope;
   layout::Buffer data;
-  std::uint64_t stamp = 0;  // goes with the message, for checks
+  std::uint64_t signature = 0;  // of its type, which goes with it for checks
 };
 
-struct Send final : Operation, rma::Completion {
+struct Send final : Operation, Callback, transport::PendingSend {
   Send(const Outgoing& outgoing, Mode send_mode) noexcept
       : Operation(Kind::send), message(outgoing), mode(send_mode) {}
 
-  void on_transferred() override;
+  void on_complete() override;
+  Step try_step() override;
 
   Outgoing message;
   Mode mode;
   bool owner_waits = false;
   bool offered = false;
-  rma::Offer offer{};
-  Send* next_queued = nullptr;
+  rma::ReadyToSend offer{};
 };
 
 /// What a receive or a probe has matched.
@@ -66,7 +71,7 @@ struct Match {
   std::size_t size;  // as sent, which may be more than the receive had room for
 };
 
-struct Receive final : Operation, rma::Completion, matching::Posted {
+struct Receive final : Operation, Callback, matching::Posted {
   enum class Stage : std::uint8_t { posted, matched, cancelled };
 
   // The links are left for posting to set.
@@ -75,12 +80,12 @@ struct Receive final : Operation, rma::Completion, matching::Posted {
     key = pattern;
   }
 
-  void on_transferred() override;
+  void on_complete() override;
 
   layout::Buffer into;
   Match match{matching::any_source, matching::any_tag, 0};
   Stage stage = Stage::posted;
-  std::uint64_t stamp;  // the message's, once matched
+  std::uint64_t signature;  // the message's, once matched
 };
 
 }  // namespace isomer::device

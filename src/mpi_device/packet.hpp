@@ -1,11 +1,11 @@
-// What the device sends, through a lane or through the request channel alike.
+// What the device sends, through a lane or as an active message alike.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "matching/key.hpp"
-#include "rma/channel.hpp"
+#include "transport/active_message.hpp"
 
 namespace isomer::device {
 
@@ -13,36 +13,40 @@ using matching::Key;
 
 /// The longest message that travels in its packet on a node. Between nodes the model may allow
 /// more.
-constexpr std::size_t short_limit = rma::max_payload;
+constexpr std::size_t eager_limit = transport::max_payload;
 
 /// A payload of this size takes no room beyond its envelope's, in a lane or while unexpected.
-constexpr std::size_t tiny_limit = 32;
+constexpr std::size_t inline_limit = 32;
 
-/// The header. In a lane, `size` bytes of payload go with it; the channel knows its own sizes.
+/// The header. Its payload's size is known to the way that carries it.
 struct Packet {
-  enum class Kind : std::uint16_t {
+  enum class Kind : std::uint8_t {
     // Messages, which keep their order.
-    short_message,      // the payload is the data, and `token` the stamp
-    short_synchronous,  // the data; the receiver returns `token` once it has matched
-    long_message,       // the payload is an `rma::Offer`, and `token` the stamp
+    eager,              // the payload is the data, and `token` its signature
+    eager_synchronous,  // the data; the receiver returns `token` once it has matched
+    rendezvous,         // the payload is an `rma::ReadyToSend`, and `token` the signature
     // Control.
-    matched,      // returns the `token` of a short synchronous message
-    lane_given,   // `token` is the lane's offset in the giver's arena
-    lane_opened,  // follows the sender's last message through the channel
-    over_budget,  // asks for the long protocol
+    matched,      // returns the `token` of an eager synchronous message
+    over_budget,  // asks for rendezvous
     under_budget,
+    // Those of lanes.hpp.
+    lane_given,  // `token` is the lane's offset in the giver's arena
+    lane_opened,
+    lane_recalled,
+    lane_closed,
   };
 
-  Key envelope{};
-  std::uint16_t size = 0;
-  Kind kind = Kind::short_message;
-  std::uint64_t token = 0;
+  /// An active message leaves out the last padding, so that more payload fits an inbox's slot.
+  static constexpr std::size_t wire_size = 28;
 
-  static Packet short_of(const Key& envelope, std::size_t size, std::uint64_t stamp = 0) noexcept {
-    return {envelope, static_cast<std::uint16_t>(size), Kind::short_message, stamp};
-  }
+  bool is_message() const noexcept { return kind <= Kind::rendezvous; }
+  ConstBytes on_the_wire() const noexcept { return bytes_of(*this).first(wire_size); }
+
+  Key envelope{};
+  std::uint64_t token = 0;
+  Kind kind = Kind::eager;
 };
 
-static_assert(short_limit <= UINT16_MAX && sizeof(Packet) <= rma::max_header);
+static_assert(offsetof(Packet, kind) < Packet::wire_size && eager_limit <= UINT16_MAX);
 
 }  // namespace isomer::device

@@ -21,23 +21,24 @@ constexpr unsigned receives_between_polls = 64;
 }
 
 [[gnu::always_inline]] inline bool packet_comes_soon(Peer& peer, std::size_t room) noexcept {
-  const LaneReader& lane = peer.in();
+  const LaneReader& lane = *peer.in;
   const Slot& slot = lane.slot();
-  const std::uint32_t awaited = lane.taken() + 1;
-  unsigned looks = progress_lock.is_shared() || looks_before_polling == 0 ? 1 : looks_at_lane;
-  // Acquire: the packet was written before its sequence number.
-  while (slot.sequence.load(std::memory_order_acquire) != awaited) {
-    if (--looks == 0) return false;
+  const std::uint8_t lap = lap_of(lane.taken());
+  unsigned looks = 0;
+  const auto has_come = [&] {
+    // Acquire: the packet was written before its signal.
+    if (slot.lap.load(std::memory_order_acquire) == lap) return true;
     peer.out.claim_next_payload();
-    if (room > tiny_limit && looks_at_lane - looks > looks_for_a_near_packet)
-      lane.prefetch_payload();
-  }
-  return true;
+    if (room > inline_limit && ++looks > looks_for_a_near_packet) lane.prefetch_payload();
+    return false;
+  };
+  // Other threads may need the lock that we hold.
+  return watch(has_come, calls_are_concurrent() || looks_before_polling == 0 ? 1 : looks_at_lane);
 }
 
-/// Takes a short message straight from its sender's lane, with no receive posted. All that can be
+/// Takes an eager message straight from its sender's lane, with no receive posted. All that can be
 /// decided beforehand is, so that little is left to do when the packet comes.
-[[gnu::always_inline]] inline bool try_receive_from_lane(int sender, const Key& pattern,
+[[gnu::always_inline]] inline bool try_receive_from_lane(ProcessId sender, const Key& pattern,
                                                          const layout::Buffer& into, Match& match) {
   const ProgressGuard guard;
   if (++state->receives_without_poll == receives_between_polls) [[unlikely]] {
@@ -45,20 +46,20 @@ constexpr unsigned receives_between_polls = 64;
     return false;
   }
   Peer* const peer = state->peers.find(sender);
-  if (peer == nullptr || !peer->in().is_open() || !is_first_in_line(pattern) ||
+  if (peer == nullptr || !peer->in->is_open() || !is_first_in_line(pattern) ||
       !packet_comes_soon(*peer, into.size)) {
     return false;
   }
-  const Slot& slot = peer->slot();
-  const Packet& packet = slot.packet;
-  if (packet.kind != Packet::Kind::short_message || !pattern.matches(packet.envelope) ||
-      packet.size > into.size) [[unlikely]] {
+  const Slot& slot = peer->in->slot();
+  const Key& envelope = slot.header.envelope;
+  if (slot.kind != Packet::Kind::eager || !pattern.matches(envelope) || slot.size > into.size)
+      [[unlikely]] {
     return false;
   }
-  match = {packet.envelope.source, packet.envelope.tag, packet.size};
-  rma::unpack_handed(into, 0, peer->payload(slot));
+  match = {envelope.source, envelope.tag, slot.size};
+  transport::read_written(into, 0, peer->in->payload(slot));
   peer->out.add_credit(slot.credit);
-  peer->advance(match.size);
+  peer->in->advance(match.size);
   return true;
 }
 
@@ -76,7 +77,7 @@ void start(Receive& receive) {
   start_locked(receive);
 }
 
-Match receive_and_wait(int sender, const Key& pattern, const layout::Buffer& into) {
+Match receive_and_wait(ProcessId sender, const Key& pattern, const layout::Buffer& into) {
   send_held_messages();
   Match match{};
   if (try_receive_from_lane(sender, pattern, into, match)) [[likely]] {

@@ -22,8 +22,8 @@ namespace isomer::device {
 
 void start(Receive& receive);
 
-/// `sender` is the rank in the job that the pattern's source stands for, or `any_source`.
-Match receive_and_wait(int sender, const Key& pattern, const layout::Buffer& into);
+/// `sender` is the process that the pattern's source stands for, or `any_source`.
+Match receive_and_wait(ProcessId sender, const Key& pattern, const layout::Buffer& into);
 
 /// Completes a receive as cancelled, unless it has matched.
 void cancel(Receive& receive);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "checks/enabled.hpp"
+#include "matching/context_facts.hpp"
 #include "mpi_device/arrival.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
@@ -21,19 +22,19 @@ struct Store {
 };
 Immortal<Store> store;
 
-void charge(int sender, std::size_t size) {
+void charge(ProcessId sender, std::size_t size) {
   store->bytes += size;
   if (store->bytes > store->budget && store->told_over_budget.insert(sender).second) {
-    send_control(sender, Packet::Kind::over_budget);
+    post_control(sender, Packet::Kind::over_budget);
   }
 }
 
-/// Senders go short again only at half of the budget, so that they are not told at every message.
+/// Senders go eagerly again only at half of the budget, so that they are not told at every message.
 void refund(std::size_t size) {
   store->bytes -= size;
   if (store->told_over_budget.empty() || store->bytes > store->budget / 2) return;
-  for (const int sender : std::exchange(store->told_over_budget, {})) {
-    send_control(sender, Packet::Kind::under_budget);
+  for (const ProcessId sender : std::exchange(store->told_over_budget, {})) {
+    post_control(sender, Packet::Kind::under_budget);
   }
 }
 
@@ -44,12 +45,12 @@ void free_message(Message& message) {
 }
 
 /// Without checks, only of the first message whose sender waits.
-void warn_of_unreceived(int sender, const Packet& packet) {
+void warn_of_unreceived(ProcessId sender, const Packet& packet) {
   constexpr std::size_t most_named = 10;
   const Key& envelope = packet.envelope;
   std::string message = fmt::format("a message from rank {} with tag {}", sender, envelope.tag);
   if (!checks::enabled) {
-    if (packet.kind == Packet::Kind::short_message || store->warnings++ != 0) return;
+    if (packet.kind == Packet::Kind::eager || store->warnings++ != 0) return;
   } else if (const std::size_t earlier = store->warnings++; earlier < most_named) {
     const ContextFacts facts = facts_of_context(envelope.context, 0);
     if (facts.is_internal) message = fmt::format("rank {}'s step of a collective", sender);
@@ -61,22 +62,22 @@ void warn_of_unreceived(int sender, const Packet& packet) {
   report("MPI_Finalize", message + " was never received");
 }
 
-void drop(int sender, const Packet& packet, ConstBytes payload) {
+void drop(ProcessId sender, const Packet& packet, ConstBytes payload) {
   warn_of_unreceived(sender, packet);
-  if (packet.kind == Packet::Kind::short_message) return;
-  static struct Nobody final : rma::Completion {
-    void on_transferred() override {}
+  if (packet.kind == Packet::Kind::eager) return;
+  static struct Nobody final : Callback {
+    void on_complete() override {}
   } nobody;
-  if (packet.kind == Packet::Kind::short_synchronous) return acknowledge(sender, packet.token);
-  rma::pull(sender, load_unaligned<rma::Offer>(payload.data()), {}, nobody);
+  if (packet.kind == Packet::Kind::eager_synchronous) return acknowledge(sender, packet.token);
+  rma::pull(sender, load_unaligned<rma::ReadyToSend>(payload.data()), {}, nobody);
 }
 
 }  // namespace
 
 Match Message::match() const noexcept {
-  const bool is_long = packet.kind == Packet::Kind::long_message;
+  const bool is_long = packet.kind == Packet::Kind::rendezvous;
   return {packet.envelope.source, packet.envelope.tag,
-          is_long ? load_unaligned<rma::Offer>(tiny.data()).size : size};
+          is_long ? load_unaligned<rma::ReadyToSend>(inline_payload.data()).size : size};
 }
 
 void start_unexpected(std::size_t budget) noexcept {
@@ -86,17 +87,17 @@ void start_unexpected(std::size_t budget) noexcept {
 
 void stop_unexpected() noexcept { store->pool.clear(); }
 
-void keep_unexpected(int sender, const Packet& packet, ConstBytes payload) {
+void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload) {
   if (store->refusing) return drop(sender, packet, payload);
   Message& message = *new (store->pool.take()) Message;
   message.sender = sender;
   message.size = static_cast<std::uint32_t>(payload.size());
   message.packet = packet;
-  if (payload.size() > tiny_limit) {
+  if (payload.size() > inline_limit) {
     message.large.reset(new std::byte[payload.size()]);
     charge(sender, payload.size());
   }
-  copy_bytes(message.large ? message.large.get() : message.tiny.data(), payload);
+  copy_bytes(message.large ? message.large.get() : message.inline_payload.data(), payload);
   state->unexpected.add(message, packet.envelope);
 }
 

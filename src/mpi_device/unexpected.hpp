@@ -12,20 +12,22 @@
 namespace isomer::device {
 
 struct Message : matching::Unexpected {
-  ConstBytes payload() const noexcept { return {large ? large.get() : tiny.data(), size}; }
+  ConstBytes payload() const noexcept {
+    return {large ? large.get() : inline_payload.data(), size};
+  }
   Match match() const noexcept;
 
-  int sender;  // in the job
+  ProcessId sender;
   std::uint32_t size;
   Packet packet;
-  std::array<std::byte, tiny_limit> tiny;
+  std::array<std::byte, inline_limit> inline_payload;
   std::unique_ptr<std::byte[]> large;  // NOLINT(modernize-avoid-c-arrays): not zeroed
 };
 
 void start_unexpected(std::size_t budget) noexcept;
 void stop_unexpected() noexcept;
 
-void keep_unexpected(int sender, const Packet& packet, ConstBytes payload);
+void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload);
 
 /// Delivers and frees a message that has been removed from the queue.
 void deliver_unexpected(Receive& receive, Message& message);

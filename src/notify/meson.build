@@ -1,1 +1,1 @@
-core_sources += files('mailbox.cpp')
+core_sources += files('queue.cpp')

@@ -14,13 +14,13 @@ bool membarrier(int command) noexcept { return syscall(SYS_membarrier, command, 
 void BiasedLock::bias() noexcept {
   // Registering takes microseconds while the process has one thread, and milliseconds later.
   if (!membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)) return;
-  const std::lock_guard no_helper(mutex_);
+  const std::lock_guard nobody_inside(mutex_);
   shared_ = false;
   needs_mutex_ = false;
 }
 
 void BiasedLock::share() noexcept {
-  const std::lock_guard no_helper(mutex_);
+  const std::lock_guard nobody_inside(mutex_);
   shared_ = true;
   needs_mutex_ = true;
 }
@@ -35,7 +35,7 @@ void BiasedLock::enter_mutex() noexcept {
   mutex_.lock();
 }
 
-bool BiasedLock::enter_as_helper() noexcept {
+bool BiasedLock::try_enter_from_outside() noexcept {
   if (!mutex_.try_lock()) return false;
   if (is_shared()) return true;
   // The first look is only a hint that saves interrupting a program which is plainly inside.
@@ -46,11 +46,11 @@ bool BiasedLock::enter_as_helper() noexcept {
     // Acquire: pairs with the program's leaving.
     if (fenced && !program_inside_.load(std::memory_order_acquire)) return true;
   }
-  leave_as_helper();
+  leave_from_outside();
   return false;
 }
 
-void BiasedLock::leave_as_helper() noexcept {
+void BiasedLock::leave_from_outside() noexcept {
   // Release: a program that goes without the mutex still sees what we did inside.
   needs_mutex_.store(is_shared(), std::memory_order_release);
   mutex_.unlock();

@@ -1,4 +1,14 @@
-// A lock between the program and the helper thread that costs the program two plain stores.
+// A lock between the program and the progress threads that costs the program two plain stores.
+//
+// It is Dekker's handshake: each side raises its flag and then looks at the other's, so at least
+// one of them sees that it is not alone. That needs a fence between the store and the load. The
+// program takes this lock for every message and a progress thread seldom, so the progress thread
+// pays for both: `membarrier` makes the kernel run a fence on the program's core.
+//
+//     program                        progress thread
+//     program_inside = true          locks the mutex; needs_mutex = true
+//     (no fence)                     membarrier()
+//     if needs_mutex: use the mutex  if program_inside: back off
 #pragma once
 
 #include <atomic>
@@ -8,8 +18,7 @@
 
 namespace isomer {
 
-/// Dekker's handshake with a lopsided fence: the program only keeps the compiler from reordering,
-/// and a helper pays for both with `membarrier`. Once shared, it is an ordinary mutex.
+/// Once shared among the program's threads, it is an ordinary mutex.
 /// It is not recursive.
 class alignas(false_sharing_range) BiasedLock {
  public:
@@ -37,31 +46,16 @@ class alignas(false_sharing_range) BiasedLock {
     bool biased_;
   };
 
-  /// For fast paths, which then make no call: holds the lock only if that takes no mutex.
-  class QuickGuard {
+  /// Holds the lock unless somebody is inside. Only so may a progress thread take it.
+  class TryGuard {
    public:
-    [[gnu::always_inline]] explicit QuickGuard(BiasedLock& lock) noexcept
-        : lock_(lock), held_(lock.enter_biased()) {}
-    [[gnu::always_inline]] ~QuickGuard() { lock_.leave_biased(); }
-    QuickGuard(const QuickGuard&) = delete;
-    QuickGuard& operator=(const QuickGuard&) = delete;
-
-    explicit operator bool() const noexcept { return held_; }
-
-   private:
-    BiasedLock& lock_;
-    bool held_;
-  };
-
-  /// Holds the lock for a helper thread, unless somebody is inside.
-  class HelperGuard {
-   public:
-    explicit HelperGuard(BiasedLock& lock) noexcept : lock_(lock), held_(lock.enter_as_helper()) {}
-    ~HelperGuard() {
-      if (held_) lock_.leave_as_helper();
+    explicit TryGuard(BiasedLock& lock) noexcept
+        : lock_(lock), held_(lock.try_enter_from_outside()) {}
+    ~TryGuard() {
+      if (held_) lock_.leave_from_outside();
     }
-    HelperGuard(const HelperGuard&) = delete;
-    HelperGuard& operator=(const HelperGuard&) = delete;
+    TryGuard(const TryGuard&) = delete;
+    TryGuard& operator=(const TryGuard&) = delete;
 
     explicit operator bool() const noexcept { return held_; }
 
@@ -82,21 +76,22 @@ class alignas(false_sharing_range) BiasedLock {
  private:
   [[gnu::always_inline]] bool enter_biased() noexcept {
     program_inside_.store(true, std::memory_order_relaxed);
-    // The helper's membarrier turns this into a full fence whenever one is needed.
+    // The progress thread's membarrier turns this into a full fence whenever one is needed.
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    // Acquire: pairs with a helper's leaving.
+    // Acquire: pairs with a progress thread's leaving.
     return !needs_mutex_.load(std::memory_order_acquire);
   }
-  // Release: a helper that sees us gone also sees what we did inside, now or on earlier visits.
+  // Release: a progress thread that sees us gone also sees what we did inside, now or on earlier
+  // visits.
   [[gnu::always_inline]] void leave_biased() noexcept {
     program_inside_.store(false, std::memory_order_release);
   }
   void enter_mutex() noexcept;
-  bool enter_as_helper() noexcept;
-  void leave_as_helper() noexcept;
+  bool try_enter_from_outside() noexcept;
+  void leave_from_outside() noexcept;
 
   std::atomic<bool> program_inside_{false};
-  std::atomic<bool> needs_mutex_{true};  // shared, or a helper is at the door or inside
+  std::atomic<bool> needs_mutex_{true};  // shared, or a progress thread is entering or inside
   std::atomic<bool> shared_{true};
   std::mutex mutex_;
 };

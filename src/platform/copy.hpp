@@ -46,9 +46,12 @@ void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noex
   if (size == 8) [[likely]] {
     std::memmove(to, from, 8);
   } else if (size > 32) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnonnull"  // GCC sees a null source before it sees its size of 0
     // glibc ends its streaming copies with a store fence.
     is_slow_for_glibc(to, from, size) ? copy_or_move(to, from, size)
                                       : void(std::memmove(to, from, size));
+#pragma GCC diagnostic pop
   } else if (size > 16) {
     copy_both_ends<SixteenBytes>(to, from, size);
   } else if (size > 8) {
@@ -66,7 +69,7 @@ void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noex
   }
 }
 
-inline void copy_bytes(void* to, ConstBytes from) noexcept {
+[[gnu::always_inline]] inline void copy_bytes(void* to, ConstBytes from) noexcept {
   copy_bytes(to, from.data(), from.size());
 }
 

@@ -5,5 +5,7 @@ core_sources += files(
   'memory_limits.cpp',
   'replace_file.cpp',
   'strided_avx2.cpp',
+  'threads.cpp',
+  'topology.cpp',
   'unix_socket.cpp',
 )

@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "platform/descriptor.hpp"
-#include "platform/signals.hpp"
+#include "platform/threads.hpp"
 #include "util/error.hpp"
 
 namespace isomer {

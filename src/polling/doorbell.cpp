@@ -10,22 +10,19 @@
 namespace isomer::polling {
 namespace {
 
-class Doorbell final : public Policy {
+class DoorbellPolicy final : public Policy {
  public:
-  explicit Doorbell(Device& device) : bell_(device.hang_bell()) {}
+  explicit DoorbellPolicy(Device& device) : ready_bits_(device.make_ready_bits()) {}
 
  private:
-  Lane* next(Lanes lanes) noexcept override {
-    if (known_lanes_ != lanes.size()) [[unlikely]] {
-      learn(lanes);
-    }
+  Lane* next(Lanes /*lanes*/) noexcept override {
     // Only a bit that is news is worth taking the line from the senders. Acquire: pairs with
     // `ring`.
-    if ((bell_.rung.load(std::memory_order_relaxed) & ~heard_) != 0) {
-      heard_ |= bell_.rung.exchange(0, std::memory_order_acquire);
+    if ((ready_bits_.rung.load(std::memory_order_relaxed) & ~heard_) != 0) {
+      heard_ |= ready_bits_.rung.exchange(0, std::memory_order_acquire);
     }
     while (heard_ != 0) {
-      const unsigned bit = (turn_ + std::countr_zero(std::rotr(heard_, turn_))) % Bell::bits;
+      const unsigned bit = (turn_ + std::countr_zero(std::rotr(heard_, turn_))) % ReadyBits::bits;
       for (Lane* const lane : lanes_by_bit_[bit]) {
         if (!lane->has_packet()) continue;
         turn_ = static_cast<int>(bit + 1);
@@ -38,23 +35,22 @@ class Doorbell final : public Policy {
   }
 
   /// A sender may have rung before its lane was opened here.
-  [[gnu::cold]] void learn(Lanes lanes) {
-    for (Lane* const lane : lanes.subspan(known_lanes_)) {
-      const unsigned bit = Bell::bit_of(lane->sender);
+  void on_lane_opened(Lanes lanes) override {
+    lanes_by_bit_ = {};
+    for (Lane* const lane : lanes) {
+      const unsigned bit = ReadyBits::bit_of(lane->sender);
       lanes_by_bit_[bit].push_back(lane);
       heard_ |= std::uint64_t{1} << bit;
     }
-    known_lanes_ = lanes.size();
   }
 
-  Bell& bell_;
+  ReadyBits& ready_bits_;
   std::uint64_t heard_ = 0;  // a bit stays here until its lanes are found empty
   int turn_ = 0;
-  std::size_t known_lanes_ = 0;
-  std::array<std::vector<Lane*>, Bell::bits> lanes_by_bit_;
+  std::array<std::vector<Lane*>, ReadyBits::bits> lanes_by_bit_;
 };
 
-const Registration doorbell("doorbell", construct<Doorbell>);
+const Registration doorbell("doorbell", construct<DoorbellPolicy>);
 
 }  // namespace
 }  // namespace isomer::polling

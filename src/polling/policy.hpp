@@ -13,8 +13,10 @@ namespace isomer::polling {
 /// A lane as a policy sees it. Its owner moves it on under the progress lock; the members are
 /// atomic for threads that look without that lock, to whom the answer is only a hint.
 struct Lane {
-  std::atomic<const std::atomic<std::uint32_t>*> signal{nullptr};  // of the next slot
-  std::atomic<std::uint32_t> awaited{1};  // what that signal holds once the slot is filled
+  static constexpr std::atomic<std::uint8_t> never_set{0};
+
+  std::atomic<const std::atomic<std::uint8_t>*> signal{&never_set};  // of the next slot
+  std::atomic<std::uint8_t> awaited{1};  // what that signal holds once the slot is filled
   int sender = 0;
 
   [[gnu::always_inline]] bool has_packet() const noexcept {
@@ -24,11 +26,11 @@ struct Lane {
   }
 };
 
-/// In the order in which they were opened. A lane keeps its position.
+/// In the order in which they were first given. A lane keeps its position, though not its sender.
 using Lanes = std::span<Lane* const>;
 
 /// A word in shared memory, in which a sender sets its bit after each packet.
-struct Bell {
+struct ReadyBits {
   static constexpr unsigned bits = 64;
   static unsigned bit_of(int sender) noexcept { return static_cast<unsigned>(sender) % bits; }
 
@@ -49,7 +51,7 @@ class Device {
   virtual bool is_expected(const Lane& lane) noexcept = 0;
 
   /// For a policy's constructor: makes this rank's senders ring.
-  virtual Bell& hang_bell() = 0;
+  virtual ReadyBits& make_ready_bits() = 0;
 
  protected:
   ~Device() = default;
@@ -66,6 +68,9 @@ class Policy {
 
   /// A lane that has a packet, or null if none has. The device then takes one or more from it.
   virtual Lane* next(Lanes lanes) noexcept = 0;
+
+  /// A lane has been opened, for the first time or for another sender.
+  virtual void on_lane_opened(Lanes /*lanes*/) {}
 };
 
 /// Makes a policy, or fails with the reason why it does not fit the job.

@@ -6,9 +6,9 @@
 namespace isomer::polling {
 namespace {
 
-class Posted final : public Policy {
+class PostedFirst final : public Policy {
  public:
-  explicit Posted(Device& device) noexcept : device_(device) {}
+  explicit PostedFirst(Device& device) noexcept : device_(device) {}
 
  private:
   Lane* next(Lanes lanes) noexcept override {
@@ -25,7 +25,7 @@ class Posted final : public Policy {
   Rotation among_others_;
 };
 
-const Registration posted("posted", construct<Posted>);
+const Registration posted("posted", construct<PostedFirst>);
 
 }  // namespace
 }  // namespace isomer::polling

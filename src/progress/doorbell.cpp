@@ -9,31 +9,31 @@
 
 namespace isomer {
 
-void Bell::ring() noexcept {
-  ++rings_;  // sequentially consistent: whoever sees the new count also sees the work behind it
-  syscall(SYS_futex, &rings_, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
+void Futex::wake() noexcept {
+  ++wakes_;  // sequentially consistent: whoever sees the new count also sees the work behind it
+  syscall(SYS_futex, &wakes_, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
 }
 
-void Bell::sleep(std::uint32_t rings_seen) noexcept {
-  syscall(SYS_futex, &rings_, FUTEX_WAIT, rings_seen, nullptr, nullptr, 0);
+void Futex::sleep(std::uint32_t wakes_seen) noexcept {
+  syscall(SYS_futex, &wakes_, FUTEX_WAIT, wakes_seen, nullptr, nullptr, 0);
 }
 
-void Bell::sleep(std::uint32_t rings_seen, std::chrono::nanoseconds at_most) noexcept {
+void Futex::sleep(std::uint32_t wakes_seen, std::chrono::nanoseconds at_most) noexcept {
   const auto seconds = std::chrono::floor<std::chrono::seconds>(at_most);
   const timespec timeout{seconds.count(), (at_most - seconds).count()};
-  syscall(SYS_futex, &rings_, FUTEX_WAIT, rings_seen, &timeout, nullptr, 0);
+  syscall(SYS_futex, &wakes_, FUTEX_WAIT, wakes_seen, &timeout, nullptr, 0);
 }
 
 void Doorbell::ring() noexcept {
   if (threads_waiting.load(std::memory_order_relaxed) == 0) {
-    helper.ring();
+    progress_thread.wake();
   } else {
     wake_sleeping_program();
   }
 }
 
 void Doorbell::wake_sleeping_program() noexcept {
-  if (threads_asleep.load(std::memory_order_relaxed) != 0) program.ring();
+  if (threads_asleep.load(std::memory_order_relaxed) != 0) program.wake();
 }
 
 }  // namespace isomer

@@ -1,39 +1,46 @@
 #include "progress/engine.hpp"
 
 #include <algorithm>
-#include <array>
-#include <span>
 
 #include "platform/races_excused.hpp"
-#include "progress/program_work.hpp"
 #include "util/error.hpp"
 
 namespace isomer {
 
-BiasedLock progress_lock;
-alignas(false_sharing_range) std::atomic<int> sources_holding_messages{0};
-std::atomic<bool (*)()> program_work{nullptr};
+constinit ProgressEngine main_engine;
+alignas(false_sharing_range) std::atomic<int> engines_holding_messages{0};
+alignas(false_sharing_range) std::atomic<bool (*)()> program_work{nullptr};
 
 namespace {
 
-// Written under the progress lock; atomic for the threads that only ask `may_have_work`.
-std::array<std::atomic<ProgressSource*>, 8> slots;
+constexpr unsigned polls_for_each_round = 4;
+
+std::array<ProgressEngine*, most_engines> all_engines{&main_engine};
+std::atomic<std::size_t> engine_count{1};
+std::atomic<int> engines_with_anonymous_operations{0};  // relaxed: as each engine's count
 
 Doorbell private_doorbell;
 Doorbell* doorbell_in_use = &private_doorbell;
 
-bool helper_on_duty = false;
+void count_poll() noexcept {
+  doorbell_in_use->polls.store(program_polls() + 1, std::memory_order_relaxed);
+}
 
-/// The source that last had work is the likeliest to have the next. Guarded by the progress lock.
-ProgressSource* favourite = nullptr;
-unsigned polls_of_favourite = 0;
-constexpr unsigned polls_for_each_round = 4;
+[[gnu::noinline]] bool poll_further_engines() {
+  bool any = false;
+  for (ProgressEngine* const engine : engines().subspan(1)) {
+    if (engine->has_anonymous_operations()) any |= engine->poll(false);
+  }
+  return any;
+}
+
+}  // namespace
 
 /// Calls `visit` on every source, and says whether it returned true for any.
 template <class Visit>
-bool visit_sources(Visit visit) {
+bool ProgressEngine::visit_sources(Visit visit) const {
   bool any = false;
-  for (const auto& slot : slots) {
+  for (const auto& slot : sources_) {
     // Acquire: the source was built before it was added.
     ProgressSource* const source = slot.load(std::memory_order_acquire);
     if (source == nullptr) break;
@@ -42,113 +49,140 @@ bool visit_sources(Visit visit) {
   return any;
 }
 
-void have_sources_send_held(Leeway leeway) {
-  visit_sources([leeway](ProgressSource& source) {
-    source.send_held(leeway);
-    return false;
-  });
-}
-
-void count_poll() noexcept {
-  doorbell_in_use->polls.store(program_polls() + 1, std::memory_order_relaxed);
-}
-
-bool after_polling(bool found_work) {
-  if (sources_holding_messages.load(std::memory_order_relaxed) != 0) {
-    have_sources_send_held(Leeway::if_proven);
-  }
-  return found_work;
-}
-
-[[gnu::noinline]] bool poll_among_threads() {
-  if (!visit_sources([](ProgressSource& source) { return source.may_have_work(); })) return false;
-  // Waiting threads do not queue up to poll: one does it for all, and each comes again.
-  const BiasedLock::HelperGuard unless_in_use(progress_lock);
-  if (!unless_in_use) return false;
-  const RacesExcused for_all_threads;
-  count_poll();
-  return poll_sources();
-}
-
-[[gnu::always_inline]] inline bool poll_for_program(bool is_spinning) {
-  if (progress_lock.is_shared()) return poll_among_threads();
-  const ProgressGuard guard;
-  count_poll();
-  if (is_spinning && favourite != nullptr && ++polls_of_favourite % polls_for_each_round != 0) {
-    return to_completion([] { return favourite->poll(); }) && after_polling(true);
-  }
-  return poll_sources();
-}
-
-}  // namespace
-
-void add_progress_source(ProgressSource& source) {
-  const ProgressGuard guard;
-  auto* const vacant = std::find(slots.begin(), slots.end(), nullptr);
-  if (vacant == slots.end()) fail("more than {} progress sources", slots.size());
+void ProgressEngine::add(ProgressSource& source) {
+  const BiasedLock::Guard guard(lock);
+  auto* const vacant = std::find(sources_.begin(), sources_.end(), nullptr);
+  if (vacant == sources_.end()) fail("more than {} progress sources", sources_.size());
   *vacant = &source;
 }
 
-void remove_progress_source(ProgressSource& source) {
-  const ProgressGuard guard;
-  favourite = nullptr;
-  for (auto* slot = std::find(slots.begin(), slots.end(), &source); slot != slots.end(); ++slot) {
-    *slot = slot + 1 == slots.end() ? nullptr : slot[1].load();
+void ProgressEngine::remove(ProgressSource& source) {
+  const BiasedLock::Guard guard(lock);
+  favourite_ = nullptr;
+  has_called_thread_ = false;  // the runtime is stopping, and its next start has a new thread
+  for (auto* slot = std::find(sources_.begin(), sources_.end(), &source); slot != sources_.end();
+       ++slot) {
+    *slot = slot + 1 == sources_.end() ? nullptr : slot[1].load();
   }
 }
 
-bool poll_sources() {
-  return after_polling(visit_sources([](ProgressSource& source) {
+[[gnu::noinline]] bool ProgressEngine::poll_among_threads() {
+  if (!visit_sources([](ProgressSource& source) { return source.may_have_work(); })) return false;
+  // Waiting threads do not queue up to poll: one does it for all, and each comes again.
+  const BiasedLock::TryGuard unless_in_use(lock);
+  if (!unless_in_use) return false;
+  const RacesExcused for_all_threads;
+  if (this == &main_engine) count_poll();
+  return poll_sources();
+}
+
+bool ProgressEngine::poll(bool is_spinning) {
+  if (lock.is_shared()) return poll_among_threads();
+  const BiasedLock::Guard guard(lock);
+  count_poll();
+  if (!is_spinning || favourite_ == nullptr || ++polls_of_favourite_ % polls_for_each_round == 0) {
+    return poll_sources();
+  }
+  if (!to_completion([this] { return favourite_->poll(); })) return false;
+  if (holds_messages()) send_held();
+  return true;
+}
+
+bool ProgressEngine::poll_sources() {
+  const bool any = visit_sources([this](ProgressSource& source) {
     if (!source.poll()) return false;
-    favourite = source.polls_quickly() ? &source : nullptr;
+    favourite_ = source.polls_quickly() ? &source : nullptr;
     return true;
-  }));
+  });
+  if (holds_messages()) send_held();
+  return any;
 }
 
-void send_held_messages_now(Leeway leeway) {
-  const ProgressGuard guard;
-  have_sources_send_held(leeway);
-}
-
-bool progress(bool is_spinning) {
-  const bool polled = poll_for_program(is_spinning);
-  // Relaxed: the work takes the progress lock before it looks at anything.
-  const auto work = program_work.load(std::memory_order_relaxed);
-  return (work != nullptr && work()) || polled;
-}
-
-void ring_slow_peers() {
+void ProgressEngine::ring_slow_peers() {
   visit_sources([](ProgressSource& source) {
     source.ring_slow_peers();
     return false;
   });
 }
 
-bool any_backlog() noexcept {
+void ProgressEngine::send_held() {
+  visit_sources([](ProgressSource& source) {
+    source.send_held();
+    return false;
+  });
+}
+
+bool ProgressEngine::has_backlog() const noexcept {
   return visit_sources([](ProgressSource& source) { return source.has_backlog(); });
 }
 
-// Relaxed: a stale count only makes the helper look once too often.
-unsigned program_polls() noexcept { return doorbell_in_use->polls.load(std::memory_order_relaxed); }
-
-void call_helper() noexcept {
-  if (helper_on_duty) return;
-  helper_on_duty = true;
-  doorbell_in_use->helper.ring();
+void ProgressEngine::wake_progress_thread() noexcept {
+  has_called_thread_ = true;
+  doorbell_in_use->progress_thread.wake();
 }
 
-bool try_to_dismiss_helper() noexcept {
-  const BiasedLock::HelperGuard guard(progress_lock);
-  if (!guard || any_backlog()) return false;
-  helper_on_duty = false;
+bool ProgressEngine::try_to_dismiss_progress_thread() noexcept {
+  const BiasedLock::TryGuard guard(lock);
+  if (!guard || has_backlog()) return false;
+  has_called_thread_ = false;
   return true;
 }
 
+void ProgressEngine::note_holding(bool holds) noexcept {
+  if (holds == holds_messages()) return;
+  holds_messages_.store(holds, std::memory_order_relaxed);
+  engines_holding_messages.fetch_add(holds ? 1 : -1, std::memory_order_relaxed);
+}
+
+void ProgressEngine::count_anonymous_operations(int change) noexcept {
+  if (this == &main_engine) return;  // every wait polls that
+  const int before = anonymous_operations_.fetch_add(change, std::memory_order_relaxed);
+  if (before == 0 || before + change == 0) {
+    engines_with_anonymous_operations.fetch_add(before == 0 ? 1 : -1, std::memory_order_relaxed);
+  }
+}
+
+std::span<ProgressEngine* const> engines() noexcept {
+  // Acquire: an engine is entered before it is counted.
+  return {all_engines.data(), engine_count.load(std::memory_order_acquire)};
+}
+
+void add_engine(ProgressEngine& engine) noexcept {
+  const std::size_t count = engines().size();
+  all_engines[count] = &engine;
+  engine_count.store(count + 1, std::memory_order_release);  // pairs with `engines`
+}
+
+void forget_further_engines() noexcept {
+  engine_count = 1;
+  engines_with_anonymous_operations = 0;
+}
+
+bool progress(bool is_spinning) {
+  bool any = main_engine.poll(is_spinning);
+  if (engines_with_anonymous_operations.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+    any |= poll_further_engines();
+  }
+  // Relaxed: the work takes the progress lock before it looks at anything.
+  const auto work = program_work.load(std::memory_order_relaxed);
+  return (work != nullptr && work()) || any;
+}
+
+void send_held_messages_now() {
+  for (ProgressEngine* const engine : engines()) {
+    if (!engine->holds_messages()) continue;
+    const BiasedLock::Guard guard(engine->lock);
+    engine->send_held();
+  }
+}
+
+// Relaxed: a stale count only makes the progress thread look once too often.
+unsigned program_polls() noexcept { return doorbell_in_use->polls.load(std::memory_order_relaxed); }
+
 Doorbell& own_doorbell() noexcept { return *doorbell_in_use; }
 
-void set_own_doorbell(Doorbell* shared) noexcept {
-  doorbell_in_use = shared != nullptr ? shared : &private_doorbell;
-  helper_on_duty = false;
+void set_own_doorbell(Doorbell* doorbell) noexcept {
+  doorbell_in_use = doorbell != nullptr ? doorbell : &private_doorbell;
 }
 
 }  // namespace isomer

@@ -1,34 +1,21 @@
-// Whatever must be polled for communication to advance, and the one lock that guards all of it.
+// Polling. A progress engine is a lock, and the sources that must be polled under it for
+// communication to advance. Each endpoint has one. Most programs only ever use the main engine;
+// threads that communicate side by side get further ones, so that they share no lock.
 #pragma once
+
+#include <array>
+#include <atomic>
+#include <exception>
+#include <span>
 
 #include "diagnostics/call_site.hpp"
 #include "platform/biased_lock.hpp"
 #include "progress/doorbell.hpp"
 
-#include <exception>
-
 namespace isomer {
 
-/// Guards the request channel, everything that its handlers touch, and the MPI device.
-/// Nobody waits, or runs a user's callback, while holding it.
-extern BiasedLock progress_lock;
-
-class ProgressGuard : BiasedLock::Guard {
- public:
-  [[gnu::always_inline]] ProgressGuard() noexcept : Guard(progress_lock) {}
-  [[gnu::always_inline]] ~ProgressGuard() = default;
-};
-
-/// When held messages may stay a little longer, for the program's next ones to join them.
-enum class Leeway {
-  none,
-  if_proven,  // staying has lately saved more than it has cost
-  if_cheap,   // it has lately cost little
-  to_listen,  // likewise, and a message of their receiver's is due, which they would cross
-};
-
-/// Every member but `may_have_work` is called under the progress lock, on the program's threads or
-/// on a helper. None of them waits.
+/// Every member but `may_have_work` is called under its engine's lock, on the program's threads or
+/// on a progress thread. None of them waits.
 class ProgressSource {
  public:
   ProgressSource() = default;
@@ -42,19 +29,103 @@ class ProgressSource {
   /// Whether an idle poll takes only a few loads.
   virtual bool polls_quickly() const noexcept { return false; }
 
-  /// False spares threads the shared lock. Reads only, since it runs without that lock.
+  /// False spares threads a shared lock. It only reads, since it runs without that lock.
   virtual bool may_have_work() const noexcept { return true; }
 
-  /// This rank has waited for a while: rings the peers that have yet to take what it sent them. It
-  /// may first watch them for a moment.
+  /// This rank has waited for a while: rings the peers that have yet to take what it sent them.
   virtual void ring_slow_peers() {}
 
-  /// Sends what it has held back to go with later messages. See `sources_holding_messages`.
-  virtual void send_held(Leeway /*leeway*/) {}
+  /// Sends the messages that it has held back for coalescing.
+  virtual void send_held() {}
 
-  /// Whether work is queued here that no peer knows to ask for. See `call_helper`.
+  /// Whether work is queued here that no peer knows to ask for.
   virtual bool has_backlog() const noexcept { return false; }
 };
+
+/// Nobody waits, or runs a user's callback, while holding its lock. A thread that needs two engines
+/// takes the main one's lock first.
+class ProgressEngine {
+ public:
+  BiasedLock lock;
+
+  // These take the lock.
+
+  void add(ProgressSource& source);
+  void remove(ProgressSource& source);
+
+  /// For the program: polls every source, and says whether anything happened. For a caller that
+  /// `is_spinning`, most calls poll only the source that last had work, which it then sees sooner.
+  bool poll(bool is_spinning);
+
+  /// By the progress thread: ends its duty here, so that the next `call_progress_thread` wakes it.
+  /// False if there is a backlog, or somebody holds the lock.
+  bool try_to_dismiss_progress_thread() noexcept;
+
+  // These are for holders of the lock.
+
+  bool poll_sources();
+  void ring_slow_peers();
+  void send_held();
+  bool has_backlog() const noexcept;
+
+  /// By a source that now has a backlog: the progress thread will work it off if the program does
+  /// not. It costs one load while that thread is on duty.
+  [[gnu::always_inline]] void call_progress_thread() noexcept {
+    if (!has_called_thread_) [[unlikely]] {
+      wake_progress_thread();
+    }
+  }
+
+  /// By the source that coalesces. It keeps a deadline, but no wait or test should spin or return
+  /// before such messages have left.
+  void note_holding(bool holds) noexcept;
+
+  /// Counts the operations that a thread may wait for without naming this engine. While there are
+  /// any, every wait polls it.
+  void count_anonymous_operations(int change) noexcept;
+
+  // These need no lock. Relaxed: they are hints, which only choose the locks to take.
+
+  bool holds_messages() const noexcept { return holds_messages_.load(std::memory_order_relaxed); }
+  bool has_anonymous_operations() const noexcept {
+    return anonymous_operations_.load(std::memory_order_relaxed) != 0;
+  }
+
+ private:
+  template <class Visit>
+  bool visit_sources(Visit visit) const;
+  bool poll_among_threads();
+  void wake_progress_thread() noexcept;
+
+  // Written under the lock, and atomic for the threads that only ask `may_have_work`.
+  std::array<std::atomic<ProgressSource*>, 8> sources_{};
+  ProgressSource* favourite_ = nullptr;  // it last had work, so it is the likeliest to have more
+  unsigned polls_of_favourite_ = 0;
+  bool has_called_thread_ = false;
+  std::atomic<bool> holds_messages_{false};
+  std::atomic<int> anonymous_operations_{0};
+};
+
+/// That of the main endpoint. Its lock also guards all that message handlers touch, which includes
+/// the MPI device, and is called *the* progress lock.
+extern constinit ProgressEngine main_engine;
+
+class ProgressGuard : BiasedLock::Guard {
+ public:
+  [[gnu::always_inline]] ProgressGuard() noexcept : Guard(main_engine.lock) {}
+  [[gnu::always_inline]] ~ProgressGuard() = default;
+};
+
+/// Whether several of the program's threads may be inside the library at once.
+inline bool calls_are_concurrent() noexcept { return main_engine.lock.is_shared(); }
+
+constexpr std::size_t most_engines = 17;
+
+/// The main engine comes first. Any thread may look, but only one at a time may add, and engines
+/// are forgotten only when no other thread is left.
+std::span<ProgressEngine* const> engines() noexcept;
+void add_engine(ProgressEngine& engine) noexcept;
+void forget_further_engines() noexcept;
 
 /// Runs a message's handler, or another step of a source. If that fails, the job ends: a message
 /// that is half handled can be neither dropped nor handled again, and the call that happened to
@@ -68,46 +139,32 @@ template <class Step>
   }
 }
 
-/// These take the progress lock. A source stays alive until the runtime has stopped.
-void add_progress_source(ProgressSource& source);
-void remove_progress_source(ProgressSource& source);
-
-/// Polls every source once for the program, and says whether anything happened. For a caller that
-/// `is_spinning`, most calls poll only the source that last had work, which it then sees sooner.
+/// Polls for the program: the main engine, the others that have anonymous operations, and then
+/// `program_work`. Says whether anything happened.
 bool progress(bool is_spinning = false);
 
-/// How many sources hold messages back. They send them by a deadline, but no wait or test should
-/// return, or spin, before they have, except by a `Leeway`.
-extern std::atomic<int> sources_holding_messages;
+/// Work that a poll does outside any lock, and never on a progress thread, so that it may run a
+/// user's code. Any number of threads may call it at once. Null while there is none.
+extern std::atomic<bool (*)()> program_work;
 
-[[gnu::cold]] void send_held_messages_now(Leeway leeway);
+extern std::atomic<int> engines_holding_messages;
 
 [[gnu::always_inline]] inline bool holds_messages() noexcept {
   // Relaxed: a thread needs to see only its own messages.
-  return sources_holding_messages.load(std::memory_order_relaxed) != 0;
+  return engines_holding_messages.load(std::memory_order_relaxed) != 0;
 }
 
-[[gnu::always_inline]] inline void send_held_messages(Leeway leeway = Leeway::none) {
+[[gnu::cold]] void send_held_messages_now();
+
+/// Sends what any engine holds back for coalescing. The caller holds no lock.
+[[gnu::always_inline]] inline void send_held_messages() {
   if (holds_messages()) [[unlikely]] {
-    send_held_messages_now(leeway);
+    send_held_messages_now();
   }
 }
 
-/// These are for holders of the progress lock.
-bool poll_sources();
-void ring_slow_peers();
-bool any_backlog() noexcept;
-
-/// Grows whenever the program polls, which tells a helper that it is not needed.
+/// Grows whenever the program polls, which tells a progress thread that it is not needed.
 unsigned program_polls() noexcept;
-
-/// Under the progress lock, by a source that now has a backlog: the helper will work it off if the
-/// program does not. Costs one load while the helper is already on duty.
-void call_helper() noexcept;
-
-/// By the helper, outside the lock: ends its duty, so that the next `call_helper` wakes it. False
-/// if there is a backlog, or the program is inside the library.
-bool try_to_dismiss_helper() noexcept;
 
 Doorbell& own_doorbell() noexcept;
 

@@ -12,7 +12,7 @@ namespace isomer {
 template <class State>
 [[gnu::always_inline]] inline State& per_thread() noexcept {
   static constinit State of_all{};
-  if (!progress_lock.is_shared()) [[likely]] {
+  if (!calls_are_concurrent()) [[likely]] {
     return of_all;
   }
   static constinit thread_local State of_this_thread{};

@@ -9,6 +9,7 @@
 
 #include "diagnostics/long_wait.hpp"
 #include "diagnostics/statistics.hpp"
+#include "platform/races_excused.hpp"
 #include "progress/per_thread.hpp"
 
 namespace isomer {
@@ -16,7 +17,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr unsigned looks_with_own_core = 1000;
 constexpr unsigned spins_with_own_core = 1000;
 
 /// A peer that is inside the library answers much sooner than this.
@@ -27,7 +27,8 @@ constexpr auto first_sleep_after = 2ms;
 constexpr int sleep_divisor = 16;
 constexpr auto longest_sleep = 1ms;
 
-/// Rests before the clock is first read. On a crowded node most waits end within one or two.
+/// Rests before the clock is first read. On an oversubscribed node most waits end within one or
+/// two.
 constexpr unsigned untimed_rests = 2;
 
 /// A wait that has lasted this long is noted for the launcher, and brought up to date as often.
@@ -38,17 +39,30 @@ constexpr unsigned idle_polls_between_rings = 256;
 /// Other ranks' traffic may keep a waiter from ever resting, while the one it waits for computes.
 constexpr unsigned busy_polls_between_rings = 1024;
 
+/// Peers' requests come to the main engine, so a thread that spins on another serves that too.
+constexpr unsigned further_polls_for_each_main = 4;
+
 unsigned spins_before_rest = spins_with_own_core;
 
 void ring_peers() {
-  const ProgressGuard guard;
-  ring_slow_peers();
+  {
+    const ProgressGuard guard;
+    main_engine.ring_slow_peers();
+  }
+  // While a thread waits, peers' rings do not wake the progress thread. So we look in its place.
+  for (ProgressEngine* const engine : engines().subspan(1)) {
+    const BiasedLock::TryGuard unless_in_use(engine->lock);
+    if (!unless_in_use) continue;
+    const RacesExcused for_all_threads;
+    engine->poll_sources();
+    engine->ring_slow_peers();
+  }
 }
 
 void sleep_at_most(std::chrono::nanoseconds time) {
   Doorbell& doorbell = own_doorbell();
   doorbell.threads_asleep.fetch_add(1, std::memory_order_relaxed);
-  doorbell.program.sleep(doorbell.program.rings(), time);
+  doorbell.program.sleep(doorbell.program.wakes(), time);
   doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
 }
 
@@ -90,22 +104,30 @@ bool poll_or_yield() {
     ring_peers();
     note_polling(idle_polls == idle_polls_between_rings);
   }
-  if (long_run || is_crowded()) sched_yield();
+  if (long_run || is_oversubscribed()) sched_yield();
   return false;
 }
 
 }  // namespace
 
-unsigned looks_before_polling = looks_with_own_core;
+unsigned looks_before_polling = looks_for_an_answer;
 
-void set_crowded(bool crowded) noexcept {
-  spins_before_rest = crowded ? 0 : spins_with_own_core;
-  looks_before_polling = crowded || statistics::is_on() ? 0 : looks_with_own_core;
+void set_oversubscribed(bool oversubscribed) noexcept {
+  spins_before_rest = oversubscribed ? 0 : spins_with_own_core;
+  looks_before_polling = oversubscribed || statistics::is_on() ? 0 : looks_for_an_answer;
 }
 
-bool is_crowded() noexcept { return spins_before_rest == 0; }
+bool is_oversubscribed() noexcept { return spins_before_rest == 0; }
 
-Waiter::Waiter() noexcept : spins_left_(spins_before_rest), needs_ending_(statistics::is_on()) {
+bool Waiter::poll_further_engine() {
+  if (further_->poll(false)) return true;
+  return (spins_left_ == 0 || ++further_polls_ % further_polls_for_each_main == 0) && progress();
+}
+
+Waiter::Waiter(ProgressEngine& engine) noexcept
+    : further_(&engine != &main_engine ? &engine : nullptr),
+      spins_left_(spins_before_rest),
+      needs_ending_(statistics::is_on()) {
   if (needs_ending_) statistics::begin_wait();
 }
 

@@ -1,5 +1,8 @@
-// The one way to wait: spin while serving both faces, then yield, then sleep for a bounded time.
+// The one way to wait: perhaps watch a word, then spin while polling, then yield, then sleep for a
+// bounded time.
 #pragma once
+
+#include <sched.h>
 
 #include <chrono>
 #include <new>
@@ -10,18 +13,31 @@
 namespace isomer {
 
 /// When ranks outnumber cores, spinning only delays the rank that we wait for.
-void set_crowded(bool crowded) noexcept;
-bool is_crowded() noexcept;
+void set_oversubscribed(bool oversubscribed) noexcept;
+bool is_oversubscribed() noexcept;
 
-/// 0 on a crowded node, and while waits are timed, which only a `Waiter` does.
+/// About as long as a prompt answer from another core takes.
+constexpr unsigned looks_for_an_answer = 1000;
+
+/// The same, or 0 on an oversubscribed node, and while waits are timed, which only a `Waiter` does.
 extern unsigned looks_before_polling;
+
+/// Looks at most so often whether `done()`, and does nothing else: polling is slow beside the
+/// transfer of a cache line. The caller may hold a lock.
+template <class Done>
+[[gnu::always_inline]] inline bool watch(Done done, unsigned looks = looks_before_polling) {
+  for (; looks != 0; --looks) {
+    if (done()) return true;
+  }
+  return false;
+}
 
 class LongWait;
 
-/// The state of one wait. The caller does not hold the progress lock.
+/// The state of one wait. The caller holds no lock.
 class Waiter {
  public:
-  Waiter() noexcept;
+  explicit Waiter(ProgressEngine& engine) noexcept;
   ~Waiter() {
     if (needs_ending_) end();
   }
@@ -31,7 +47,7 @@ class Waiter {
   /// Makes progress, and gives up the core if there has been none for a while.
   template <class Describe>
   [[gnu::always_inline]] void step(const Describe& describe) {
-    if (progress(spins_left_ != 0)) {
+    if (further_ == nullptr ? progress(spins_left_ != 0) : poll_further_engine()) {
       note_progress();
     } else if (spins_left_ != 0) {
       --spins_left_;
@@ -56,13 +72,16 @@ class Waiter {
   } catch (const std::bad_alloc&) {
   }
 
+  bool poll_further_engine();
   void publish(const Awaited& awaited);
   void keep_note(Clock::time_point now);
   void note_progress();
   void rest();
   void end() noexcept;
 
+  ProgressEngine* further_;  // null if it waits on the main engine
   unsigned spins_left_;
+  unsigned further_polls_ = 0;
   unsigned rests_ = 0;
   unsigned busy_polls_ = 0;
   bool needs_ending_;  // it has rested, or is timed
@@ -74,28 +93,27 @@ class Waiter {
   Clock::duration next_ring_{};
 };
 
+/// `first` suits what a peer brings about by a plain store, which takes no polling to see.
+enum class Watch { no, first };
+
 /// Returns once `done()` is true. `done` makes its own acquiring loads. If that takes long,
-/// `describe(Awaited&)` says what it waits for.
-template <class Done, class Describe = SayNothing>
-[[gnu::always_inline]] inline void wait_until(Done done, Describe describe = {}) {
-  send_held_messages();
-  if (done()) return;
-  Waiter waiter;
+/// `describe(Awaited&)` says what it waits for. `engine` is the one that brings it about.
+template <Watch Watches = Watch::no, class Done, class Describe = SayNothing>
+[[gnu::always_inline]] inline void wait_until(Done done, Describe describe = {},
+                                              ProgressEngine& engine = main_engine) {
+  if (&engine == &main_engine) send_held_messages();  // polling another sends what that holds
+  if (done() || (Watches == Watch::first && watch(done))) return;
+  Waiter waiter(engine);
   do {
     waiter.step(describe);
   } while (!done());
 }
 
-/// `wait_until`, for what a peer brings about by a plain store. Polling is slow beside a cache
-/// line's transfer, so it is left out for about as long as a prompt answer takes.
-template <class Done, class Describe = SayNothing>
-[[gnu::always_inline]] inline void wait_for_store(Done done, Describe describe = {}) {
-  send_held_messages();
-  if (done()) return;
-  for (unsigned looks = looks_before_polling; looks != 0; --looks) {
-    if (done()) return;
-  }
-  wait_until(done, describe);
+/// For a handler, which must not poll. Whoever it waits for needs nothing from this rank but,
+/// perhaps, its core.
+template <class Done>
+void wait_without_polling(Done done) {
+  while (!watch(done, looks_for_an_answer)) sched_yield();
 }
 
 /// What a test or probe does when its answer is "not yet". A program may loop on such calls, so a

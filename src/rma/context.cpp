@@ -1,186 +1,301 @@
 #include "rma/context.hpp"
 
 #include <algorithm>
-#include <memory>
+#include <optional>
+#include <utility>
 
-#include "rma/counting.hpp"
-#include "rma/message_carrier.hpp"
-#include "rma/network/network.hpp"
-#include "rma/source_watch.hpp"
-#include "settings/settings.hpp"
-#include "util/error.hpp"
+#include "progress/wait.hpp"
+#include "transport/endpoints.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::rma {
 namespace {
 
-using symmetric::Access;
-using symmetric::Place;
+using transport::ActiveMessage;
+using transport::HandlerId;
+using transport::max_payload;
 
-/// A checked range of a rank's symmetric memory.
-struct Reach {
-  Place place;
-  std::byte* mapped;  // null if it takes messages
-};
-
-Reach reach(const void* address, std::size_t size, int rank, Access access) {
-  const Place place = symmetric::locate(address, size, rank, access);
-  return {place, symmetric::map(place, size, rank)};
+template <class Header>
+ActiveMessage request_to(ProcessId process, const Header& header, ConstBytes payload = {}) {
+  return {{process}, HandlerId::rma_request, bytes_of(header), payload, true};
 }
 
-Reach reach_word(const void* address, const Atomic& atomic, int rank) {
-  const Access access = atomic.op == AtomicOp::fetch ? Access::read : Access::write;
-  const Reach word = reach(address, atomic.width, rank, access);
-  if ((address_of(address) & (atomic.width - 1U)) != 0) {
-    fail("address {} on PE {} is misaligned for an atomic operation on {} bytes", address, rank,
-         atomic.width);
+Remote further_on(Remote start, std::size_t bytes) noexcept {
+  return {start.process, advanced(start.place, static_cast<std::ptrdiff_t>(bytes))};
+}
+
+/// Calls `visit(before, count)` for runs of blocks that each fit a message, or for each block
+/// alone where even one does not. `before` counts the blocks ahead of the run.
+template <class Visit>
+void for_each_run(const Strides& strides, Visit visit) {
+  const std::size_t per_message = std::max<std::size_t>(max_payload / strides.block, 1);
+  for (std::size_t first = 0; first < strides.count; first += per_message) {
+    visit(static_cast<std::ptrdiff_t>(first), std::min(per_message, strides.count - first));
   }
-  return word;
-}
-
-/// Checks the range of all the blocks, and gives the first.
-Reach reach_blocks(const void* first, const Blocks& blocks, int rank, Access access) {
-  const auto extent = extent_of(blocks);
-  if (!extent) {
-    fail("{} blocks of {} bytes, {} bytes apart, overflow the address space", blocks.count,
-         blocks.size, blocks.stride);
-  }
-  Reach range =
-      reach(static_cast<const std::byte*>(first) - extent->lead, extent->size, rank, access);
-  range.place.offset += extent->lead;
-  if (range.mapped != nullptr) range.mapped += extent->lead;
-  return range;
-}
-
-/// Acquire and release: threads that share a context may race to make its carrier.
-template <class Kind, class Make>
-Carrier& made_once(std::atomic<Kind*>& slot, Make make) {
-  Kind* existing = slot.load(std::memory_order_acquire);
-  if (existing != nullptr) return *existing;
-  std::unique_ptr<Kind> made = make();
-  const bool won = slot.compare_exchange_strong(existing, made.get(), std::memory_order_acq_rel);
-  return won ? *made.release() : *existing;
 }
 
 }  // namespace
 
-Carrier& Context::carrier_to(int rank) {
-  if (is_local(rank)) {
-    return made_once(
-        on_node_, [&] { return std::make_unique<MessageCarrier>(shared_origin(), outstanding_); });
-  }
-  return made_once(beyond_node_, [&] {
-    return network()->make_carrier(outstanding_, separate_ && progress_lock.is_shared());
-  });
+Context::State& Context::make_state() {
+  transport::Endpoint& endpoint =
+      choose_endpoint_ != nullptr ? choose_endpoint_() : *transport::main_endpoint;
+  Origin& origin = [&]() -> Origin& {
+    const BiasedLock::Guard guard(endpoint.engine().lock);
+    return origin_of(endpoint);
+  }();
+  transport::Network* const network = transport::network();
+  const bool uses_rdma = network != nullptr && network->uses_rdma();
+  std::unique_ptr<State> made(new State{endpoint.engine(), origin,
+                                        uses_rdma ? network->make_rdma_queue(endpoint) : nullptr});
+  State* existing = nullptr;
+  // Acquire and release: the loser of a race uses the winner's.
+  return state_.compare_exchange_strong(existing, made.get(), std::memory_order_acq_rel)
+             ? *made.release()
+             : *existing;
 }
 
 void Context::reset() noexcept {
-  delete on_node_.exchange(nullptr);
-  delete beyond_node_.exchange(nullptr);
+  delete state_.exchange(nullptr);
   outstanding_ = 0;
 }
 
-void Context::put(void* target, const void* source, std::size_t size, int rank) {
-  if (size == 0) return symmetric::check_rank(rank);
-  const Reach range = reach(target, size, rank, Access::write);
-  count_access(statistics::Kind::put, rank, size, range.mapped != nullptr);
-  if (range.mapped != nullptr) return copy_bytes(range.mapped, source, size);
-  carrier_to(rank).put(range.place, bytes_at(source, size), rank);
+void Context::open(State& state, Outstanding& outstanding, ProcessId process) {
+  state.open.push_back(&outstanding);
+  outstanding.process = process;
+  if (state.share == 0) set_share(state, has_operations);
+  if (processes::is_local(process)) state.has_open_on_node.store(true, std::memory_order_relaxed);
 }
 
-void Context::get(void* into, const void* target, std::size_t size, int rank, Ready ready) {
-  if (size == 0) return symmetric::check_rank(rank);
-  const Reach range = reach(target, size, rank, Access::read);
-  count_access(statistics::Kind::get, rank, size, range.mapped != nullptr);
-  if (range.mapped == nullptr)
-    return carrier_to(rank).get(bytes_at(into, size), range.place, rank, ready);
-  copy_bytes(into, range.mapped, size);
-  finish_loads();
+void Context::set_share(State& state, int share) noexcept {
+  if (share == state.share) return;
+  // Release: a thread that finds nothing outstanding may read what the replies brought.
+  outstanding_.fetch_add(share - std::exchange(state.share, share), std::memory_order_release);
 }
 
-void Context::atomic(const void* target, const Atomic& atomic, int rank, void* previous,
-                     Ready ready) {
-  const Reach word = reach_word(target, atomic, rank);
-  count_access(statistics::Kind::atomic, rank, atomic.width, word.mapped != nullptr);
-  if (word.mapped != nullptr) return apply(atomic, word.mapped, previous);
-  carrier_to(rank).atomic(word.place, atomic, rank, previous, ready);
-}
-
-void Context::put_signal(void* target, const void* source, std::size_t size, void* signal,
-                         const Atomic& update, int rank) {
-  const Reach word = reach_word(signal, update, rank);
-  const Reach data = size == 0 ? word : reach(target, size, rank, Access::write);
-  count_access(statistics::Kind::put, rank, size, data.mapped != nullptr);
-  if (data.mapped != nullptr) {
-    copy_bytes(data.mapped, source, size);
-    if (word.mapped != nullptr) return apply(update, word.mapped, nullptr);
-  } else {
-    carrier_to(rank).put(data.place, bytes_at(source, size), rank);
-    carrier_to(rank).order();
-  }
-  // The signal goes the same way as its data, even where a store would reach it.
-  carrier_to(rank).atomic(word.place, update, rank, nullptr, Ready::after_quiet);
-}
-
-void Context::put_nbi(void* target, const void* source, std::size_t size, int rank) {
-  put(target, source, size, rank);
-  if (settings().check) watch_source(outstanding_, bytes_at(source, size), rank);
-}
-
-void Context::put_signal_nbi(void* target, const void* source, std::size_t size, void* signal,
-                             const Atomic& update, int rank) {
-  put_signal(target, source, size, signal, update, rank);
-  if (settings().check) watch_source(outstanding_, bytes_at(source, size), rank);
-}
-
-void Context::put_strided(void* target, const void* source, const Strides& strides, int rank) {
-  if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
-  const Reach first =
-      reach_blocks(target, {strides.block, strides.count, strides.to}, rank, Access::write);
-  count_access(statistics::Kind::put, rank, strides.block * strides.count, first.mapped != nullptr);
-  if (first.mapped != nullptr) return copy_strided(first.mapped, source, strides);
-  carrier_to(rank).put_strided(first.place, static_cast<const std::byte*>(source), strides, rank);
-}
-
-void Context::get_strided(void* into, const void* target, const Strides& strides, int rank) {
-  if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
-  const Reach first =
-      reach_blocks(target, {strides.block, strides.count, strides.from}, rank, Access::read);
-  count_access(statistics::Kind::get, rank, strides.block * strides.count, first.mapped != nullptr);
-  if (first.mapped == nullptr)
-    return carrier_to(rank).get_strided(static_cast<std::byte*>(into), first.place, strides, rank);
-  copy_strided(into, first.mapped, strides);
-  finish_loads();
-}
-
-void Context::order_outstanding() {
-  // On this node a later store could overtake a message, so messages are completed.
-  if (Carrier* const carrier = on_node_) carrier->complete(every_rank, Depth::everything);
-  if (Carrier* const carrier = beyond_node_) carrier->order();
-}
-
-void Context::complete(const RankFilter& selects, Depth depth) {
-  if (Carrier* const carrier = beyond_node_) carrier->complete(selects, depth);
-  if (Carrier* const carrier = on_node_) carrier->complete(selects, depth);
-}
-
-void Context::complete_outstanding() {
-  if (settings().check) release_sources(outstanding_, every_rank);
-  complete(every_rank);
-}
-
-void Context::complete_outstanding(std::span<const int> ranks) {
-  for (const int rank : ranks) symmetric::check_rank(rank);
-  const RankFilter selects = [&](int rank) {
-    return std::ranges::find(ranks, rank) != ranks.end();
+/// Posts a request once there is room. `reply` is null if it gets none.
+CounterValue Context::issue(const ActiveMessage& request, const Destination* reply, Ready ready) {
+  State& own = state();
+  CounterValue issued;
+  bool should_poll = false;
+  const auto try_issue = [&] {
+    const BiasedLock::Guard guard(own.engine.lock);
+    issued = reply != nullptr ? own.origin.try_ask(request, *reply) : own.origin.try_post(request);
+    if (!issued) return false;
+    should_poll = own.until_poll-- == 0;
+    if (should_poll) own.until_poll = operations_between_polls;
+    if (ready == Ready::on_return) return true;
+    track(own, request.to.process, issued);
+    if (reply == nullptr) return true;
+    own.by_process[request.to.process].last_fetch = issued;
+    set_share(own, has_operations + has_values_to_come);
+    return true;
   };
-  if (settings().check) release_sources(outstanding_, selects);
-  complete(selects);
+  if (!try_issue()) wait_until(try_issue, {}, own.engine);
+  if (should_poll && &own.engine != &main_engine) own.engine.poll(false);
+  if (should_poll) progress();
+  return issued;
 }
 
-void hear_from(int rank) {
-  std::atomic<int> outstanding = 0;
-  MessageCarrier(shared_origin(), outstanding)
-      .ask({rank, Topic::access, bytes_of(AccessKind::confirm)}, Bytes{}, Ready::on_return);
+void Context::wait_for(CounterValue request) {
+  wait_until([request] { return !request.is_pending(); }, {}, state().engine);
+}
+
+void Context::ask(ProcessId process, HandlerId handler, ConstBytes header, ConstBytes payload,
+                  Bytes into, Ready ready) {
+  if (state().rdma) flush_rdma_to(process);
+  const Destination reply{into.data(), {into.size()}};
+  const CounterValue request = issue({{process}, handler, header, payload, true}, &reply, ready);
+  if (ready == Ready::on_return) wait_for(request);
+}
+
+void Context::call_when_handled(ProcessId process, Callback& done) {
+  const Destination reply{.done = &done};
+  issue(request_to(process, RequestKind::confirm), &reply, Ready::after_quiet);
+}
+
+/// Moves a range by RDMA, chunk by chunk, and by messages wherever a card cannot reach it. Both
+/// ways are called with the start of a part, its offset in the range, and its size.
+template <class TryRdma, class ByMessages>
+void Context::transfer(Remote start, std::size_t size, TryRdma try_rdma, ByMessages by_messages) {
+  State& own = state();
+  if (!own.rdma || processes::is_local(start.process)) return by_messages(start, 0, size);
+  constexpr std::size_t chunk = transport::registration_chunk;
+  for (std::size_t done = 0, part = 0; done < size; done += part) {
+    const Remote at = further_on(start, done);
+    part = std::min(size - done, chunk - at.place.offset % chunk);
+    if (!try_rdma(at, done, part)) by_messages(at, done, part);
+  }
+  const BiasedLock::Guard guard(own.engine.lock);
+  // A flush does not tell gets from puts.
+  if (!own.rdma->is_idle()) set_share(own, has_operations + has_values_to_come);
+}
+
+void Context::put_long_or_by_rdma(Remote to, ConstBytes data) {
+  transfer(
+      to, data.size(),
+      [&](Remote at, std::size_t done, std::size_t size) {
+        return state().rdma->try_put(at.process, at.place, data.subspan(done, size));
+      },
+      [&](Remote at, std::size_t done, std::size_t size) {
+        put_by_messages(at, data.subspan(done, size));
+      });
+}
+
+void Context::get(Bytes into, Remote from, Ready ready) {
+  transfer(
+      from, into.size(),
+      [&](Remote at, std::size_t done, std::size_t size) {
+        return state().rdma->try_get(at.process, at.place, into.subspan(done, size),
+                                     ready == Ready::on_return);
+      },
+      [&](Remote at, std::size_t done, std::size_t size) {
+        get_by_messages(into.subspan(done, size), at, ready);
+      });
+}
+
+void Context::put_by_messages(Remote to, ConstBytes data) {
+  if (data.size() <= max_payload) {
+    return post_request(state(), to.process, HandlerId::rma_request,
+                        PutRequest{RequestKind::put, to.place}, data);
+  }
+  const std::size_t longest = transport::piece_size(to.process, data.size());
+  Counter released;
+  std::uint64_t pieces = 0;
+  for (std::size_t done = 0; done < data.size(); done += longest, ++pieces) {
+    const LongPutRequest header{{RequestKind::long_put, further_on(to, done).place}};
+    ActiveMessage piece =
+        request_to(to.process, header, data.subspan(done, std::min(longest, data.size() - done)));
+    piece.payload_released = &released;
+    issue(piece, nullptr, Ready::after_quiet);
+  }
+  wait_for({&released, pieces});
+}
+
+void Context::get_by_messages(Bytes into, Remote from, Ready ready) {
+  CounterValue last;
+  for (std::size_t done = 0; done < into.size(); done += max_payload) {
+    const Destination reply{into.data() + done, {std::min(max_payload, into.size() - done)}};
+    last = issue(
+        request_to(from.process,
+                   BlocksRequest{RequestKind::get, further_on(from, done).place, reply.blocks}),
+        &reply, ready);
+  }
+  if (ready == Ready::on_return) wait_for(last);
+}
+
+/// Always by a message, since a card's atomics are not coherent with the target's processor.
+void Context::atomic(Remote word, const Atomic& atomic, void* previous, Ready ready) {
+  if (previous == nullptr) {
+    return post_request(state(), word.process, HandlerId::rma_request,
+                        AtomicRequest{RequestKind::atomic, word.place, atomic}, {});
+  }
+  const Destination reply{previous, {atomic.width}};
+  const CounterValue request = issue(
+      request_to(word.process, AtomicRequest{RequestKind::fetching_atomic, word.place, atomic}),
+      &reply, ready);
+  if (ready == Ready::on_return) wait_for(request);
+}
+
+void Context::put_strided(Remote first, const std::byte* source, Strides strides) {
+  std::vector<std::byte> packed;
+  for_each_run(strides, [&](std::ptrdiff_t before, std::size_t count) {
+    const symmetric::Place place = advanced(first.place, before * strides.to);
+    const std::byte* const from = source + before * strides.from;
+    if (count == 1) return put_by_messages({first.process, place}, {from, strides.block});
+    const BlocksRequest header{RequestKind::put_blocks, place, {strides.block, count, strides.to}};
+    packed.resize(header.blocks.packed_size());
+    const auto block = static_cast<std::ptrdiff_t>(strides.block);
+    copy_strided(packed.data(), from, {strides.block, count, block, strides.from});
+    issue(request_to(first.process, header, packed), nullptr, Ready::after_quiet);
+  });
+}
+
+void Context::get_strided(std::byte* into, Remote first, Strides strides) {
+  CounterValue last;
+  for_each_run(strides, [&](std::ptrdiff_t before, std::size_t count) {
+    const symmetric::Place place = advanced(first.place, before * strides.from);
+    std::byte* const to = into + before * strides.to;
+    if (count == 1)
+      return get_by_messages({to, strides.block}, {first.process, place}, Ready::on_return);
+    const Destination reply{to, {strides.block, count, strides.to}};
+    last = issue(
+        request_to(first.process,
+                   BlocksRequest{RequestKind::get, place, {strides.block, count, strides.from}}),
+        &reply, Ready::on_return);
+  });
+  wait_for(last);
+}
+
+void Context::order() {
+  State* const own = state_.load(std::memory_order_acquire);
+  if (own == nullptr) return;
+  // Messages keep their order among themselves, but a store or an RDMA write could overtake them.
+  // UCX's own fence does not cover messages, and blocks in newer versions anyway.
+  if (own->rdma) return complete(every_process);
+  if (own->has_open_on_node.load(std::memory_order_relaxed)) complete(processes::is_local);
+}
+
+void Context::flush_rdma_to(ProcessId process) { flush_rdma(only(process)); }
+
+void Context::flush_rdma(const ProcessFilter& selects) { state().rdma->flush(selects); }
+
+void Context::complete(const ProcessFilter& selects, Depth depth) {
+  State* const own = state_.load(std::memory_order_acquire);
+  if (own == nullptr) return;
+  if (own->rdma) flush_rdma(selects);
+
+  // A copy, so that other threads' later operations are not waited for.
+  std::optional<SmallArray<Outstanding, 16>> room;
+  std::span<Outstanding> due;
+  {
+    const BiasedLock::Guard guard(own->engine.lock);
+    Outstanding* const first = room.emplace(own->open.size()).data();
+    Outstanding* next = first;
+    for (const Outstanding* const outstanding : own->open) {
+      *next = *outstanding;
+      if (depth == Depth::fetched_values) next->last = {};
+      if (!next->is_complete() && selects(next->process)) ++next;
+    }
+    due = {first, next};
+    if (due.empty()) return forget_completed(*own);
+  }
+  for (const Outstanding& at : due) {
+    const auto try_confirm = [&] {
+      const BiasedLock::Guard guard(own->engine.lock);
+      return own->origin.try_confirm(at.process, at.last);
+    };
+    if (at.last && !processes::is_local(at.process) && !try_confirm())
+      wait_until(try_confirm, {}, own->engine);
+  }
+  for (const Outstanding& at : due) wait_until([&] { return at.is_complete(); }, {}, own->engine);
+  const BiasedLock::Guard guard(own->engine.lock);
+  forget_completed(*own);
+}
+
+void Context::forget_completed(State& state) {
+  const bool has_rdma = state.rdma && !state.rdma->is_idle();
+  bool awaits_values = has_rdma;
+  bool any_on_node = false;
+  std::erase_if(state.open, [&](Outstanding* outstanding) {
+    if (outstanding->is_complete()) {
+      *outstanding = {};
+      return true;
+    }
+    awaits_values |= outstanding->last_fetch.is_pending();
+    any_on_node |= processes::is_local(outstanding->process);
+    return false;
+  });
+  state.has_open_on_node.store(any_on_node, std::memory_order_relaxed);
+  set_share(state, state.open.empty() && !has_rdma
+                       ? 0
+                       : has_operations + (awaits_values ? has_values_to_come : 0));
+}
+
+void hear_from(ProcessId process) {
+  Context context;
+  context.ask(process, HandlerId::rma_request, bytes_of(RequestKind::confirm), {}, {},
+              Ready::on_return);
+  context.reset();
 }
 
 }  // namespace isomer::rma

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "job/job.hpp"
-#include "rma/access.hpp"
-#include "rma/channel.hpp"
+#include "rma/requests.hpp"
+#include "transport/endpoint.hpp"
 #include "util/error.hpp"
 
 namespace isomer::rma {
@@ -17,12 +16,12 @@ constexpr std::size_t most_exposures = UINT16_MAX + 1 - first_exposed_region;
 static_assert(first_exposed_region > symmetric::max_regions);
 
 /// Never destroyed by `exit`, during which peers are still served.
-std::vector<Exposure*>& exposures = *new std::vector<Exposure*>;
+std::vector<ExposedRegion*>& exposures = *new std::vector<ExposedRegion*>;
 std::size_t taken_in_a_row = 0;  // no slot before this one is vacant
 
 }  // namespace
 
-std::uint16_t expose(Exposure& exposure) {
+std::uint16_t expose(ExposedRegion& exposure) {
   std::size_t& slot = taken_in_a_row;
   while (slot < exposures.size() && exposures[slot] != nullptr) ++slot;
   if (slot == most_exposures) {
@@ -40,14 +39,14 @@ void withdraw(std::uint16_t region) noexcept {
   taken_in_a_row = std::min(taken_in_a_row, slot);
 }
 
-Exposure* exposure_of(std::size_t region) noexcept {
+ExposedRegion* exposed_region(std::size_t region) noexcept {
   const std::size_t slot = region - first_exposed_region;
   return slot < exposures.size() ? exposures[slot] : nullptr;
 }
 
-std::byte* reach_for(int origin, symmetric::Place place, std::size_t size,
+std::byte* reach_for(ProcessId origin, symmetric::Place place, std::size_t size,
                      symmetric::Access access) {
-  if (Exposure* const exposure = exposure_of(place.region)) {
+  if (ExposedRegion* const exposure = exposed_region(place.region)) {
     std::byte* const start = exposure->resolve(place.offset, size);
     if (start == nullptr) exposure->on_refused(origin);
     return start;
@@ -55,15 +54,17 @@ std::byte* reach_for(int origin, symmetric::Place place, std::size_t size,
   std::byte* const start = symmetric::own(place, size, access);
   if (start == nullptr) {
     fail("refused an access from rank {} outside symmetric memory: {} bytes at {} in region {}",
-         origin % job::size(), size, std::uint64_t{place.offset}, std::uint64_t{place.region});
+         origin, size, std::uint64_t{place.offset}, std::uint64_t{place.region});
   }
   return start;
 }
 
-void answer(int origin, ConstBytes data) {
-  send(origin, Topic::access, bytes_of(AccessKind::answer), data);
+void reply(transport::Address origin, ConstBytes data) {
+  transport::post(origin, transport::HandlerId::rma_reply, bytes_of(ReplyKind::data), data);
 }
 
-void refuse_to_answer(int origin) { send(origin, Topic::access, bytes_of(AccessKind::refusal)); }
+void refuse_to_reply(transport::Address origin) {
+  transport::post(origin, transport::HandlerId::rma_reply, bytes_of(ReplyKind::refusal));
+}
 
 }  // namespace isomer::rma

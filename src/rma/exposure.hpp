@@ -6,35 +6,36 @@
 #include <cstdint>
 
 #include "symmetric_heap/address.hpp"
+#include "transport/active_message.hpp"
 
 namespace isomer::rma {
 
-class Exposure {
+class ExposedRegion {
  public:
   /// Null unless the whole range is exposed.
   virtual std::byte* resolve(std::uint64_t offset, std::size_t size) noexcept = 0;
 
   /// An access from `origin` has missed, and has changed nothing.
-  virtual void on_refused(int origin) = 0;
+  virtual void on_refused(ProcessId origin) = 0;
 
  protected:
-  ~Exposure() = default;
+  ~ExposedRegion() = default;
 };
 
 /// Returns the region by which peers name the memory in a `Place`.
-std::uint16_t expose(Exposure& exposure);
+std::uint16_t expose(ExposedRegion& exposure);
 void withdraw(std::uint16_t region) noexcept;
 
 /// Null if nothing is exposed as `region`.
-Exposure* exposure_of(std::size_t region) noexcept;
+ExposedRegion* exposed_region(std::size_t region) noexcept;
 
 /// The range that `origin` has named, symmetric or exposed. Null if an exposure has refused it, and
 /// a failure if it is nobody's.
-std::byte* reach_for(int origin, symmetric::Place place, std::size_t size,
+std::byte* reach_for(ProcessId origin, symmetric::Place place, std::size_t size,
                      symmetric::Access access);
 
-/// A request that was sent with `Carrier::ask` gets exactly one of these from its handler.
-void answer(int origin, ConstBytes data);
-void refuse_to_answer(int origin);
+/// A request that was sent with `Context::ask` gets exactly one of these from its handler.
+void reply(transport::Address origin, ConstBytes data);
+void refuse_to_reply(transport::Address origin);
 
 }  // namespace isomer::rma

@@ -1,18 +1,12 @@
 core_sources += files(
-  'access_origin.cpp',
-  'access_target.cpp',
-  'channel.cpp',
   'context.cpp',
+  'context_set.cpp',
   'exposure.cpp',
-  'helper.cpp',
-  'message_carrier.cpp',
-  'node/habits.cpp',
-  'node/handover.cpp',
-  'node/kernel_copy.cpp',
-  'node/transport.cpp',
+  'one_sided.cpp',
+  'origin.cpp',
   'pull.cpp',
   'runtime.cpp',
   'source_watch.cpp',
+  'symmetric.cpp',
+  'target.cpp',
 )
-
-subdir('network')

@@ -8,24 +8,22 @@
 #include <unordered_map>
 #include <utility>
 
-#include "diagnostics/statistics.hpp"
-#include "job/job.hpp"
 #include "model/tuning.hpp"
 #include "platform/races_excused.hpp"
 #include "progress/wait.hpp"
-#include "rma/message.hpp"
-#include "rma/node/kernel_copy.hpp"
-#include "rma/node/transport.hpp"
+#include "rma/one_sided.hpp"
 #include "symmetric_heap/shared_place.hpp"
+#include "transport/shm/control_block.hpp"
+#include "transport/shm/kernel_copy.hpp"
 #include "util/recycling.hpp"
 
 namespace isomer::rma {
 namespace {
 
-/// The puller answers an offer with one request, for the bytes that it has not fetched by itself.
-/// The owner sends those in order, and its buffer is free once the last has left.
+using transport::HandlerId;
+
 struct PullHeader {
-  enum class Kind : std::uint32_t { request, data } kind;
+  enum class Kind : std::uint32_t { clear_to_send, piece } kind;
   std::uint32_t key;
   std::uint64_t size;  // of the whole transfer
 };
@@ -35,205 +33,193 @@ struct PieceHeader {
   PullHeader header;
   std::array<std::byte, cache_line - sizeof(PullHeader)> padding{};
 };
-static_assert(sizeof(PieceHeader) <= max_header);
+static_assert(sizeof(PieceHeader) <= transport::max_header);
 
-struct Transfer {
-  layout::Buffer buffer;
-  Completion* done;
+struct PullInProgress {
+  layout::Buffer into;
+  Callback* done;
   std::uint32_t key;
   std::size_t position = 0;
-  bool owner_waits = false;
-  int loans = 0;
-  std::size_t piece = 0;
 };
 
-const std::byte* mapped_here(int owner, const Offer& offer) noexcept {
-  if (offer.memory != Offer::Memory::shared) return nullptr;
-  return map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
-}
+class Pulls;
 
-statistics::Path path_of_pull(int owner, const Offer& offer, bool was_fetched) noexcept {
-  if (!is_local(owner)) return statistics::Path::network;
-  if (!was_fetched) return statistics::Path::staged;
-  return offer.memory == Offer::Memory::shared ? statistics::Path::segment
-                                               : statistics::Path::kernel;
-}
+/// From `offer` until its last piece has left.
+struct OfferedBuffer final : transport::PendingSend {
+  Step try_step() override;
 
-/// Sends the next piece of a transfer, if there is room.
-bool try_send_piece(int puller, Transfer& transfer) {
-  const layout::Buffer& data = transfer.buffer;
-  const PieceHeader header{{PullHeader::Kind::data, transfer.key, data.size}};
-  std::size_t size = std::min(data.size - transfer.position, transfer.piece);
-  bool sent = false;
-  if (data.is_contiguous()) {
-    sent = try_lend(puller, Topic::pull, bytes_of(header), {data.origin + transfer.position, size},
-                    transfer.loans);
-  } else {
-    size = std::min(size, max_payload);
-    sent = try_send(puller, Topic::pull, bytes_of(header), data, transfer.position, size);
-  }
-  if (sent) transfer.position += size;
-  return sent;
-}
+  Pulls* pulls = nullptr;
+  layout::Buffer data;
+  Callback* done = nullptr;
+  ProcessId puller = 0;
+  std::uint32_t key = 0;
+  bool owner_waits = false;
+  std::size_t piece_size = 0;  // 0 until it is cleared to send
+  std::size_t position = 0;
+  Counter pieces_released;
+  std::uint64_t pieces_lent = 0;
+};
 
 class Pulls final : public ProgressSource {
  public:
-  std::uint32_t add_offer(const layout::Buffer& data, bool owner_waits, Completion& done) {
+  std::uint32_t add_offer(ProcessId puller, const layout::Buffer& data, bool owner_waits,
+                          Callback& done) {
     while (offered_.contains(++last_key_)) {
     }
-    offered_.find_or_add(last_key_) = {data, &done, last_key_, 0, owner_waits};
-    return last_key_;
+    OfferedBuffer& added = *std::construct_at(&offered_.find_or_add(last_key_));
+    added.pulls = this;
+    added.data = data;
+    added.done = &done;
+    added.puller = puller;
+    added.owner_waits = owner_waits;
+    return added.key = last_key_;
   }
 
-  void pull(int owner, const Offer& offer, const layout::Buffer& into, Completion& done) {
-    if (owner == job::rank()) {
+  void release(OfferedBuffer& buffer) {
+    offered_.remove(offered_.find(buffer.key)).done->on_complete();
+  }
+
+  void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done) {
+    if (owner == processes::self()) {
       const RacesExcused for_the_offering_thread;
-      const Transfer source = take_offer(owner, offer.key);
-      layout::copy(into, source.buffer);
+      OfferedBuffer& source = offer_to(owner, offer.key);
+      layout::copy(into, source.data);
       if (statistics::is_on()) statistics::count(statistics::Path::self, into.size);
-      source.done->on_transferred();
-      return done.on_transferred();
+      release(source);
+      return done.on_complete();
     }
-    const bool fetched = into.size == 0 || (is_local(owner) && fetch_alone(owner, offer, into));
-    if (statistics::is_on() && into.size != 0)
-      statistics::count(path_of_pull(owner, offer, fetched), into.size);
-    const PullHeader request{PullHeader::Kind::request, offer.key, fetched ? 0 : into.size};
-    send(owner, Topic::pull, bytes_of(request));
-    if (fetched) return done.on_transferred();
+    const bool has_all = into.size == 0 || try_alone(owner, offer, into);
+    transport::post(
+        {owner}, HandlerId::pull,
+        bytes_of(PullHeader{PullHeader::Kind::clear_to_send, offer.key, has_all ? 0 : into.size}));
+    if (has_all) return done.on_complete();
     incoming_.find_or_add(owner).push_back({into, &done, offer.key});
   }
 
-  void handle(int sender, ConstBytes message) {
+  void handle(ProcessId sender, ConstBytes message) {
     ConstBytes rest = message;
-    const auto header = take_header<PullHeader>(rest);
-    if (header.kind == PullHeader::Kind::data) {
-      take_header<PieceHeader>(message);
+    const auto header = transport::take_header<PullHeader>(rest);
+    if (header.kind == PullHeader::Kind::piece) {
+      transport::take_header<PieceHeader>(message);
       return take_piece(sender, header.key, message);
     }
-    Transfer transfer = take_offer(sender, header.key);
-    transfer.buffer.size = std::min<std::size_t>(transfer.buffer.size, header.size);
-    if (transfer.buffer.size == 0) return transfer.done->on_transferred();
-    transfer.piece = piece_size(sender, transfer.buffer.size);
-    outgoing_.find_or_add(sender).push_back(transfer);
-    is_sending_.store(true, std::memory_order_relaxed);
-    if (is_local(sender)) send_pieces();
+    OfferedBuffer& buffer = offer_to(sender, header.key);
+    buffer.data.size = std::min<std::size_t>(buffer.data.size, header.size);
+    if (buffer.data.size == 0) return release(buffer);
+    buffer.piece_size = transport::piece_size(sender, buffer.data.size);
+    transport::Backlog& backlog = transport::main_endpoint->backlog();
+    backlog.push({sender}, transport::Backlog::Queue::bulk_data, buffer);
+    // A puller on this node rings for the rest if it needs it, and waits for the first pieces now.
+    if (processes::is_local(sender)) return void(backlog.poll());
+    if (!buffer.owner_waits) main_engine.call_progress_thread();
   }
 
-  bool poll() override { return !outgoing_.empty() && send_pieces(); }
-  bool may_have_work() const noexcept override { return has_backlog(); }
-
-  // Relaxed: a hint for threads that have yet to take the lock.
-  bool has_backlog() const noexcept override { return is_sending_.load(std::memory_order_relaxed); }
+  bool poll() override { return false; }
+  bool may_have_work() const noexcept override { return false; }
 
   void ring_slow_peers() override {
-    for (const auto& [owner, transfers] : incoming_) {
-      if (is_local(owner)) ring(owner);
+    for (const auto& [owner, pulls] : incoming_) {
+      if (processes::is_local(owner)) transport::ring(owner);
     }
   }
 
  private:
-  using Queues = Recycling<std::map<int, std::deque<Transfer>>>;  // by peer; none is empty
-
-  Transfer take_offer(int puller, std::uint32_t key) {
+  OfferedBuffer& offer_to(ProcessId puller, std::uint32_t key) {
     const auto offer = offered_.find(key);
-    if (offer == offered_.end())
+    if (offer == offered_.end() || offer->second.puller != puller ||
+        offer->second.piece_size != 0) {
       fail("refused rank {}'s pull of a buffer that was not offered", puller);
-    return offered_.remove(offer);
+    }
+    return offer->second;
   }
 
-  bool fetch_alone(int owner, const Offer& offer, const layout::Buffer& into) {
-    if (const std::byte* const data = mapped_here(owner, offer)) {
-      into.unpack(0, {data, into.size});
-      return true;
+  /// Where the offered buffer lies, as far as we had best reach it without its owner.
+  Target target_of(ProcessId owner, const ReadyToSend& offer) const {
+    Target target{{owner, {}}};
+    if (!processes::is_local(owner)) return target;
+    if (offer.memory == ReadyToSend::Memory::shared) {
+      target.mapped = map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
+    } else if (offer.memory == ReadyToSend::Memory::contiguous) {
+      const bool owner_helps =
+          (!is_oversubscribed() && (offer.owner_waits || incoming_.contains(owner))) ||
+          transport::would_help(owner);
+      if (!owner_helps) target.address = offer.address;
     }
-    if (offer.memory != Offer::Memory::contiguous || !into.is_contiguous() ||
-        !kernel_may_copy(owner)) {
-      return false;
-    }
-    // Two overlapped copies beat the kernel's one, but only if the owner is there to make its own.
-    const bool owner_helps =
-        (!is_crowded() && (offer.owner_waits || incoming_.contains(owner))) || would_help(owner);
-    return !owner_helps && read_by_kernel(owner, offer.address, {into.origin, into.size});
+    return target;
   }
 
-  void take_piece(int owner, std::uint32_t key, ConstBytes piece) {
+  bool try_alone(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into) const {
+    using statistics::Path;
+    const std::optional<Path> path = try_get_alone(into, target_of(owner, offer));
+    if (statistics::is_on()) {
+      const Path in_pieces = processes::is_local(owner) ? Path::staged : Path::network;
+      statistics::count(path == Path::direct ? Path::segment : path.value_or(in_pieces), into.size);
+    }
+    return path.has_value();
+  }
+
+  void take_piece(ProcessId owner, std::uint32_t key, ConstBytes piece) {
     const auto queue = incoming_.find(owner);
-    Transfer* const transfer = queue == incoming_.end() ? nullptr : &queue->second.front();
-    if (transfer == nullptr || transfer->key != key ||
-        !fits(transfer->position, piece.size(), transfer->buffer.size)) {
+    PullInProgress* const pull = queue == incoming_.end() ? nullptr : &queue->second.front();
+    if (pull == nullptr || pull->key != key ||
+        !fits(pull->position, piece.size(), pull->into.size)) {
       fail("refused {} bytes from rank {} that were not asked for", piece.size(), owner);
     }
-    const layout::Buffer& into = transfer->buffer;
+    const layout::Buffer& into = pull->into;
     if (into.size >= model::tuning().shortest_uncached && into.is_contiguous()) {
-      copy_streaming(into.origin + transfer->position, piece.data(), piece.size());
+      copy_streaming(into.origin + pull->position, piece.data(), piece.size());
     } else {
-      unpack_handed(into, transfer->position, piece);
+      transport::read_written(into, pull->position, piece);
     }
-    transfer->position += piece.size();
-    if (transfer->position < transfer->buffer.size) return;
-    Completion& done = *transfer->done;
+    pull->position += piece.size();
+    if (pull->position < into.size) return;
+    Callback& done = *pull->done;
     queue->second.pop_front();
     if (queue->second.empty()) incoming_.remove(queue);
-    done.on_transferred();
+    done.on_complete();
   }
 
-  /// A few pieces at a time, so that two ranks which send to each other also receive.
-  static bool send_pieces_to(int puller, std::deque<Transfer>& queue) {
-    int steps = 0;
-    for (; steps < 5 && !queue.empty(); ++steps) {
-      Transfer& transfer = queue.front();
-      if (transfer.position < transfer.buffer.size) {
-        if (!try_send_piece(puller, transfer)) break;
-      } else if (transfer.loans == 0) {
-        Completion& done = *transfer.done;
-        queue.pop_front();
-        done.on_transferred();
-      } else {
-        break;
-      }
-    }
-    // A puller on this node rings for the rest if it needs it.
-    if (!queue.empty() && !queue.front().owner_waits && !is_local(puller)) call_helper();
-    return steps != 0;
-  }
-
-  [[gnu::noinline]] bool send_pieces() {
-    bool sent_any = false;
-    for (auto next = outgoing_.begin(); next != outgoing_.end();) {
-      const auto entry = next++;
-      sent_any |= send_pieces_to(entry->first, entry->second);
-      if (entry->second.empty()) outgoing_.remove(entry);
-    }
-    is_sending_.store(!outgoing_.empty(), std::memory_order_relaxed);
-    return sent_any;
-  }
-
-  Recycling<std::unordered_map<std::uint32_t, Transfer>> offered_;
+  Recycling<std::unordered_map<std::uint32_t, OfferedBuffer>> offered_;  // by key
   std::uint32_t last_key_ = 0;
-  Queues incoming_;
-  Queues outgoing_;
-  std::atomic<bool> is_sending_{false};
+  Recycling<std::map<ProcessId, std::deque<PullInProgress>>> incoming_;  // by owner; none is empty
 };
+
+transport::PendingSend::Step OfferedBuffer::try_step() {
+  if (position == data.size) {
+    if (!pieces_released.has_reached(pieces_lent)) return Step::stalled;
+    pulls->release(*this);
+    return Step::finished;
+  }
+  const PieceHeader header{{PullHeader::Kind::piece, key, data.size}};
+  const std::size_t size = std::min(
+      {data.size - position, piece_size, data.is_contiguous() ? SIZE_MAX : transport::max_payload});
+  transport::ActiveMessage piece{
+      {puller}, HandlerId::pull, bytes_of(header), {data, position, size}, true};
+  if (data.is_contiguous()) piece.payload_released = &pieces_released;
+  if (transport::main_endpoint->post(piece, transport::WhenFull::retry) !=
+      transport::PostResult::done)
+    return Step::stalled;
+  position += size;
+  pieces_lent += data.is_contiguous() ? 1 : 0;
+  return Step::advanced;
+}
 
 Pulls* pulls = nullptr;
 
 }  // namespace
 
-Offer offer(int puller, const layout::Buffer& data, bool owner_waits, Completion& done) {
-  Offer made{data.size, 0, pulls->add_offer(data, owner_waits, done), Offer::Memory::scattered,
-             owner_waits};
-  if (!data.is_contiguous() || !is_local(puller)) return made;
-  if (const auto place = find_shared(data.origin, data.size)) {
-    made.memory = Offer::Memory::shared;
-    made.address = std::bit_cast<std::uint64_t>(*place);
-  } else {
-    made.memory = Offer::Memory::contiguous;
-    made.address = address_of(data.origin);
-  }
+ReadyToSend offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done) {
+  using enum ReadyToSend::Memory;
+  ReadyToSend made{data.size, 0, pulls->add_offer(puller, data, owner_waits, done), scattered,
+                   owner_waits};
+  if (!data.is_contiguous() || !processes::is_local(puller)) return made;
+  const auto place = find_shared(data.origin, data.size);
+  made.memory = place ? shared : contiguous;
+  made.address = place ? std::bit_cast<std::uint64_t>(*place) : address_of(data.origin);
   return made;
 }
 
-void pull(int owner, const Offer& offer, const layout::Buffer& into, Completion& done) {
+void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done) {
   layout::Buffer filled = into;
   filled.size = std::min<std::size_t>(into.size, offer.size);
   pulls->pull(owner, offer, filled, done);
@@ -241,13 +227,15 @@ void pull(int owner, const Offer& offer, const layout::Buffer& into, Completion&
 
 void start_pulls() {
   pulls = new Pulls;
-  add_progress_source(*pulls);
+  main_engine.add(*pulls);
   const ProgressGuard guard;
-  set_handler(Topic::pull, [](int sender, ConstBytes message) { pulls->handle(sender, message); });
+  transport::set_handler(HandlerId::pull, [](transport::Address sender, ConstBytes message) {
+    pulls->handle(sender.process, message);
+  });
 }
 
 void stop_pulls() {
-  remove_progress_source(*pulls);
+  main_engine.remove(*pulls);
   delete std::exchange(pulls, nullptr);
 }
 

@@ -1,32 +1,27 @@
-// Moving a long buffer of any memory: its owner offers it, and one other rank pulls it.
+// Rendezvous: moving a long buffer of any memory. Its owner offers it, and one other process pulls.
+//
+// The owner sends a *ready-to-send*, which says where the buffer lies, inside a message of its
+// caller's. The puller gets the data by itself if loads or the kernel reach it. Either way it
+// answers with a *clear-to-send* for the bytes that it still lacks, and the owner sends those in
+// pieces. The buffer is free once the last piece has left.
+//
+//     owner                          puller
+//     offer    --ready-to-send-->    pull: gets what it can by itself
+//              <--clear-to-send--    for the rest, which may be nothing
+//     backlog  --piece, piece, ...-> copies each into place
+//
 // Everything here is called under the progress lock, and nothing here waits.
 #pragma once
 
 #include <cstdint>
 
+#include "job/processes.hpp"
 #include "layout/buffer.hpp"
-#include "progress/done_flag.hpp"
+#include "progress/completion.hpp"
 
 namespace isomer::rma {
 
-/// Told of the end of a transfer, under the progress lock, on the program's thread or the helper,
-/// and possibly from inside the call that started it.
-class Completion {
- public:
-  virtual void on_transferred() = 0;
-
- protected:
-  ~Completion() = default;
-};
-
-/// The simplest completion.
-class CompletionFlag final : public Completion, public DoneFlag {
- public:
-  void on_transferred() override { complete(); }
-};
-
-/// What the puller needs. It travels in a message of the caller's.
-struct Offer {
+struct ReadyToSend {
   std::uint64_t size;
   std::uint64_t address;  // what `find_shared` gave, or a pointer of the owner's
   std::uint32_t key;
@@ -34,16 +29,16 @@ struct Offer {
   bool owner_waits;
 };
 
-/// Lets `puller` pull `data`, which stays untouched until `done` is told. An owner that is about to
-/// wait for that says so, and then does half of the copying.
-Offer offer(int puller, const layout::Buffer& data, bool owner_waits, Completion& done);
+/// Lets `puller` pull `data`, which stays untouched until `done` is called. An owner that is about
+/// to wait for that says so, and then does half of the copying.
+ReadyToSend offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done);
 
-/// Fills `into`, which may be shorter than the offer or empty, and releases the owner's buffer.
-/// It is a plain copy from a segment, a copy by the kernel, or staged through the request channel.
-/// Any number of pulls may be under way, and the owner may be this rank.
-void pull(int owner, const Offer& offer, const layout::Buffer& into, Completion& done);
+/// Fills `into`, which may be shorter than the offer or empty, and releases the owner's buffer. Any
+/// number of pulls may be under way, and the owner may be this process.
+void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done);
 
-/// For the runtime. Unlike the rest, these take the progress lock.
+/// For the runtime. Unlike the rest, these take the progress lock. The second comes after the main
+/// endpoint has closed.
 void start_pulls();
 void stop_pulls();
 

@@ -4,8 +4,6 @@
 
 #include <climits>
 #include <mutex>
-#include <optional>
-#include <utility>
 
 #include "diagnostics/long_wait.hpp"
 #include "diagnostics/statistics.hpp"
@@ -14,60 +12,21 @@
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
 #include "progress/wait.hpp"
-#include "rma/access_origin.hpp"
-#include "rma/helper.hpp"
-#include "rma/network/network.hpp"
-#include "rma/node/transport.hpp"
+#include "rma/origin.hpp"
 #include "rma/pull.hpp"
+#include "settings/settings.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "symmetric_heap/static_data.hpp"
+#include "transport/endpoints.hpp"
 
 namespace isomer::rma {
 namespace {
 
-/// The parts that live from the first `attach` to the last `detach`. The arena is open.
-class Runtime {
- public:
-  Runtime() : network_(job::node_count() > 1 ? open_network() : nullptr) {
-    Transport* const beyond_node = network_ ? &network_->transport() : nullptr;
-    set_own_doorbell(&front_door(job::rank()).doorbell);
-    add_progress_source(node_);
-    if (network_) add_progress_source(*beyond_node);
-    open_channel(node_, beyond_node);
-    start_pulls();
-    {
-      const ProgressGuard guard;
-      start_access();
-    }
-    if (job::size() > 1) helper_.emplace();
-    if (network_) network_->start_serving();
-  }
-
-  ~Runtime() {
-    helper_.reset();
-    if (network_) remove_progress_source(network_->transport());
-    stop_access();
-    stop_pulls();
-    close_channel();
-    remove_progress_source(node_);
-    set_own_doorbell(nullptr);
-  }
-
-  Runtime(const Runtime&) = delete;
-  Runtime& operator=(const Runtime&) = delete;
-
-  Network* network() const noexcept { return network_.get(); }
-
- private:
-  NodeTransport node_;
-  std::unique_ptr<Network> network_;
-  std::optional<Helper> helper_;
-};
+using transport::network;
 
 std::mutex attaching;
-Runtime* runtime = nullptr;  // never destroyed by `exit`, during which peers are still served
 int faces = 0;
 bool any_face_has_threads = false;
 bool any_thread_may_call = false;
@@ -102,9 +61,16 @@ void start() {
   agree_on_model();
   statistics::use(job::own_statistics(), job::size());
   if (statistics::is_on()) symmetric::shut_fast_path();
-  set_crowded(job::is_crowded());
+  const Override asked = settings().oversubscribed;
+  set_oversubscribed(asked == Override::automatic ? job::ranks_outnumber_cores()
+                                                  : asked == Override::on);
   arena::open();
-  runtime = new Runtime;
+  transport::start();
+  start_pulls();
+  {
+    const ProgressGuard guard;
+    transport::set_handler(transport::HandlerId::rma_request, serve_request);
+  }
   statistics::start();
   own_threads += thread_count() - threads_before;
 }
@@ -112,8 +78,9 @@ void start() {
 void stop() {
   statistics::stop();
   const long threads_before = thread_count();
-  if (network() != nullptr) network()->leave();
-  delete std::exchange(runtime, nullptr);
+  transport::stop();
+  stop_pulls();
+  forget_origins();
   arena::close();
   job::leave();
   own_threads += thread_count() - threads_before;
@@ -121,8 +88,6 @@ void stop() {
 }
 
 }  // namespace
-
-void (*before_network_unloads)() = [] {};
 
 void attach(Threading threading) {
   // It has its parent's shared memory and connections, but none of the threads that serve them.
@@ -134,9 +99,9 @@ void attach(Threading threading) {
   any_thread_may_call |= threading > Threading::funneled || (faces > 0 && any_face_has_threads);
   // Two faces may each be used by a thread of its own, though neither is concurrent.
   if (threading == Threading::concurrent || (faces > 0 && any_face_has_threads)) {
-    progress_lock.share();
+    main_engine.lock.share();
   } else if (faces == 0) {
-    progress_lock.bias();
+    main_engine.lock.bias();
   }
   if (faces == 0) start();
   ++faces;
@@ -151,7 +116,7 @@ void open_symmetric_memory() {
   const bool is_reached_directly =
       job::local_ranks().size() > 1 || (network() != nullptr && network()->uses_rdma());
   if (is_reached_directly && thread_count() == own_threads + 1) {
-    const ProgressGuard guard;  // the helper might be receiving into a global
+    const ProgressGuard guard;  // the progress thread might be receiving into a global
     static_data::share();
   }
   heap::open();
@@ -162,7 +127,5 @@ void close_symmetric_memory() {
   if (network() != nullptr) network()->forget_symmetric_memory();
   heap::close();
 }
-
-Network* network() noexcept { return runtime->network(); }
 
 }  // namespace isomer::rma

@@ -1,4 +1,4 @@
-// Starts and stops what both faces share: the job, the arena, the request channel and the helper.
+// Starts and stops what both faces share: the job, the arena, the endpoints and their threads.
 #pragma once
 
 namespace isomer::rma {
@@ -13,13 +13,9 @@ void attach(Threading threading);
 /// `attach` starts again.
 void detach();
 
-/// Opens the symmetric heap and static data, with the helper kept away while data is remapped.
-/// Collective over the job. A barrier must follow before the first remote access.
+/// Opens the symmetric heap and static data, with the progress thread kept away while data is
+/// remapped. Collective over the job. A barrier must follow before the first remote access.
 void open_symmetric_memory();
 void close_symmetric_memory();
-
-/// At exit, libraries' destructors run in an order that depends on how they were loaded. The
-/// network's calls this, so that a face which finalizes at exit always does so while UCX works.
-extern void (*before_network_unloads)();
 
 }  // namespace isomer::rma

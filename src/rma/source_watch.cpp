@@ -32,18 +32,18 @@ auto& watched_sources() {
 
 }  // namespace
 
-void watch_source(std::atomic<int>& outstanding, ConstBytes source, int rank) {
+void watch_source(Context& context, ConstBytes source, int rank) {
   if (source.empty()) return;
   const std::lock_guard guard(watched_sources_mutex);
-  std::vector<WatchedSource>& sources = watched_sources()[&outstanding];
+  std::vector<WatchedSource>& sources = watched_sources()[&context];
   if (sources.size() == most_watched_sources) return;
-  if (sources.empty()) outstanding += owes_operations;
+  if (sources.empty()) context.count_as_outstanding(1);
   sources.push_back({layout::Checksum(layout::Buffer::of(source)), rank, current_call().name});
 }
 
-void release_sources(std::atomic<int>& outstanding, const RankFilter& selects) {
+void release_sources(Context& context, const ProcessFilter& selects) {
   const std::lock_guard guard(watched_sources_mutex);
-  const auto entry = watched_sources().find(&outstanding);
+  const auto entry = watched_sources().find(&context);
   if (entry == watched_sources().end()) return;
   for (const auto& [checksum, rank, call] : entry->second) {
     if (const char* const damage = selects(rank) ? checksum.damage() : nullptr) {
@@ -55,7 +55,7 @@ void release_sources(std::atomic<int>& outstanding, const RankFilter& selects) {
   std::erase_if(entry->second, [&](const WatchedSource& source) { return selects(source.rank); });
   if (!entry->second.empty()) return;
   watched_sources().erase(entry);
-  outstanding -= owes_operations;
+  context.count_as_outstanding(-1);
 }
 
 }  // namespace isomer::rma

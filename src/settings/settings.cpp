@@ -25,6 +25,7 @@ struct Setting {
 };
 
 constexpr std::array<std::string_view, 2> lock_all_names{"two-level", "on-demand"};
+constexpr std::array<std::string_view, 3> override_names{"auto", "on", "off"};
 constexpr std::array<std::string_view, 3> carrier_names{"auto", "messages", "rdma"};
 
 constexpr auto settings_table = std::to_array<Setting>({
@@ -44,6 +45,13 @@ constexpr auto settings_table = std::to_array<Setting>({
      "Data that a rank holds for receives not yet posted. Beyond it, senders keep theirs."},
     {"ISOMER_KERNEL_COPY", kinds::on_or_off<&Settings::kernel_copy>, "on",
      "Whether a rank may reach another's private memory through the kernel."},
+    {"ISOMER_STREAMING_STORES",
+     kinds::choice<&Settings::streaming_stores, override_names>("auto, on or off"), "auto",
+     "Whether long copies for another rank bypass the caches. `auto` means if the two share none."},
+    {"ISOMER_OVERSUBSCRIBED",
+     kinds::choice<&Settings::oversubscribed, override_names>("auto, on or off"), "auto",
+     "Whether waiting ranks yield at once. `auto` means if they outnumber their cores. The same on "
+     "every rank."},
     {"ISOMER_LOCK_ALL",
      kinds::choice<&Settings::lock_all, lock_all_names>("two-level or on-demand"), "two-level",
      "Whether MPI_Win_lock_all takes one common lock, or each target's when first used."},

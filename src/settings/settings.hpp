@@ -13,6 +13,9 @@ enum class NetworkCarrier { automatic, messages, rdma };
 
 enum class LockAll { two_level, on_demand };
 
+/// For what the library finds out by itself unless it is told.
+enum class Override { automatic, on, off };
+
 struct Settings {
   std::optional<std::size_t> symmetric_size;  // SHMEM_SYMMETRIC_SIZE
   bool print_version = false;                 // SHMEM_VERSION
@@ -21,6 +24,8 @@ struct Settings {
   std::string polling;                        // ISOMER_POLLING, trimmed and in lower case
   std::size_t cached_lanes = 0;               // ISOMER_CACHED_LANES
   bool kernel_copy = false;                   // ISOMER_KERNEL_COPY
+  Override streaming_stores{};                // ISOMER_STREAMING_STORES
+  Override oversubscribed{};                  // ISOMER_OVERSUBSCRIBED
   std::size_t lanes = 0;                      // ISOMER_LANES
   std::size_t unexpected_budget = 0;          // ISOMER_UNEXPECTED_BUDGET
   LockAll lock_all{};                         // ISOMER_LOCK_ALL

@@ -4,7 +4,7 @@
 #include <bit>
 #include <type_traits>
 
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "shmem/context.hpp"
 #include "shmem/wait.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "checks/enabled.hpp"
 #include "collectives/collectives.hpp"
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "shmem/context.hpp"
 
 namespace isomer::shmem {

@@ -5,12 +5,13 @@
 
 #include <span>
 
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
+#include "transport/endpoints.hpp"
 #include "util/bytes.hpp"
 
 /// Aligned as its stream is, so that no two contexts share a cache line.
 struct isomer_shmem_ctx {
-  isomer::rma::Context stream{/*separate=*/true};
+  isomer::rma::Context stream{isomer::transport::deal_endpoint};
   std::span<const int> ranks;  // the team's; empty while the context is dead
   shmem_team_t team = nullptr;
 };

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "job/job.hpp"
+#include "platform/threads.hpp"
 #include "progress/wait.hpp"
-#include "rma/carrier.hpp"
-#include "rma/helper.hpp"
+#include "rma/context.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
 #include "shmem/notification.hpp"
@@ -33,37 +33,35 @@ std::optional<int> ending_status;
 }
 
 void have_peers_flush() {
-  static struct Answers final : rma::Completion {
-    void on_transferred() override { ++count; }
-    std::atomic<int> count = 0;
-  } flushed;
+  static CountingCallback flushed;
   for (int pe = 0; pe < job::size(); ++pe) {
-    notify::send(default_context, pe, {mailbox_number, last_call});
-    default_context.carrier_to(pe).call_when_served(pe, flushed);
+    notify::send(default_context, pe, {queue_number, last_call});
+    default_context.call_when_handled(processes::of_rank(pe), flushed);
   }
   const auto deadline = std::chrono::steady_clock::now() + patience_with_peers;
-  wait_until(
-      [&] { return flushed.count == job::size() || std::chrono::steady_clock::now() > deadline; });
+  wait_until([&] {
+    return flushed.has_reached(job::size()) || std::chrono::steady_clock::now() > deadline;
+  });
 }
 
 }  // namespace
 
-void expect_global_exit(notify::Mailbox& mailbox) {
-  static struct Flush final : rma::Completion {
-    void on_transferred() override { flush_output(); }
+void expect_global_exit(notify::NotificationQueue& notifications) {
+  static struct Flush final : Callback {
+    void on_complete() override { flush_output(); }
   } flush;
   static notify::Expectation expectation;
   expectation.key = last_call;
   expectation.missing = 1;
   expectation.done = &flush;
-  mailbox.expect(expectation);
+  notifications.expect(expectation);
 }
 
 void global_exit(int status) {
   static std::atomic<bool> has_begun = false;
   if (!is_initialized() || was_finalized_at_exit() || has_begun.exchange(true)) end_job(status);
   or_die("shmem_global_exit", [&] {
-    rma::start_thread("exit", [status] {
+    start_thread("exit", [status] {
       std::this_thread::sleep_for(patience_with_handlers);
       report("shmem_global_exit", "ending the job although its exit handlers have not returned");
       end_job(status);

@@ -12,8 +12,8 @@
 #include "checks/collectives.hpp"
 #include "collectives/announce.hpp"
 #include "job/job.hpp"
-#include "rma/rma.hpp"
 #include "rma/runtime.hpp"
+#include "rma/symmetric.hpp"
 #include "settings/settings.hpp"
 #include "shmem/active_set.hpp"
 #include "shmem/collective.hpp"
@@ -21,6 +21,7 @@
 #include "shmem/notification.hpp"
 #include "shmem/team.hpp"
 #include "symmetric_heap/heap.hpp"
+#include "transport/network.hpp"
 #include "util/error.hpp"
 #include "util/standard_streams.hpp"
 
@@ -63,7 +64,7 @@ void stop_library() {
   default_context.reset();
   forget_active_sets();
   close_teams();
-  close_mailbox();
+  close_notification_queue();
   rma::close_symmetric_memory();
   rma::detach();
 }
@@ -96,10 +97,10 @@ void start_library(rma::Threading threading) {
   checks::start();
   rma::open_symmetric_memory();
   open_teams();
-  open_mailbox();
+  open_notification_queue();
   if (!has_ever_started) {
     if (on_exit(note_exit, nullptr) != 0) fail("cannot register an exit handler");
-    rma::before_network_unloads = finalize_at_exit;
+    transport::before_network_unloads = finalize_at_exit;
     // A child inherits the program's exit handlers, but must not take the PE's part in collectives.
     pthread_atfork(nullptr, nullptr, forgo_finalization);
     if (job::rank() == 0) print_what_was_asked_for();

@@ -5,7 +5,7 @@
 
 #include "job/job.hpp"
 #include "progress/wait.hpp"
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
 #include "shmem/wait.hpp"
@@ -54,9 +54,9 @@ class QueueLock {
     const Word next = successor();
     leave_queue();
     tell(next, granted);
-    // On a crowded node the successor may need this core. Giving it up here, outside the queue,
-    // lets the queue drain; otherwise every handover would wait for a context switch.
-    if (is_crowded()) poll_once();
+    // On an oversubscribed node the successor may need this core. Giving it up here, outside the
+    // queue, lets the queue drain; otherwise every handover would wait for a context switch.
+    if (is_oversubscribed()) poll_once();
   }
 
  private:
@@ -69,14 +69,11 @@ class QueueLock {
     return rma::fetch_atomic<Op>(default_context, tail_, home_, value, expected);
   }
 
-  /// Looks for a moment even on a crowded node: a PE that yields inside the queue holds up all
-  /// who come after it.
+  /// Looks for a moment even on an oversubscribed node: a PE that yields inside the queue holds up
+  /// all who come after it.
   template <class Done>
   void await(Done done) const {
-    constexpr int looks_before_waiting = 1000;
-    for (int look = 0; look < looks_before_waiting; ++look) {
-      if (done()) return;
-    }
+    if (watch(done, looks_for_an_answer)) return;
     wait_until(done, [this](Awaited& awaited) {
       awaited.what = "the lock at " + name_symmetric(address());
     });

@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "job/job.hpp"
-#include "notify/mailbox.hpp"
-#include "rma/counting.hpp"
+#include "notify/queue.hpp"
+#include "progress/wait.hpp"
+#include "rma/one_sided.hpp"
 #include "shmem/context.hpp"
 #include "shmem/global_exit.hpp"
 #include "shmem/library.hpp"
@@ -15,11 +16,11 @@ namespace {
 
 static_assert(SHMEMX_ANY_PE == matching::any_source && SHMEMX_ANY_TAG == matching::any_tag);
 
-notify::Mailbox* mailbox = nullptr;
+notify::NotificationQueue* notifications = nullptr;
 
 notify::Notification notification_with(int tag) {
   if (tag < 0) fail("tag {} is negative", tag);
-  return {mailbox_number, {0, job::rank(), tag}};
+  return {queue_number, {0, job::rank(), tag}};
 }
 
 matching::Key checked_pattern(int pe, int tag) {
@@ -35,20 +36,20 @@ void describe(matching::Label label, shmemx_notification_t* into) noexcept {
 
 }  // namespace
 
-void open_mailbox() {
+void open_notification_queue() {
   const ProgressGuard guard;
-  mailbox = new notify::Mailbox(mailbox_number);
-  expect_global_exit(*mailbox);
+  notifications = new notify::NotificationQueue(queue_number);
+  expect_global_exit(*notifications);
 }
 
-void close_mailbox() {
+void close_notification_queue() {
   const ProgressGuard guard;
-  delete std::exchange(mailbox, nullptr);
+  delete std::exchange(notifications, nullptr);
 }
 
 void put_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag) {
   const notify::Notification notification = notification_with(tag);
-  if (size == 0 || size > notify::longest_rider) {
+  if (size == 0 || size > notify::longest_immediate) {
     rma::put(default_context, dest, source, size, pe);
     return notify::send(default_context, pe, notification);
   }
@@ -61,11 +62,11 @@ void get_and_notify(void* dest, const void* source, std::size_t size, int pe, in
   const notify::Notification notification = notification_with(tag);
   rma::get(default_context, dest, source, size, pe, rma::Ready::after_quiet);
   notify::send(default_context, pe, notification);
-  default_context.complete([pe](int rank) { return rank == pe; }, rma::Depth::fetched_values);
+  default_context.complete(rma::only(processes::of_rank(pe)), rma::Depth::fetched_values);
 }
 
 void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notification_t* last) {
-  rma::CompletionFlag matched;
+  CountingCallback matched;
   notify::Expectation expectation;
   expectation.key = checked_pattern(pe, tag);
   expectation.last = expectation.key.label();
@@ -73,10 +74,10 @@ void wait_for_notifications(int pe, int tag, std::size_t count, shmemx_notificat
   expectation.done = &matched;
   {
     const ProgressGuard guard;
-    mailbox->expect(expectation);
+    notifications->expect(expectation);
   }
-  mailbox->await(expectation, matched,
-                 [&](Awaited& awaited) { expectation.describe(pe, awaited); });
+  wait_until([&] { return matched.has_reached(1); },
+             [&](Awaited& awaited) { expectation.describe(pe, awaited); });
   describe(expectation.last, last);
 }
 
@@ -85,7 +86,7 @@ bool test_for_notification(int pe, int tag, shmemx_notification_t* taken) {
   const auto try_take = [&] {
     const ProgressGuard guard;
     matching::Key key{};
-    if (!mailbox->try_take(pattern, key)) return false;
+    if (!notifications->try_take(pattern, key)) return false;
     describe(key.label(), taken);
     return true;
   };

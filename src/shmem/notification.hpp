@@ -9,10 +9,10 @@
 namespace isomer::shmem {
 
 /// Windows' mailboxes have the numbers of their regions, which start higher.
-constexpr std::uint32_t mailbox_number = 0;
+constexpr std::uint32_t queue_number = 0;
 
-void open_mailbox();
-void close_mailbox();
+void open_notification_queue();
+void close_notification_queue();
 
 void put_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag);
 void get_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag);

@@ -20,7 +20,7 @@ enum class Axis : std::uint8_t { x = 1, y };
 
 /// Like a barrier, this lets no PE use a new team before all have asked for it.
 std::uint64_t agree_on_split_number(Group& parent) {
-  std::uint64_t number = collectives::unique_number();
+  std::uint64_t number = processes::unique_number();
   collectives::allreduce(parent, &number, &number, 1,
                          layout::reduction_for<std::uint64_t>(layout::Operation::maximum));
   return number;
@@ -80,7 +80,7 @@ int split_2d(shmem_team_t parent, int width, TeamRequest row, TeamRequest column
     collectives::announce(group, {checks::argument("xrange", fmt::format("xrange {}", width))});
   }
   const std::uint64_t number = agree_on_split_number(group);
-  const Grid grid{group.size(), width};
+  const TeamGrid grid{group.size(), width};
   join_new_team(group, grid.row_of(group.own_index()), number, Axis::x, row);
   join_new_team(group, grid.column_of(group.own_index()), number, Axis::y, column);
   return 0;

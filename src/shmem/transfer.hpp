@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "shmem/arguments.hpp"
 #include "shmem/context.hpp"
 
@@ -45,7 +45,7 @@ struct Signal {
 }
 
 /// `count` blocks of `block` elements each. The strides count elements too.
-struct Blocks {
+struct StridedArray {
   std::size_t element;
   std::size_t block;
   std::size_t count;
@@ -53,7 +53,7 @@ struct Blocks {
   std::ptrdiff_t source_stride;
 };
 
-void put_blocks(Route route, void* dest, const void* source, const Blocks& blocks);
-void get_blocks(Route route, void* dest, const void* source, const Blocks& blocks);
+void put_blocks(Route route, void* dest, const void* source, const StridedArray& blocks);
+void get_blocks(Route route, void* dest, const void* source, const StridedArray& blocks);
 
 }  // namespace isomer::shmem

@@ -33,7 +33,7 @@ struct Triplet {
 };
 
 /// A parent's PEs laid out in rows of a positive `width`. The last row may be short.
-struct Grid {
+struct TeamGrid {
   int parent_size;
   int width;
 

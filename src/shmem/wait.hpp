@@ -51,12 +51,12 @@ template <class T>
 [[gnu::noinline]] T keep_waiting(const T* variable, Comparison comparison, T value) {
   require_symmetric(variable, sizeof(T));
   T seen{};
-  wait_for_store([&] { return comparison.holds(seen = observe(variable), value); },
-                 [=](Awaited& awaited) {
-                   awaited.what =
-                       fmt::format("the value at {}, now {}, to be {} {}", name_symmetric(variable),
-                                   observe(variable), comparison.symbol(), value);
-                 });
+  wait_until<Watch::first>([&] { return comparison.holds(seen = observe(variable), value); },
+                           [=](Awaited& awaited) {
+                             awaited.what = fmt::format("the value at {}, now {}, to be {} {}",
+                                                        name_symmetric(variable), observe(variable),
+                                                        comparison.symbol(), value);
+                           });
   return seen;
 }
 

@@ -28,6 +28,11 @@ struct Place {
   std::uint64_t offset : 48;
 };
 
+inline Place advanced(Place place, std::ptrdiff_t bytes) noexcept {
+  place.offset += static_cast<std::uint64_t>(bytes);
+  return place;
+}
+
 /// One region of one rank as it is mapped here; empty where loads and stores cannot reach it.
 struct View {
   std::byte* start = nullptr;

@@ -24,7 +24,7 @@ constexpr std::size_t quarters_for_the_program = 3;
 constexpr std::size_t first_block = reserved_front + sizeof(budget::Account) + cache_line;
 static_assert(first_block % false_sharing_range == 0);
 
-struct ArenaCard {
+struct ArenaFacts {
   std::uint64_t size;
   Invitation invitation;
 };
@@ -41,14 +41,12 @@ struct Arenas {
                                  page_size(),
                                  budget::most_spare_bytes()}),
         size(common_size),
-        first_rank(job::local_ranks().front()),
-        bases(static_cast<std::size_t>(job::local_ranks().back() - first_rank) + 1) {}
+        bases(processes::local().size()) {}
 
   Pool own;
   std::size_t size;  // that is in use of each arena on the node
   std::vector<Mapping> of_peers;
-  int first_rank;                 // on this node
-  std::vector<std::byte*> bases;  // by rank, from that one on
+  std::vector<std::byte*> bases;  // by local index
   std::mutex mutex;               // guards the pool's books and what follows
   std::vector<Retired> retired;
   std::size_t blocks_lent = 0;
@@ -66,14 +64,14 @@ void release_unused() {
   });
 }
 
-ArenaCard arena_card_of(int rank) {
-  return load_unaligned<ArenaCard>(job::lookup("arena", rank).data());
+ArenaFacts arena_facts_of(int rank) {
+  return load_unaligned<ArenaFacts>(job::lookup("arena", rank).data());
 }
 
 budget::Account& account_of(int rank) { return *object_at<budget::Account>(rank, reserved_front); }
 
 void note_base(int rank, std::byte* base) {
-  arenas->bases[static_cast<std::size_t>(rank - arenas->first_rank)] = base;
+  arenas->bases[processes::local_index(processes::of_rank(rank))] = base;
 }
 
 }  // namespace
@@ -82,17 +80,17 @@ void open() {
   budget::open(account_of);
   Segment segment("isomer-arena", roomy_segment_size(arena_address_share));
   SegmentRing ring;
-  job::exchange("arena", bytes_of(ArenaCard{segment.size(), ring.invitation()}));
+  job::exchange("arena", bytes_of(ArenaFacts{segment.size(), ring.invitation()}));
 
   // The rank with the least address space, such as one under a debugging tool, maps them all too.
   std::size_t size = segment.size();
   for (const int rank : job::local_ranks())
-    size = std::min<std::size_t>(size, arena_card_of(rank).size);
+    size = std::min<std::size_t>(size, arena_facts_of(rank).size);
   arenas = new Arenas(std::move(segment), size);
   note_base(job::rank(), arenas->own.base());
   budget::open_account();
   ring.pass_round(
-      arena_card_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
+      arena_facts_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
       [size](int owner, std::size_t /*position*/, const Segment& theirs) {
         note_base(owner, arenas->of_peers.emplace_back(theirs.map_part(0, size)).start());
       });
@@ -105,9 +103,9 @@ void close() noexcept {
   arenas_kept_for_program = std::exchange(arenas, nullptr);
 }
 
-std::byte* base_of(int rank) noexcept {
-  const auto index = static_cast<std::size_t>(rank) - static_cast<std::size_t>(arenas->first_rank);
-  return index < arenas->bases.size() ? arenas->bases[index] : nullptr;
+std::byte* base_of(ProcessId process) noexcept {
+  const int index = processes::local_index(process);
+  return index >= 0 ? arenas->bases[index] : nullptr;
 }
 
 std::size_t allocate(std::size_t size) {

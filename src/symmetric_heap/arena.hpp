@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "job/processes.hpp"
 #include "symmetric_heap/segment.hpp"
 
 namespace isomer::arena {
@@ -22,8 +23,8 @@ void open();
 /// Memory that the program still holds stays mapped.
 void close() noexcept;
 
-/// Where `rank`'s arena is mapped here, or null if that is no rank of this node.
-std::byte* base_of(int rank) noexcept;
+/// Where a process's arena is mapped here, or null if it is not on this node.
+std::byte* base_of(ProcessId process) noexcept;
 
 /// Returns the offset of a zeroed block of this rank's arena, aligned against false sharing.
 /// Pages cost memory only once touched. Any thread may call these, with or without a lock.
@@ -63,8 +64,8 @@ class Block {
 };
 
 template <class T>
-T* object_at(int rank, std::size_t offset) noexcept {
-  return reinterpret_cast<T*>(base_of(rank) + offset);
+T* object_at(ProcessId process, std::size_t offset) noexcept {
+  return reinterpret_cast<T*>(base_of(process) + offset);
 }
 
 }  // namespace isomer::arena

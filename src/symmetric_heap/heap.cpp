@@ -40,15 +40,15 @@ std::size_t wanted_size() {
   return std::max(round_up(*size, page_size()), page_size());
 }
 
-struct HeapCard {
+struct HeapFacts {
   std::uint64_t size;
   std::uint64_t most_spare_bytes;
   std::uint64_t executable;
   Invitation invitation;
 };
 
-HeapCard heap_card_of(int rank) {
-  return load_unaligned<HeapCard>(job::lookup("heap", rank).data());
+HeapFacts heap_facts_of(int rank) {
+  return load_unaligned<HeapFacts>(job::lookup("heap", rank).data());
 }
 
 std::vector<symmetric::Region> own_regions() {
@@ -67,7 +67,7 @@ std::vector<symmetric::Region> own_regions() {
 void map_region(int owner, std::size_t region, const Segment& segment) {
   const std::size_t size = region == 0 ? open_heap->capacity : segment.size();
   const Mapping& mapping = open_heap->of_peers.emplace_back(segment.map_part(0, size));
-  const ProgressGuard guard;  // the helper translates addresses too
+  const ProgressGuard guard;  // the progress thread translates addresses too
   symmetric::add_view(owner, region, {mapping.start(), size});
 }
 
@@ -97,18 +97,18 @@ void* noted(void* block, std::size_t size) {
 void open() {
   Segment segment("isomer-heap", wanted_size());
   SegmentRing ring;
-  HeapCard agreed{segment.size(), budget::most_spare_bytes(), executable_identity(),
-                  ring.invitation()};
+  HeapFacts agreed{segment.size(), budget::most_spare_bytes(), executable_identity(),
+                   ring.invitation()};
   job::exchange("heap", bytes_of(agreed));
 
   // Every rank takes the least that any has, so that all get the same answers, and discard the
   // same pages at the same call.
   std::vector<int> strangers;
   for (int rank = 0; rank < job::size(); ++rank) {
-    const HeapCard card = heap_card_of(rank);
-    agreed.size = std::min(agreed.size, card.size);
-    agreed.most_spare_bytes = std::min(agreed.most_spare_bytes, card.most_spare_bytes);
-    if (card.executable != agreed.executable) strangers.push_back(rank);
+    const HeapFacts theirs = heap_facts_of(rank);
+    agreed.size = std::min(agreed.size, theirs.size);
+    agreed.most_spare_bytes = std::min(agreed.most_spare_bytes, theirs.most_spare_bytes);
+    if (theirs.executable != agreed.executable) strangers.push_back(rank);
   }
   const std::size_t alignment =
       std::min<std::size_t>(std::bit_floor(agreed.size), largest_alignment);
@@ -121,13 +121,13 @@ void open() {
 
   const std::vector<symmetric::Region> regions = own_regions();
   {
-    const ProgressGuard guard;  // the helper translates addresses too
+    const ProgressGuard guard;  // the progress thread translates addresses too
     symmetric::expose(regions);
     std::ranges::for_each(strangers, symmetric::note_other_executable);
   }
   std::vector<const Segment*> segments(regions.size());
   std::ranges::transform(regions, segments.begin(), &symmetric::Region::segment);
-  ring.pass_round(heap_card_of(SegmentRing::previous_rank()).invitation, segments, map_region);
+  ring.pass_round(heap_facts_of(SegmentRing::previous_rank()).invitation, segments, map_region);
 }
 
 void close() noexcept {

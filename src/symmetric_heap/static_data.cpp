@@ -7,7 +7,7 @@
 #include <array>
 #include <deque>
 
-#include "platform/signals.hpp"
+#include "platform/threads.hpp"
 #include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/fork_copies.hpp"
 #include "util/error.hpp"
@@ -15,12 +15,12 @@
 namespace isomer::static_data {
 namespace {
 
-struct SharedPart {
+struct SharedPages {
   Bytes bytes;
   Segment segment;
 };
 
-std::deque<SharedPart>* shared_parts = nullptr;  // lives as long as the process
+std::deque<SharedPages>* shared_parts = nullptr;  // lives as long as the process
 
 /// Tells which anonymous pages have never been touched, and so are still zero.
 class PageMap {
@@ -83,7 +83,7 @@ void share_part(const ExecutablePart& part) {
 void share() noexcept {
   if (shared_parts != nullptr) return;
   try {
-    shared_parts = new std::deque<SharedPart>;
+    shared_parts = new std::deque<SharedPages>;
     for (const ExecutablePart& part : executable_parts()) {
       if (part.writable) share_part(part);
     }
@@ -95,7 +95,7 @@ void share() noexcept {
 const Segment* segment_under(const std::byte* start) noexcept {
   if (shared_parts == nullptr) return nullptr;
   const auto part = std::ranges::find(*shared_parts, start,
-                                      [](const SharedPart& each) { return each.bytes.data(); });
+                                      [](const SharedPages& each) { return each.bytes.data(); });
   return part == shared_parts->end() ? nullptr : &part->segment;
 }
 

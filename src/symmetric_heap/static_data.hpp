@@ -9,7 +9,7 @@
 namespace isomer::static_data {
 
 /// No other thread may store to static data meanwhile. It is done once and never undone. A part
-/// that cannot be moved stays private, and its owner serves it over the request channel.
+/// that cannot be moved stays private, and its owner serves it by active messages.
 void share() noexcept;
 
 /// The segment under the part of the executable that starts at `start`; null if it has none.

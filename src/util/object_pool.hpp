@@ -7,8 +7,8 @@
 
 namespace isomer {
 
-/// The caller does the locking. It has no destructor, since a program may exit while the helper
-/// runs. What a flood needed beyond `most_spares` goes back to the allocator.
+/// The caller does the locking. It has no destructor, since a program may exit while the progress
+/// thread runs. What a flood needed beyond `most_spares` goes back to the allocator.
 template <class T, std::size_t most_spares = 4096>
 class ObjectPool {
  public:

@@ -4,5 +4,6 @@ rank_suites += {
     'carriers': ['messages'],
     'sources': files('movement_test.cpp', 'reduction_test.cpp'),
     'ranks': [1, 2, 3, 5],
+    'any_size': true,
   },
 }

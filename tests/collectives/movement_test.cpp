@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "collectives/groups.hpp"
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "util/error.hpp"
 
 namespace isomer::collectives {

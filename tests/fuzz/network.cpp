@@ -11,9 +11,8 @@
 #include "mpi_device/device.hpp"
 #include "mpi_device/receive.hpp"
 #include "mpi_device/windows/target_side.hpp"
-#include "rma/access_origin.hpp"
-#include "rma/network/batch.hpp"
-#include "rma/node/transport.hpp"
+#include "rma/origin.hpp"
+#include "transport/ucx/batch.hpp"
 
 namespace fuzz::network {
 namespace {
@@ -23,15 +22,14 @@ using Memory = std::vector<std::byte>;
 using matching::any_source;
 using matching::any_tag;
 
-class DeadEnd final : public rma::Transport {
-  std::byte* try_reserve(int /*rank*/, rma::Topic /*topic*/, std::size_t size) override {
-    message_ = Memory(size);
-    return message_.data();
+class DeadEnd final : public transport::Transport {
+  bool try_send(const transport::ActiveMessage& message) override {
+    Memory payload(message.payload.size);
+    message.payload.pack(payload.data());
+    if (message.payload_released != nullptr) message.payload_released->increment();
+    return true;
   }
-  void commit() override {}
   bool poll() override { return false; }
-
-  Memory message_;
 };
 
 /// What lasts from one input to the next: a job of one rank, with no launcher.
@@ -39,7 +37,6 @@ struct Process {
   Process() {
     job::join();
     arena::open();
-    node.emplace();
     symmetric::expose(std::to_array<symmetric::Region>(
         {{heap_memory, symmetric::Access::write}, {constant_memory, symmetric::Access::read}}));
     device::reduction_named = [](std::uint16_t operation, std::uint16_t type) {
@@ -51,14 +48,13 @@ struct Process {
 
   Memory heap_memory = Memory(memory_size);
   Memory constant_memory = Memory(memory_size);
-  std::optional<rma::NodeTransport> node;
 };
 
 /// A rank with something under way for every handler.
 class Rank {
  public:
-  explicit Rank(Process& process) {
-    rma::open_channel(*process.node, &network_);
+  Rank() {
+    endpoint_->attach(network_);
     rma::start_pulls();
     device::start();
     windows_.emplace_back(new_memory(), false);
@@ -72,16 +68,17 @@ class Rank {
     early_mail_.receive(peer, new_memory());
 
     const ProgressGuard guard;
-    rma::start_access();
+    transport::set_handler(transport::HandlerId::rma_request, rma::serve_request);
     rma::offer(peer, layout::Buffer::of(new_memory()), false, done_);
-    const auto kind = rma::AccessKind::get;
-    const rma::Letter question{peer, rma::Topic::access, bytes_of(kind)};
-    rma::shared_origin().try_ask(question, {new_memory().data(), {8}});
-    rma::shared_origin().try_ask(question, {new_memory().data(), {8, 2, memory_size - 8}});
+    const auto kind = rma::RequestKind::get;
+    const transport::ActiveMessage question{
+        {peer}, transport::HandlerId::rma_request, bytes_of(kind)};
+    rma::origin_of(*endpoint_).try_ask(question, {new_memory().data(), {8}});
+    rma::origin_of(*endpoint_).try_ask(question, {new_memory().data(), {8, 2, memory_size - 8}});
     expectation_.key = {0, any_source, early_tag};
     expectation_.missing = 2;
     expectation_.done = &done_;
-    windows_.front().mailbox().expect(expectation_);
+    windows_.front().notifications().expect(expectation_);
   }
 
   ~Rank() {
@@ -89,37 +86,40 @@ class Rank {
       const ProgressGuard guard;
       for (device::Receive& receive : receives_) {
         const bool is_pulling = receive.stage == device::Receive::Stage::matched;
-        if (is_pulling && !receive.is_complete()) receive.on_transferred();
+        if (is_pulling && !receive.is_complete()) receive.on_complete();
       }
       collectives::Mail::forget_all();
     }
     device::flush();
     device::stop();
     windows_.clear();
-    rma::stop_access();
+    endpoint_.reset();
     rma::stop_pulls();
-    rma::close_channel();
+    rma::forget_origins();
   }
 
   Rank(const Rank&) = delete;
   Rank& operator=(const Rank&) = delete;
 
-  /// As a link does.
+  /// As the UCX transport does.
   void take(ConstBytes batch) {
     const ProgressGuard guard;
-    const auto header = rma::take_batch_header(batch, password);
-    if (!header) return;
-    orders_[header->sender].arrive(header->number, batch, [&](ConstBytes records) {
-      rma::for_each_record(records, [&](rma::RecordHeader record, ConstBytes message) {
-        const auto topic = static_cast<rma::Topic>(record.topic);
-        if (record.kind != rma::RecordHeader::Kind::message || is_trusted(topic, message)) return;
-        // Not by `rma::deliver`, which ends the job when a handler refuses a message.
-        if (const rma::Handler handler = rma::handlers[record.topic]) {
-          handler(header->sender, Memory(message.begin(), message.end()));
+    const auto header = transport::take_batch_header(batch, password);
+    if (!header || header->sender.rank <= 0) return;
+    const transport::Address sender{header->sender.rank,
+                                    static_cast<std::uint8_t>(header->senders_endpoint)};
+    orders_[sender.key()].arrive(header->number, batch, [&](ConstBytes records) {
+      transport::for_each_record(records, [&](transport::RecordHeader record, ConstBytes message) {
+        const auto id = static_cast<transport::HandlerId>(record.handler);
+        if (record.kind != transport::RecordHeader::Kind::message || is_trusted(id, message))
+          return;
+        // Not by `deliver`, which ends the job when a handler refuses a message.
+        if (const transport::Handler handler = endpoint_->dispatcher().handler(id)) {
+          handler(sender, Memory(message.begin(), message.end()));
         }
       });
     });
-    poll_sources();
+    main_engine.poll_sources();
   }
 
   /// Asks, with every shape of pattern, for what has come unexpected.
@@ -131,7 +131,7 @@ class Rank {
         receive(pattern);
         const ProgressGuard guard;
         matching::Key taken = pattern;
-        windows_.front().mailbox().try_take(pattern, taken);
+        windows_.front().notifications().try_take(pattern, taken);
         require(pattern.matches(taken), "a notification fits its pattern");
       }
     }
@@ -139,10 +139,10 @@ class Rank {
 
  private:
   /// The token of this packet is an address: see docs/network.md.
-  static bool is_trusted(rma::Topic topic, ConstBytes message) {
-    return (topic == rma::Topic::device || topic == rma::Topic::device_control) &&
-           message.size() >= sizeof(device::Packet) &&
-           load_unaligned<device::Packet>(message.data()).kind == device::Packet::Kind::matched;
+  static bool is_trusted(transport::HandlerId id, ConstBytes message) {
+    return id == transport::HandlerId::device && message.size() >= device::Packet::wire_size &&
+           load_unaligned<device::Packet::Kind>(&message[offsetof(device::Packet, kind)]) ==
+               device::Packet::Kind::matched;
   }
 
   Bytes new_memory() { return memories_.emplace_back(memory_size); }
@@ -152,21 +152,22 @@ class Rank {
   }
 
   DeadEnd network_;
-  std::map<int, rma::BatchOrder> orders_;
+  std::optional<transport::Endpoint> endpoint_{std::in_place, 0, main_engine};
+  std::map<std::int64_t, transport::BatchOrder> orders_;
   std::deque<Memory> memories_;
   std::deque<device::TargetSide> windows_;
   std::deque<device::Receive> receives_;
   collectives::Mail early_mail_{early_group};
   collectives::Mail late_mail_{late_group};
   notify::Expectation expectation_;
-  rma::CompletionFlag done_;
+  CountingCallback done_;
 };
 
 void take_batches(std::string_view input) {
   static Process& process = *new Process;
-  Rank rank(process);
+  Rank rank;
   for (ConstBytes rest = bytes_at(input.data(), input.size()); rest.size() > sizeof(BatchSize);) {
-    const std::size_t claimed = rma::take_header<BatchSize>(rest);
+    const std::size_t claimed = transport::take_header<BatchSize>(rest);
     const ConstBytes batch = rest.first(std::min(claimed, rest.size()));
     rank.take(Memory(batch.begin(), batch.end()));
     require(process.constant_memory == Memory(memory_size), "constants stay as they are");

@@ -1,4 +1,4 @@
-/* A lane, its credits, and the handshake by which helper threads sleep and wake.
+/* A lane, its credits, and the handshake by which progress threads sleep and wake.
  *
  * One rank sends more packets than the lane holds. Either it then computes while the receiver waits,
  * or it waits while the receiver computes. Every packet must arrive, once and in order. Memory is
@@ -19,9 +19,9 @@
 byte fault;
 bool sender_waits;
 
-/* Shared memory. A bell's count is modelled by whether it differs from what its sleeper last read. */
+/* Shared memory. A futex's count is modelled by whether it differs from what its sleeper last read. */
 byte sequence[SLOTS], payload[SLOTS], credit, taken;
-bool helper_rung[2];
+bool thread_woken[2];
 
 /* Each rank's own, under its progress lock. */
 bool locked[2], called[2];
@@ -55,11 +55,11 @@ inline take_packets() {
   od
 }
 
-/* A ring goes to the helper only if the program is not waiting. */
+/* A ring goes to the progress thread only if the program is not waiting. */
 inline ring_slow_peer() {
   if
   :: sender_waits && (sent < started || (taken < sent && fault != NO_RING_FOR_LAST_PACKET)) ->
-     helper_rung[RECEIVER] = true
+     thread_woken[RECEIVER] = true
   :: else
   fi
 }
@@ -71,7 +71,7 @@ proctype sender() {
      started++;
      if :: sent == started - 1 -> push_queued_sends() :: else fi;
      if
-     :: sent < started && !sender_waits && !called[SENDER] -> called[SENDER] = true; helper_rung[SENDER] = true
+     :: sent < started && !sender_waits && !called[SENDER] -> called[SENDER] = true; thread_woken[SENDER] = true
      :: else
      fi;
      locked[SENDER] = false
@@ -93,11 +93,11 @@ proctype receiver() {
   od
 }
 
-proctype helper(byte rank) {
+proctype progress_thread(byte rank) {
   bool on_duty, was_rung;
   do
-  :: on_duty || helper_rung[rank] ->
-     atomic { was_rung = helper_rung[rank]; helper_rung[rank] = false };
+  :: on_duty || thread_woken[rank] ->
+     atomic { was_rung = thread_woken[rank]; thread_woken[rank] = false };
      on_duty = true;
      if
      :: atomic { !locked[rank] -> locked[rank] = true };
@@ -112,7 +112,7 @@ proctype helper(byte rank) {
           on_duty = locked[rank] || (has_backlog(rank) && fault != DISMISSED_WITH_BACKLOG);
           called[rank] = called[rank] && on_duty
         };
-        if :: fault == RINGS_COUNTED_AFTER_LOOKING -> helper_rung[rank] = false :: else fi
+        if :: fault == RINGS_COUNTED_AFTER_LOOKING -> thread_woken[rank] = false :: else fi
      :: else
      fi
   od
@@ -122,9 +122,9 @@ init {
   atomic {
     c_code { now.fault = getenv("FAULT") ? atoi(getenv("FAULT")) : 0; };
     if :: sender_waits = true :: run receiver() fi;
-    /* The helper may still be on duty from an earlier backlog. */
-    if :: called[SENDER] = true; helper_rung[SENDER] = true :: true fi;
-    run sender(); run helper(SENDER); run helper(RECEIVER)
+    /* The progress thread may still be on duty from an earlier backlog. */
+    if :: called[SENDER] = true; thread_woken[SENDER] = true :: true fi;
+    run sender(); run progress_thread(SENDER); run progress_thread(RECEIVER)
   }
 }
 

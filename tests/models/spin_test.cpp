@@ -57,6 +57,18 @@ TEST(Spin, ALaneLosesNoPacketAndNoWakeUp) {
     EXPECT_THAT(lane.verdict(fault, fairly), gets_stuck) << fault;
 }
 
+TEST(Spin, AnInboxDeliversEachMessageWholeAndInOrder) {
+  if (!has_spin()) GTEST_SKIP() << "spin is not installed";
+  const Verifier inbox("inbox.pml");
+  EXPECT_THAT(inbox.verdict(0), is_proved);
+  for (const int fault : {1, 2, 3, 4}) {
+    EXPECT_THAT(inbox.verdict(fault, {"-E"}), breaks_an_assertion) << fault;  // or gets stuck
+  }
+  for (const int fault : {5, 6}) {
+    EXPECT_THAT(inbox.verdict(fault), HasSubstr("pan:1: invalid end state")) << fault;
+  }
+}
+
 TEST(Spin, WindowLocksExcludeAndNeverDeadlock) {
   if (!has_spin()) GTEST_SKIP() << "spin is not installed";
   const Verifier locks("window_locks.pml");

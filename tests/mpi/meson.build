@@ -18,6 +18,7 @@ rank_suites += {
     'carriers': ['messages'],
     'sources': files('movements_test.cpp', 'reductions_test.cpp'),
     'ranks': [1, 2, 3, 5],
+    'any_size': true,
   },
 }
 

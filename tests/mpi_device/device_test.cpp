@@ -70,11 +70,44 @@ TEST(Device, SendersChangeToLanesInOrderAndUpToTheCap) {
   EXPECT_EQ(under_lock(lanes_given), std::min(settings().lanes, job::local_ranks().size() - 1));
 }
 
+bool has_lane_to(int rank) {
+  const ProgressGuard guard;
+  const Peer* const peer = state->peers.find(rank);
+  return peer != nullptr && peer->out.is_open();
+}
+
+/// Each of rank 0's neighbours in turn is its only sender, twice over. With fewer lanes than
+/// neighbours, each must inherit one.
+TEST(Device, AnIdleLanePassesToABusySenderAndOrderHolds) {
+  if (settings().lanes == 0) GTEST_SKIP() << "there are no lanes";
+  for (int turn = 0; turn < 2 * job::size(); ++turn) {
+    const int sender = turn % job::size();
+    job::exchange("turn", {});
+    if (sender == 0 || job::node_of(sender) != job::node_of(0)) continue;
+    int number = 0;
+    if (job::rank() == sender) {
+      // Some more follow the change. A lane that never came would fail this, and not hang it.
+      for (int with_lane = 0; with_lane < 300 && number < 100'000; ++number) {
+        send_and_wait(to(0, 6, layout::Buffer::of(bytes_of(number))),
+                      number % 16 == 0 ? Mode::synchronous : Mode::standard);
+        with_lane += has_lane_to(0) ? 1 : 0;
+      }
+      EXPECT_TRUE(has_lane_to(0));
+      send_and_wait(to(0, 6), Mode::synchronous);
+    }
+    for (int expected = 0; job::rank() == 0; ++expected) {
+      if (receive_from(sender, 6, layout::Buffer::of(bytes_of(number))).size == 0) break;
+      EXPECT_EQ(number, expected);
+    }
+  }
+  EXPECT_LE(under_lock(lanes_given), settings().lanes);
+}
+
 TEST(Device, AFloodStaysNearTheBudgetAndSendersGoShortAfterIt) {
   constexpr int messages = 1000;
   // On its way before the sender hears. Between nodes that includes the kernel's socket buffers.
-  const std::size_t leeway = (job::node_count() == 1 ? 2 : 14) * mebibyte;
-  std::vector<char> data(short_limit, 'x');
+  const std::size_t in_flight = (job::node_count() == 1 ? 2 : 14) * mebibyte;
+  std::vector<char> data(eager_limit, 'x');
   const int last = job::size() - 1;
   std::deque<Send> sends;
   if (job::rank() == 0) {
@@ -86,9 +119,9 @@ TEST(Device, AFloodStaysNearTheBudgetAndSendersGoShortAfterIt) {
   if (job::rank() == last) {
     receive_from(0, 3);
     EXPECT_GT(under_lock(unexpected_bytes), settings().unexpected_budget);
-    EXPECT_LE(under_lock(unexpected_bytes), settings().unexpected_budget + leeway);
+    EXPECT_LE(under_lock(unexpected_bytes), settings().unexpected_budget + in_flight);
     for (int received = 0; received < messages; ++received) {
-      std::vector<char> got(short_limit);
+      std::vector<char> got(eager_limit);
       receive_from(0, 2, buffer_in(got));
       EXPECT_TRUE(got == data);
     }
@@ -115,7 +148,7 @@ class EveryOtherByte final : public layout::Layout {
 
 TEST(Device, EveryProtocolCarriesBuffersInPieces) {
   const EveryOtherByte pieces;
-  for (const std::size_t size : {std::size_t{5}, kibibyte, 5 * short_limit}) {
+  for (const std::size_t size : {std::size_t{5}, kibibyte, 5 * eager_limit}) {
     for (const Mode mode : {Mode::standard, Mode::synchronous}) {
       std::vector<std::byte> out(2 * size, std::byte{0xff});
       std::vector<std::byte> in(2 * size);

@@ -14,15 +14,18 @@ namespace {
 /// Both ends of one lane, and what is in it.
 class LaneEnds : public testing::Test {
  protected:
-  LaneEnds() {
-    writer.open(*memory_);
+  LaneEnds() { open(); }
+
+  void open() {
+    written_ = 0;
+    writer.open(*memory_, 0);
     reader.open(*memory_);
   }
 
   bool try_write(std::size_t size) {
     if (!writer.has_room(size)) return false;
     const auto& data = in_lane.emplace_back(size, static_cast<std::byte>(++written_));
-    writer.write(Packet::short_of({}, size), layout::Buffer::of(data), written_);
+    writer.write(Packet{}, layout::Buffer::of(data), written_);
     return true;
   }
 
@@ -90,7 +93,7 @@ TEST_F(LaneEnds, ABurstClaimsTheSlotsAfterEveryFourth) {
   EXPECT_EQ(memory().slots[8].credit, 99U);
 }
 
-TEST_F(LaneEnds, ClaimsThePayloadThatIsLikelyNextUnlessItMayBeStreamed) {
+TEST_F(LaneEnds, ClaimsThePayloadThatIsLikelyNext) {
   const auto claimed_after = [&](std::size_t size) {
     EXPECT_TRUE(try_write(size));
     read();
@@ -100,12 +103,6 @@ TEST_F(LaneEnds, ClaimsThePayloadThatIsLikelyNextUnlessItMayBeStreamed) {
   };
   EXPECT_EQ(claimed_after(8), 0U);
   EXPECT_EQ(claimed_after(kibibyte), kibibyte);
-  int unclaimed = 0;  // before each trial, at the least
-  for (int packet = 0; packet < 70; ++packet) {
-    unclaimed += claimed_after(rma::Handover::shortest_streamed) == 0 ? 1 : 0;
-    writer.add_credit(reader.taken());
-  }
-  EXPECT_GT(unclaimed, 0);
 }
 
 TEST_F(LaneEnds, ClaimsNoLineOfAnUnreadPayload) {
@@ -115,10 +112,26 @@ TEST_F(LaneEnds, ClaimsNoLineOfAnUnreadPayload) {
   while (!in_lane.empty()) ASSERT_NO_FATAL_FAILURE(read());
 }
 
+TEST_F(LaneEnds, AClosedLaneShowsItsNextSenderNothingOfTheLast) {
+  for (std::uint32_t packet = 0; packet < lane_slots / 2 + 3; ++packet) {
+    ASSERT_TRUE(try_write(100));
+    ASSERT_NO_FATAL_FAILURE(read());
+  }
+  reader.close();
+  EXPECT_FALSE(reader.has_packet());
+  writer = {};
+  open();
+  EXPECT_FALSE(reader.has_packet());
+  while (try_write(8)) {
+  }
+  EXPECT_EQ(in_lane.size(), lane_slots);
+  while (!in_lane.empty()) ASSERT_NO_FATAL_FAILURE(read());
+}
+
 TEST_F(LaneEnds, NothingIsOverwrittenAndAnEmptyLaneAlwaysHasRoom) {
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
   for (int round = 0; round < 600; ++round) {
-    const std::size_t longest = std::array{2 * tiny_limit, kibibyte, short_limit}.at(round % 3);
+    const std::size_t longest = std::array{2 * inline_limit, kibibyte, eager_limit}.at(round % 3);
     for (auto writes = random() % 400; writes != 0; --writes) {
       if (random() % 2 == 0) writer.claim_next_payload();
       if (try_write(random() % 8 == 0 ? longest : random() % longest)) continue;

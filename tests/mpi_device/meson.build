@@ -8,6 +8,7 @@ rank_suites += {
     'carriers': ['messages'],
     'sources': files('device_test.cpp') + device_sources,
     'ranks': [1, 2, 4],
+    'any_size': true,
     'env': [
       {},
       {'ISOMER_LANES': '1', 'ISOMER_UNEXPECTED_BUDGET': '64K'},

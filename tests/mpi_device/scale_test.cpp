@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-#include "mpi_device/peer.hpp"
+#include "mpi_device/state.hpp"
 #include "support/run_job.hpp"
 #include "support/sanitizers.hpp"
 

@@ -9,9 +9,9 @@
 namespace isomer {
 namespace {
 
-bool helper_gets_in(BiasedLock& lock) {
+bool progress_thread_gets_in(BiasedLock& lock) {
   bool held = false;
-  std::jthread([&] { held = static_cast<bool>(BiasedLock::HelperGuard(lock)); }).join();
+  std::jthread([&] { held = static_cast<bool>(BiasedLock::TryGuard(lock)); }).join();
   return held;
 }
 
@@ -25,9 +25,9 @@ struct RacyCounter {
   volatile long value = 0;
 };
 
-/// Program threads enter without a break until a helper has been inside often enough.
+/// Program threads enter without a break until a progress thread has been inside often enough.
 void expect_exclusion(BiasedLock& lock, int program_threads) {
-  constexpr long helper_visits = 20'000;
+  constexpr long thread_visits = 20'000;
   RacyCounter counter;
   std::atomic<long> program_visits = 0;
   std::atomic<bool> has_begun = false;
@@ -49,8 +49,8 @@ void expect_exclusion(BiasedLock& lock, int program_threads) {
     threads.reserve(program_threads);
     for (int i = 0; i < program_threads; ++i) threads.emplace_back(program);
     while (!has_begun) std::this_thread::yield();
-    for (long visits = 0; visits < helper_visits;) {
-      if (const BiasedLock::HelperGuard guard{lock}) {
+    for (long visits = 0; visits < thread_visits;) {
+      if (const BiasedLock::TryGuard guard{lock}) {
         counter.increment();
         ++visits;
       }
@@ -58,30 +58,30 @@ void expect_exclusion(BiasedLock& lock, int program_threads) {
     done = true;
   }
   const long counted = counter.value;
-  EXPECT_EQ(counted, program_visits + helper_visits);
+  EXPECT_EQ(counted, program_visits + thread_visits);
 }
 
-TEST(BiasedLock, TurnsTheHelperAwayOnlyWhileTheProgramIsInside) {
+TEST(BiasedLock, TurnsTheProgressThreadAwayOnlyWhileTheProgramIsInside) {
   BiasedLock lock;
   for (const auto mode : {&BiasedLock::bias, &BiasedLock::share}) {
     (lock.*mode)();
     {
       const BiasedLock::Guard guard(lock);
-      EXPECT_FALSE(helper_gets_in(lock));
+      EXPECT_FALSE(progress_thread_gets_in(lock));
     }
-    EXPECT_TRUE(helper_gets_in(lock));
+    EXPECT_TRUE(progress_thread_gets_in(lock));
   }
 }
 
-TEST(BiasedLock, AdmitsOneHelperAtATime) {
+TEST(BiasedLock, AdmitsOneProgressThreadAtATime) {
   BiasedLock lock;
   lock.bias();
-  const BiasedLock::HelperGuard first(lock);
+  const BiasedLock::TryGuard first(lock);
   ASSERT_TRUE(first);
-  EXPECT_FALSE(helper_gets_in(lock));
+  EXPECT_FALSE(progress_thread_gets_in(lock));
 }
 
-TEST(BiasedLock, ExcludesABusyHelperWhenBiased) {
+TEST(BiasedLock, ExcludesABusyProgressThreadWhenBiased) {
   BiasedLock lock;
   lock.bias();
   if (lock.is_shared()) GTEST_SKIP() << "this kernel has no membarrier";

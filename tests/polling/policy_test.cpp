@@ -28,13 +28,16 @@ class Receiver final : public Device {
       open.push_back(&lanes_.at(sender));
     }
     policy_ = make_policy(policy, *this);
+    if (lanes != 0) on_lane_opened();
   }
+
+  void on_lane_opened() { policy_->on_lane_opened(open); }
 
   Receiver& only_busy(const std::vector<int>& senders, bool ring = true) {
     for (auto& signal : signals_) signal = 0;
     for (const int sender : senders) {
       signals_.at(sender) = 1;
-      if (ring) bell_.ring(sender);
+      if (ring) ready_bits_.ring(sender);
     }
     return *this;
   }
@@ -55,12 +58,12 @@ class Receiver final : public Device {
  private:
   int ranks() const noexcept override { return ranks_; }
   bool is_expected(const Lane& lane) noexcept override { return expected.contains(lane.sender); }
-  Bell& hang_bell() override { return bell_; }
+  ReadyBits& make_ready_bits() override { return ready_bits_; }
 
   int ranks_;
-  std::array<std::atomic<std::uint32_t>, 80> signals_{};
+  std::array<std::atomic<std::uint8_t>, 80> signals_{};
   std::array<Lane, 80> lanes_;
-  Bell bell_;
+  ReadyBits ready_bits_;
   std::unique_ptr<Policy> policy_;
 };
 
@@ -114,8 +117,10 @@ TEST(Polling, DoorbellFindsASenderThatRangBeforeItsLaneOpened) {
   Receiver receiver("doorbell");
   Lane* const late = receiver.open.back();
   receiver.open.pop_back();
+  receiver.on_lane_opened();
   EXPECT_THAT(receiver.only_busy({3}).choices(), Each(-1));
   receiver.open.push_back(late);
+  receiver.on_lane_opened();
   EXPECT_THAT(receiver.choices(), Each(3));
 }
 

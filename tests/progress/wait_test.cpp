@@ -14,8 +14,8 @@ namespace {
 
 /// Is polled for as long as it lives.
 struct CountingSource : ProgressSource {
-  CountingSource() { add_progress_source(*this); }
-  ~CountingSource() override { remove_progress_source(*this); }
+  CountingSource() { main_engine.add(*this); }
+  ~CountingSource() override { main_engine.remove(*this); }
 
   bool poll() override {
     ++polls;
@@ -33,36 +33,36 @@ TEST(Progress, PollsEverySourceEvenAfterOneHadWork) {
   CountingSource first;
   CountingSource second;
   EXPECT_FALSE(progress());
-  EXPECT_FALSE(any_backlog());
+  EXPECT_FALSE(main_engine.has_backlog());
   first.busy = true;
   EXPECT_TRUE(progress());
-  EXPECT_TRUE(any_backlog());
+  EXPECT_TRUE(main_engine.has_backlog());
   EXPECT_EQ(second.polls, 2);
 }
 
 TEST(Progress, GoesOnWithTheOthersWhenASourceIsRemoved) {
   CountingSource first;
   CountingSource second;
-  remove_progress_source(first);
+  main_engine.remove(first);
   progress();
   EXPECT_EQ(first.polls, 0);
   EXPECT_EQ(second.polls, 1);
 }
 
-TEST(Progress, WakesTheHelperOnceUntilItIsDismissed) {
-  const auto rings_after_call = [before = own_doorbell().helper.rings()] {
+TEST(Progress, WakesTheProgressThreadOnceUntilItIsDismissed) {
+  const auto rings_after_call = [before = own_doorbell().progress_thread.wakes()] {
     const ProgressGuard guard;
-    call_helper();
-    return own_doorbell().helper.rings() - before;
+    main_engine.call_progress_thread();
+    return own_doorbell().progress_thread.wakes() - before;
   };
   CountingSource source;
-  ASSERT_TRUE(try_to_dismiss_helper());
+  ASSERT_TRUE(main_engine.try_to_dismiss_progress_thread());
   EXPECT_EQ(rings_after_call(), 1U);
   source.busy = true;
-  EXPECT_FALSE(try_to_dismiss_helper());
+  EXPECT_FALSE(main_engine.try_to_dismiss_progress_thread());
   EXPECT_EQ(rings_after_call(), 1U);
   source.busy = false;
-  EXPECT_TRUE(try_to_dismiss_helper());
+  EXPECT_TRUE(main_engine.try_to_dismiss_progress_thread());
   EXPECT_EQ(rings_after_call(), 2U);
 }
 
@@ -87,17 +87,17 @@ TEST(Wait, RingsPeersThenSleepsAndStillSeesAPlainStore) {
     while (own_doorbell().threads_asleep == 0) std::this_thread::yield();
     stored = true;
   });
-  wait_for_store([&] { return stored.load(); });
+  wait_until<Watch::first>([&] { return stored.load(); });
   EXPECT_GT(source.rings, 0);
   EXPECT_EQ(own_doorbell().threads_waiting, 0U);
   EXPECT_EQ(own_doorbell().threads_asleep, 0U);
 }
 
-TEST(Wait, DoesNotSpinOnACrowdedNode) {
+TEST(Wait, DoesNotSpinOnAnOversubscribedNode) {
   CountingSource source;
-  set_crowded(true);
+  set_oversubscribed(true);
   wait_until([] { return own_doorbell().threads_waiting != 0; });
-  set_crowded(false);
+  set_oversubscribed(false);
   EXPECT_EQ(source.polls, 1);
 }
 
@@ -107,29 +107,29 @@ TEST(Wait, ByALoopOfTestsRingsPeersToo) {
   EXPECT_GT(source.rings, 0);
 }
 
-TEST(Bell, EndsASleepWhetherItRingsBeforeOrDuringIt) {
-  Bell bell;
-  bell.ring();
-  bell.sleep(0);
-  const std::jthread ringer([&] {
+TEST(Futex, EndsASleepWhetherItIsWokenBeforeOrDuringIt) {
+  Futex futex;
+  futex.wake();
+  futex.sleep(0);
+  const std::jthread waker([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    bell.ring();
+    futex.wake();
   });
-  bell.sleep(1);
-  EXPECT_EQ(bell.rings(), 2U);
+  futex.sleep(1);
+  EXPECT_EQ(futex.wakes(), 2U);
 }
 
 TEST(Doorbell, RingsWhoeverCanAnswer) {
   Doorbell doorbell;
   doorbell.ring();
-  EXPECT_EQ(doorbell.helper.rings(), 1U);
+  EXPECT_EQ(doorbell.progress_thread.wakes(), 1U);
   doorbell.threads_waiting = 1;
   doorbell.ring();
-  EXPECT_EQ(doorbell.program.rings(), 0U);
+  EXPECT_EQ(doorbell.program.wakes(), 0U);
   doorbell.threads_asleep = 1;
   doorbell.ring();
-  EXPECT_EQ(doorbell.program.rings(), 1U);
-  EXPECT_EQ(doorbell.helper.rings(), 1U);
+  EXPECT_EQ(doorbell.program.wakes(), 1U);
+  EXPECT_EQ(doorbell.progress_thread.wakes(), 1U);
 }
 
 }  // namespace

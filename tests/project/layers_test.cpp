@@ -26,6 +26,7 @@ const std::vector<Words> layers{
     {"polling", "notify", "collectives"},    //
     {"checks"},                              //
     {"rma"},                                 //
+    {"transport"},                           //
     {"symmetric_heap"},                      //
     {"job", "matching", "layout", "model"},  //
     {"progress"},                            //
@@ -47,7 +48,7 @@ struct ConfinedLibrary {
 };
 
 const std::vector<ConfinedLibrary> confined_libraries{
-    {"UCX", {"<ucp/", "<ucs/", "<uct/", "ucp_", "ucs_", " uct_"}, {"src/rma/network/"}},
+    {"UCX", {"<ucp/", "<ucs/", "<uct/", "ucp_", "ucs_", " uct_"}, {"src/transport/ucx/"}},
     {"PMIx", {"<pmix", "PMIx_", "pmix_"}, {"src/job/", "tools/oshrun/"}},
 };
 
@@ -99,8 +100,8 @@ TEST(Layers, AreKeptByEverySourceFile) {
 }
 
 TEST(Layers, AreBrokenByIncludesThatGoUpOrSideways) {
-  for (const char* line : {"#include \"rma/rma.hpp\"", "#include <layout/buffer.hpp>",
-                           "#include \"../rma/rma.hpp\""}) {
+  for (const char* line : {"#include \"rma/symmetric.hpp\"", "#include <layout/buffer.hpp>",
+                           "#include \"../rma/symmetric.hpp\""}) {
     EXPECT_THAT(breaches_in("src/job/a.cpp", line), ElementsAre(HasSubstr("not downwards")));
   }
   EXPECT_THAT(breaches_in("src/new/a.cpp", ""), ElementsAre("belongs to no layer"));
@@ -109,7 +110,7 @@ TEST(Layers, AreBrokenByIncludesThatGoUpOrSideways) {
 TEST(Layers, AreBrokenByALibraryOutsideItsHome) {
   EXPECT_THAT(breaches_in("src/rma/a.cpp", "ucp_ep_h peer;"), ElementsAre(HasSubstr("UCX")));
   EXPECT_THAT(breaches_in("src/rma/a.cpp", "#include <pmix.h>"), ElementsAre(HasSubstr("PMIx")));
-  EXPECT_THAT(breaches_in("src/rma/network/a.cpp", "ucp_ep_h peer;  // PMIx_Get"), IsEmpty());
+  EXPECT_THAT(breaches_in("src/transport/ucx/a.cpp", "ucp_ep_h peer;  // PMIx_Get"), IsEmpty());
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "rma/access.hpp"
+#include "rma/requests.hpp"
 
 #include <gmock/gmock.h>
 
@@ -126,19 +126,19 @@ TEST_F(Access, BadArgumentsAreNamed) {
 TEST_F(Access, ARequestOutsideSymmetricMemoryWritesNothing) {
   const HeapBlock everything(heap::capacity());
   struct {
-    PutAccess header{AccessKind::put, {0, heap::capacity() - 4}};
+    PutRequest header{RequestKind::put, {0, heap::capacity() - 4}};
     std::uint64_t data = UINT64_MAX;
   } const straddling;
-  EXPECT_THAT([&] { serve_access(1, bytes_of(straddling)); },
+  EXPECT_THAT([&] { serve_request({1}, bytes_of(straddling)); },
               ThrowsMessage<Error>(HasSubstr("refused an access from rank 1")));
   EXPECT_EQ(everything.data()[heap::capacity() - 1], std::byte{0});
 
   struct {
-    BlocksAccess header{AccessKind::put_blocks, {0, 0}, {4, 2, -8}};
+    BlocksRequest header{RequestKind::put_blocks, {0, 0}, {4, 2, -8}};
     std::uint64_t data = UINT64_MAX;
   } const backwards;
-  EXPECT_THROW(serve_access(1, bytes_of(backwards)), Error);
-  EXPECT_THROW(serve_access(1, bytes_of(backwards).first(12)), Error);
+  EXPECT_THROW(serve_request({1}, bytes_of(backwards)), Error);
+  EXPECT_THROW(serve_request({1}, bytes_of(backwards).first(12)), Error);
   EXPECT_EQ(everything.data()[0], std::byte{0});
 }
 

@@ -13,7 +13,8 @@ TEST(Fences, ABlockingGetEndsInOne) {
        {"rma::get(context, at, at, 8, 1);", "*at = rma::get_value(context, at, 1);"}) {
     const std::string assembly = compiled(
         "g++", "get.s",
-        "#include \"rma/rma.hpp\"\nusing namespace isomer;\nvoid get(rma::Context& context, long* "
+        "#include \"rma/symmetric.hpp\"\nusing namespace isomer;\nvoid get(rma::Context& context, "
+        "long* "
         "at) {" +
             get + "}",
         {"-std=c++20", "-O1", "-S", "-w", "-fsanitize=thread", "-I", source_root() / "src"});

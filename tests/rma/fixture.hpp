@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "rma/rma.hpp"
+#include "rma/symmetric.hpp"
 #include "support/core_world.hpp"
 
 namespace isomer::rma {

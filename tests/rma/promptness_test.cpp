@@ -17,7 +17,7 @@ void compute_until(const std::uint64_t& word, std::uint64_t value) {
 /// Across nodes, the last rank is never on the first one's.
 int last_rank() { return job::size() - 1; }
 
-/// Runs `call` while this rank's helper threads are locked out.
+/// Runs `call` while this rank's progress threads are locked out.
 template <class Call>
 void while_serving_nobody(Call call) {
   const ProgressGuard guard;
@@ -58,7 +58,7 @@ TEST_F(Promptness, LonePutsAndBurstsLeaveThoughTheirOriginComputes) {
   const int peer = last_rank() - job::rank();
   for (std::uint64_t round = 1; round <= 200; ++round) {
     if (job::rank() != 0) compute_until(static_words[0], round);
-    if (round % 3 == 0) progress();  // takes the link back from the watcher
+    if (round % 3 == 0) progress();  // takes the endpoint back from the network thread
     for (std::uint64_t count = round % 4; count != 0; --count) {
       put_value(context, &static_words[1], round, peer);
     }

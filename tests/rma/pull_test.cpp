@@ -6,36 +6,31 @@
 namespace isomer::rma {
 namespace {
 
-struct Counted final : Completion {
-  void on_transferred() override { ++count; }
-  std::atomic<int> count = 0;
-};
-
 class Pull : public RmaTest {
  protected:
   /// Offers `data` to the next rank, and gives the previous rank's offer.
-  Offer pass_on(ConstBytes data, bool owner_waits) {
-    Offer own{};
+  ReadyToSend pass_on(ConstBytes data, bool owner_waits) {
+    ReadyToSend own{};
     {
       const ProgressGuard guard;
       own = offer(next_rank(), layout::Buffer::of(data), owner_waits, released);
     }
-    std::vector<Offer> all(world.ranks().size());
+    std::vector<ReadyToSend> all(world.ranks().size());
     collectives::allgather(world, bytes_of(own), all.data());
     return all[static_cast<std::size_t>(previous_rank())];
   }
 
-  void start_pull(const Offer& offered, Bytes into) {
+  void start_pull(const ReadyToSend& offered, Bytes into) {
     const ProgressGuard guard;
     pull(previous_rank(), offered, layout::Buffer::of(into), filled);
   }
 
-  void await(int transfers) {
-    wait_until([&] { return released.count == transfers && filled.count == transfers; });
+  void await(std::uint64_t transfers) {
+    wait_until([&] { return released.value() == transfers && filled.value() == transfers; });
   }
 
-  Counted released;
-  Counted filled;
+  CountingCallback released;
+  CountingCallback filled;
 };
 
 TEST_F(Pull, FetchesFromEveryKindOfMemoryAndOverlaps) {
@@ -57,7 +52,7 @@ TEST_F(Pull, FetchesFromEveryKindOfMemoryAndOverlaps) {
 
 TEST_F(Pull, TakesNoMoreThanTheShorterBuffer) {
   const auto data = pattern(100'000, 0);
-  int transfers = 0;
+  std::uint64_t transfers = 0;
   for (const std::size_t room : {0, 50'000, 150'000}) {
     std::vector<std::byte> into(200'000);
     start_pull(pass_on(data, true), std::span(into).first(room));
@@ -73,7 +68,7 @@ TEST_F(Pull, CompletesWhileTheOwnerComputes) {
   std::vector<std::byte> into(data.size());
   start_pull(pass_on(data, false), into);
   if (job::rank() == 0) {
-    while (released.count == 0) usleep(100);
+    while (released.value() == 0) usleep(100);
   }
   await(1);
   EXPECT_EQ(std::memcmp(into.data(), data.data(), data.size()), 0);

@@ -21,6 +21,7 @@ rank_suites += {
       'wait_test.cpp',
     ),
     'ranks': [1, 2, 3, 5],
+    'any_size': true,
   },
   'shmem_threads': {
     'face': 'shmem',

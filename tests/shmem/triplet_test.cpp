@@ -46,9 +46,9 @@ TEST(Triplet, DoesNotWrapAround) {
   EXPECT_TRUE((Triplet{7, INT_MIN, 1}.fits(8)));
 }
 
-TEST(Grid, PutsEachPeInOneRowAndOneColumnAtItsCoordinates) {
+TEST(TeamGrid, PutsEachPeInOneRowAndOneColumnAtItsCoordinates) {
   EXPECT_TRUE(rc::check([] {
-    const Grid grid{any_between(1, 30), any_between(1, 35)};
+    const TeamGrid grid{any_between(1, 30), any_between(1, 35)};
     for (int pe = 0; pe < grid.parent_size; ++pe) {
       const Triplet row = grid.row_of(pe);
       const Triplet column = grid.column_of(pe);

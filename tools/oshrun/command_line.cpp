@@ -110,9 +110,13 @@ constexpr auto options = std::to_array<Option>({
     {"--hostfile", "", "FILE", add_host_file, "the same, with a host on each line"},
     {"--simulate-nodes", "", "K",
      [](Request& request, Values values) {
-       request.simulated_nodes = count_of("nodes", values[0]);
+       constexpr std::string_view cyclic = ":cyclic";
+       std::string_view count = values[0];
+       request.nodes_are_cyclic = count.ends_with(cyclic);
+       if (request.nodes_are_cyclic) count.remove_suffix(cyclic.size());
+       request.simulated_nodes = count_of("nodes", std::string(count));
      },
-     "split the ranks into K nodes, in blocks"},
+     "split the ranks into K nodes, in blocks; K:cyclic deals them in turn"},
     {"--timeout", "", "SECONDS",
      [](Request& request, Values values) { request.timeout = seconds_in(values[0]); },
      "end the job after this long, with status 124, and say where each rank is"},

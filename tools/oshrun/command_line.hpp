@@ -29,6 +29,7 @@ struct Request {
   Words exported_names;  // of those, and of any that -x names without a value
   BindTo bind_to = BindTo::share;
   int simulated_nodes = 1;
+  bool nodes_are_cyclic = false;  // ranks are dealt to them in turn
   std::optional<double> timeout;  // seconds
   bool checks = false;
   std::string report_file;  // empty if there is to be no report

@@ -110,7 +110,7 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   Verdict verdict;
   Output output(ranks);
   try {
-    start_pmix_server(machine, program_of, request.simulated_nodes, roster, reception.invitation());
+    start_pmix_server(machine, program_of, request, roster, reception.invitation());
     std::vector<pid_t> processes;
     for (int rank = 0; rank < ranks; ++rank) {
       const Program& program = request.programs[program_of[rank]];

@@ -9,7 +9,7 @@ namespace {
 namespace keys = job::oshrun_keys;
 namespace pmix = job::pmix;
 
-struct Offer {
+struct ReadyToSend {
   std::vector<std::byte> value;
   pmix_info_cbfunc_t answer = nullptr;
   void* context = nullptr;
@@ -18,7 +18,7 @@ struct Offer {
 /// PMIx passes its handlers no state, and may call them until the process is gone.
 struct Served {
   Roster& roster;
-  std::vector<Offer> offers;  // to the gather in progress, by rank
+  std::vector<ReadyToSend> offers;  // to the gather in progress, by rank
   std::size_t offer_count = 0;
 }* served = nullptr;
 
@@ -31,13 +31,13 @@ void answer_with(const char* key, ConstBytes value, pmix_info_cbfunc_t answer, v
 
 void answer_gather() {
   std::vector<std::byte> all;
-  for (const Offer& offer : served->offers) {
+  for (const ReadyToSend& offer : served->offers) {
     const auto length = static_cast<std::uint32_t>(offer.value.size());
     all.insert(all.end(), bytes_of(length).begin(), bytes_of(length).end());
     all.insert(all.end(), offer.value.begin(), offer.value.end());
   }
   served->offer_count = 0;
-  for (const Offer& offer : served->offers) {
+  for (const ReadyToSend& offer : served->offers) {
     answer_with(keys::gather, all, offer.answer, offer.context);
   }
 }
@@ -90,7 +90,7 @@ pmix_status_t on_fence(const pmix_proc_t* /*ranks*/, std::size_t /*rank_count*/,
 }  // namespace
 
 pmix_server_module_t request_handlers(int ranks, Roster& roster) {
-  served = new Served{roster, std::vector<Offer>(ranks)};
+  served = new Served{roster, std::vector<ReadyToSend>(ranks)};
   pmix_server_module_t handlers{};
   handlers.client_connected = on_change<Standing::joined>;
   handlers.client_finalized = on_change<Standing::left>;

@@ -53,8 +53,8 @@ void add_rank(InfoList& job, pmix_rank_t rank, int program) {
   job.add(PMIX_PROC_DATA, &array, PMIX_DATA_ARRAY);
 }
 
-void register_job(const Machine& machine, const std::vector<int>& program_of, int simulated_nodes,
-                  const Invitation& records) {
+void register_job(const Machine& machine, const std::vector<int>& program_of,
+                  const Request& request, const Invitation& records) {
   const int ranks = static_cast<int>(program_of.size());
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -67,7 +67,8 @@ void register_job(const Machine& machine, const std::vector<int>& program_of, in
   }
   job.add(PMIX_NODE_MAP, host.data(), PMIX_STRING);
   job.add(PMIX_PROC_MAP, peers.c_str(), PMIX_STRING);
-  job.add_number(job::oshrun_keys::simulated_nodes, simulated_nodes);
+  job.add_number(job::oshrun_keys::simulated_nodes, request.simulated_nodes);
+  job.add_number(job::oshrun_keys::nodes_are_cyclic, request.nodes_are_cyclic ? 1 : 0);
   job.add_number(job::oshrun_keys::processors, machine.processor_count());
   job.add_bytes(job::oshrun_keys::records, bytes_of(records));
   for (int rank = 0; rank < ranks; ++rank) add_rank(job, rank, program_of[rank]);
@@ -96,7 +97,7 @@ void skip_unused_plugins() {
 }
 
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, const Invitation& records) {
+                       const Request& request, Roster& roster, const Invitation& records) {
   // Given no topology, PMIx discovers its own. The entry only points at ours, and owns nothing.
   static std::string source = "hwloc";
   static pmix_topology_t topology{source.data(), machine.topology()};
@@ -110,7 +111,7 @@ void start_pmix_server(const Machine& machine, const std::vector<int>& program_o
   job::pmix::require_room_to("start the PMIx server");
   job::pmix::check_start(PMIx_server_init(&handlers, &option, 1),
                          "start the PMIx server on the loopback interface");
-  register_job(machine, program_of, simulated_nodes, records);
+  register_job(machine, program_of, request, records);
 }
 
 Words pmix_variables(int rank) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "binding.hpp"
+#include "oshrun/command_line.hpp"
 #include "platform/unix_socket.hpp"
 #include "roster.hpp"
 #include "words.hpp"
@@ -16,7 +17,7 @@ void skip_unused_plugins();
 
 /// `program_of` gives each rank's place among the programs of the command line.
 void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       int simulated_nodes, Roster& roster, const Invitation& records);
+                       const Request& request, Roster& roster, const Invitation& records);
 
 /// The variables that lead a rank to the server.
 Words pmix_variables(int rank);

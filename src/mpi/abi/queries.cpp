@@ -10,18 +10,18 @@
 namespace isomer::mpi {
 namespace {
 
-Hints::Entries c_type_sizes() {
+KeyValues::Entries c_type_sizes() {
   return {{"mpi_aint_size", std::to_string(sizeof(MPI_Aint))},
           {"mpi_count_size", std::to_string(sizeof(MPI_Count))},
           {"mpi_offset_size", std::to_string(sizeof(MPI_Offset))}};
 }
 
 /// A type counts as supported if the predefined operations apply to it.
-Hints::Entries fortran_type_facts() {
-  Hints::Entries facts{{"mpi_logical_size", "4"},
-                       {"mpi_integer_size", "4"},
-                       {"mpi_real_size", "4"},
-                       {"mpi_double_precision_size", "8"}};
+KeyValues::Entries fortran_type_facts() {
+  KeyValues::Entries facts{{"mpi_logical_size", "4"},
+                           {"mpi_integer_size", "4"},
+                           {"mpi_real_size", "4"},
+                           {"mpi_double_precision_size", "8"}};
   const auto state = [&](const char* is_supported, std::initializer_list<const char*> types) {
     for (const char* type : types)
       facts.emplace_back(std::string("mpi_") + type + "_supported", is_supported);

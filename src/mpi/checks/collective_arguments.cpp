@@ -30,7 +30,7 @@ class Statement {
     if (!comm_.is_inter()) {
       arguments_.push_back(checks::argument("root", fmt::format("root {}", root)));
     } else if (role != Role::bystander) {
-      const int rank = role == Role::root ? job::rank() : comm_.job_rank_of(root);
+      const int rank = role == Role::root ? job::rank() : comm_.process_of(root);
       arguments_.push_back(checks::argument("root", fmt::format("rank {} as its root", rank)));
     }
     return role;

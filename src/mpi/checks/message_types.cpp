@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "diagnostics/call_site.hpp"
+#include "matching/context_facts.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/datatypes/typemap.hpp"
 #include "util/error.hpp"
@@ -56,16 +57,16 @@ std::uint64_t stamp_of(MPI_Datatype type, std::size_t size, const char* function
 void check_stamp(const device::Receive& receive, const Datatype& type,
                  const Communicator& communicator, const char* function) {
   const device::Match& match = receive.match;
-  if (match.size == 0 || receive.stamp == 0 || type.size() == 0) return;
+  if (match.size == 0 || receive.signature == 0 || type.size() == 0) return;
   const Signature& signature = *type.typemap().signature.of;
   if (signature.fingerprint.is_untyped) return;
-  const auto stamp = std::bit_cast<Stamp>(receive.stamp);
+  const auto stamp = std::bit_cast<Stamp>(receive.signature);
   const auto expected = fingerprint_of(signature, match.size);
   if (expected && (expected->hash & stamped_hash_mask) == stamp.hash) return;
   die(call_of(function),
       fmt::format("the types differ: rank {} sent {} by {} with tag {} on {}, but this call "
                   "receives {}",
-                  communicator.job_rank_of(match.source), describe_sent(stamp, match.size),
+                  communicator.process_of(match.source), describe_sent(stamp, match.size),
                   sending_calls[stamp.call % sending_calls.size()], match.tag,
                   facts_of_context(communicator.context(), 0).name, describe_type(type)));
 }

@@ -7,6 +7,7 @@
 
 #include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
+#include "matching/context_facts.hpp"
 #include "mpi/requests/request.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 constexpr std::size_t most_leaks_named = 10;
 
-struct Watch {
+struct BufferWatch {
   std::string what;  // "MPI_Isend to rank 1 with tag 5 on MPI_COMM_WORLD"
   std::vector<layout::Buffer> sources{};
   Ref<const Datatype> source_type{};
@@ -41,7 +42,7 @@ Holdings& holdings() {
 
 class WatchedRequest final : public Request {
  public:
-  WatchedRequest(MPI_Request real, Watch watch)
+  WatchedRequest(MPI_Request real, BufferWatch watch)
       : Request(nullptr), real_(Request::of(real)), watch_(std::move(watch)) {
     if (real_.is_active()) begin();
     const std::lock_guard guard(holdings().mutex);
@@ -127,7 +128,7 @@ class WatchedRequest final : public Request {
   }
 
   Request& real_;
-  Watch watch_;
+  BufferWatch watch_;
   mutable std::vector<layout::Checksum> checksums_;
   std::list<const WatchedRequest*>::iterator entry_;
 };
@@ -142,14 +143,14 @@ std::string describe_transfer(const char* function, const char* direction, int r
                      facts_of_context(key.context, 0).name);
 }
 
-Watch watch_of(const device::Outgoing& out, MPI_Datatype type, const char* function) {
-  Watch watch{describe_transfer(function, "to", out.rank, out.envelope)};
-  if (out.rank != MPI_PROC_NULL) watch.sources = {out.data};
+BufferWatch watch_of(const device::Outgoing& out, MPI_Datatype type, const char* function) {
+  BufferWatch watch{describe_transfer(function, "to", out.receiver, out.envelope)};
+  if (out.receiver != MPI_PROC_NULL) watch.sources = {out.data};
   watch.source_type = owner_of_layout(out.data, type);
   return watch;
 }
 
-MPI_Request wrap_receive(MPI_Request request, Watch watch, const Incoming& in,
+MPI_Request wrap_receive(MPI_Request request, BufferWatch watch, const Incoming& in,
                          const char* function) {
   if (in.into.size != 0) watch.received_type = Ref<const Datatype>(datatype_of(in.type));
   watch.communicator = Ref<const Communicator>(in.communicator);
@@ -166,22 +167,22 @@ MPI_Request watch_send(MPI_Request request, const device::Outgoing& out, MPI_Dat
 
 MPI_Request watch_receive(MPI_Request request, const Incoming& in, const char* function) {
   const int source = in.pattern.source;
-  const int rank = in.communicator.has_peer(source) ? in.communicator.job_rank_of(source) : source;
+  const int rank = in.communicator.has_peer(source) ? in.communicator.process_of(source) : source;
   return wrap_receive(request, {describe_transfer(function, "from", rank, in.pattern)}, in,
                       function);
 }
 
 MPI_Request watch_exchange(MPI_Request request, const device::Outgoing& out, MPI_Datatype type,
                            const Incoming& in, const char* function) {
-  Watch watch = watch_of(out, type, function);
+  BufferWatch watch = watch_of(out, type, function);
   if (out.data.origin == in.into.origin) watch.sources.clear();  // it is replaced
   return wrap_receive(request, std::move(watch), in, function);
 }
 
 MPI_Request watch_collective(MPI_Request request, const Communicator& communicator,
                              std::span<const layout::Buffer> sources) {
-  Watch watch{current_call().name + " on " + facts_of_context(communicator.context(), 0).name,
-              {sources.begin(), sources.end()}};
+  BufferWatch watch{current_call().name + " on " + facts_of_context(communicator.context(), 0).name,
+                    {sources.begin(), sources.end()}};
   return (new WatchedRequest(request, std::move(watch)))->handle();
 }
 

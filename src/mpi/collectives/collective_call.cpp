@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "matching/context_facts.hpp"
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/collectives/schedule.hpp"
 #include "mpi/info/info.hpp"

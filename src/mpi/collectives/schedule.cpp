@@ -75,7 +75,7 @@ Schedule::Progress Schedule::advance() {
 }
 
 void Schedule::take(const Step& step) {
-  const std::uint32_t context = comm_->internal_context();
+  const ContextId context = comm_->context(Traffic::collective);
   if (step.action == Action::send) {
     const int self = comm_->group().rank_of(comm_->rank());
     const device::Outgoing message{step.rank, {context, self, tag_}, step.from};

@@ -18,7 +18,7 @@ void receive_parts(Schedule& schedule, const Parts& parts) {
   if (parts.is_absent()) return;
   for_other_peers(comm, [&](int peer) {
     if (parts[peer].size == 0) return;
-    schedule.receive(comm.job_rank_of(peer), parts[peer], Schedule::Fit::at_most);
+    schedule.receive(comm.process_of(peer), parts[peer], Schedule::Fit::at_most);
   });
 }
 
@@ -29,7 +29,7 @@ void exchange_in_place(Schedule& schedule, const Parts& parts) {
     if (parts[peer].size == 0) return;
     const layout::Buffer copy = schedule.temporary(parts[peer].size);
     schedule.copy(copy, parts[peer]);
-    schedule.send(comm.job_rank_of(peer), copy);
+    schedule.send(comm.process_of(peer), copy);
   });
   receive_parts(schedule, parts);
 }
@@ -41,8 +41,8 @@ Schedule schedule_barrier(Communicator& comm) {
   algorithm::barrier(schedule);
   if (!comm.is_inter()) return schedule;
   if (comm.rank() == 0) {
-    schedule.send(comm.job_rank_of(0), {});
-    schedule.receive(comm.job_rank_of(0), {});
+    schedule.send(comm.process_of(0), {});
+    schedule.receive(comm.process_of(0), {});
     schedule.end_round();
   }
   algorithm::broadcast(schedule, {}, 0);
@@ -56,9 +56,9 @@ Schedule schedule_of(Communicator& comm, const Broadcast& broadcast) {
   if (!comm.is_inter()) {
     algorithm::broadcast(schedule, data, broadcast.root);
   } else if (broadcast.root == MPI_ROOT) {
-    schedule.send(comm.job_rank_of(0), data);
+    schedule.send(comm.process_of(0), data);
   } else if (broadcast.root != MPI_PROC_NULL) {
-    if (comm.rank() == 0) schedule.receive(comm.job_rank_of(broadcast.root), data);
+    if (comm.rank() == 0) schedule.receive(comm.process_of(broadcast.root), data);
     schedule.end_round();
     algorithm::broadcast(schedule, data, 0);
   }
@@ -72,7 +72,7 @@ Schedule schedule_of(Communicator& comm, const VaryingAllgather& allgather) {
   const layout::Buffer& own =
       allgather.in_place ? allgather.all[comm.rank()] : allgather.own.buffer;
   if (own.size == 0) return schedule;
-  for_other_peers(comm, [&](int peer) { schedule.send(comm.job_rank_of(peer), own); });
+  for_other_peers(comm, [&](int peer) { schedule.send(comm.process_of(peer), own); });
   if (!comm.is_inter()) schedule.copy(allgather.all[comm.rank()], own);
   return schedule;
 }
@@ -88,7 +88,7 @@ Schedule schedule_of(Communicator& comm, const Exchange& exchange) {
   if (outgoing.is_absent()) return schedule;
   schedule.keep(outgoing);
   for_other_peers(comm, [&](int peer) {
-    if (outgoing[peer].size != 0) schedule.send(comm.job_rank_of(peer), outgoing[peer]);
+    if (outgoing[peer].size != 0) schedule.send(comm.process_of(peer), outgoing[peer]);
   });
   if (!comm.is_inter() && !exchange.incoming.is_absent()) {
     schedule.copy(exchange.incoming[comm.rank()], outgoing[comm.rank()]);

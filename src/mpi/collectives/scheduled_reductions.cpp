@@ -18,8 +18,8 @@ void swap_group_results(Schedule& schedule, const layout::Buffer& terms,
   const Communicator& comm = schedule.communicator();
   const layout::Buffer ours = algorithm::reduce(schedule, terms, {}, 0);
   if (comm.rank() != 0) return;
-  schedule.receive(comm.job_rank_of(0), theirs);
-  schedule.send(comm.job_rank_of(0), ours);
+  schedule.receive(comm.process_of(0), theirs);
+  schedule.send(comm.process_of(0), ours);
   schedule.end_round();
 }
 
@@ -114,10 +114,10 @@ Schedule schedule_reduce(Communicator& comm, const Reduce& reduce, int root) {
     const layout::Buffer reduced = algorithm::reduce(schedule, reduce.terms, reduce.result, root);
     if (comm.rank() == root) schedule.copy(reduce.result, reduced);
   } else if (root == MPI_ROOT) {
-    schedule.receive(comm.job_rank_of(0), reduce.result);
+    schedule.receive(comm.process_of(0), reduce.result);
   } else {
     const layout::Buffer reduced = algorithm::reduce(schedule, reduce.terms, {}, 0);
-    if (comm.rank() == 0) schedule.send(comm.job_rank_of(root), reduced);
+    if (comm.rank() == 0) schedule.send(comm.process_of(root), reduced);
   }
   return schedule;
 }

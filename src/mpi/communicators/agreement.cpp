@@ -4,20 +4,14 @@
 #include <bit>
 
 #include "collectives/collectives.hpp"
-#include "job/job.hpp"
 #include "mpi/checks/collective_arguments.hpp"
 #include "mpi_device/receive.hpp"
 #include "mpi_device/send.hpp"
 
 namespace isomer::mpi {
 
-Courier::Courier(const Communicator& on, Tags tags, int tag) noexcept
-    : context_(on.internal_context()),
-      first_source_(static_cast<int>(tags) * job::size()),
-      tag_(tag) {}
-
 device::Outgoing Courier::to(int rank, ConstBytes data) const noexcept {
-  return {rank, from(job::rank()), layout::Buffer::of(data)};
+  return {rank, from(processes::self()), layout::Buffer::of(data)};
 }
 
 void Courier::trade(int rank, ConstBytes own, Bytes theirs) const {
@@ -39,21 +33,21 @@ Agreement::Agreement(const Courier& courier, Communicator& child)
     : courier_(courier),
       child_(child),
       ranks_(all_ranks({child.local_ranks(), child.remote_ranks()})),
-      own_(static_cast<std::size_t>(std::ranges::find(ranks_, job::rank()) - ranks_.begin())) {
+      own_(
+          static_cast<std::size_t>(std::ranges::find(ranks_, processes::self()) - ranks_.begin())) {
   if (own_ == 0) {
-    hold_ = ContextHold::issue();
-    identity_ = hold_.identity();
+    context_ = new_context();
     pass_on();
   } else {
     const int parent = ranks_[own_ - std::bit_floor(own_)];
     device::start(
-        receive_.emplace(courier_.from(parent), layout::Buffer::of(writable_bytes_of(identity_))));
+        receive_.emplace(courier_.from(parent), layout::Buffer::of(writable_bytes_of(context_))));
   }
 }
 
 void Agreement::pass_on() {
   for (std::size_t step = std::bit_ceil(own_ + 1); own_ + step < ranks_.size(); step *= 2) {
-    const device::Outgoing message = courier_.to(ranks_[own_ + step], bytes_of(identity_));
+    const device::Outgoing message = courier_.to(ranks_[own_ + step], bytes_of(context_));
     if (device::try_send(message)) continue;
     device::start(sends_.emplace_front(message, device::Mode::standard));
   }
@@ -68,8 +62,7 @@ bool Agreement::advance() {
   }
   sends_.remove_if([](const device::Send& send) { return send.is_complete(); });
   if (!sends_.empty()) return false;
-  hold_.settle_on(identity_);
-  child_->identify(std::move(hold_));
+  child_->identify(context_);
   return true;
 }
 
@@ -90,7 +83,7 @@ void gather_from_both_groups(Communicator& among, ConstBytes own, Bytes all) {
   const std::size_t local_size = own.size() * among.local_ranks().size();
   const Courier courier(among);
   if (among.rank() == 0) {
-    courier.trade(among.job_rank_of(0), all.first(local_size), all.subspan(local_size));
+    courier.trade(among.process_of(0), all.first(local_size), all.subspan(local_size));
   }
   collectives::broadcast(among.group(), all.subspan(local_size), 0);
 }

@@ -10,39 +10,36 @@
 
 namespace isomer::mpi {
 
-/// Addresses internal messages on a communicator to and from ranks of the job.
+/// Addresses internal messages on a communicator to and from processes.
 class Courier {
  public:
-  /// Whose tag it is. The program's tags span all of int, so the source tells these apart.
-  enum class Tags : std::uint8_t { collective, create_group, intercomm_create, from_group };
-
-  Courier(const Communicator& on, Tags tags, int tag) noexcept;
+  Courier(const Communicator& on, Traffic traffic, int tag) noexcept
+      : context_(on.context(traffic)), tag_(tag) {}
 
   /// For one collective over `on`.
   explicit Courier(Communicator& on) noexcept
-      : Courier(on, Tags::collective, on.next_collective_tag()) {}
+      : Courier(on, Traffic::collective, on.next_collective_tag()) {}
 
   device::Outgoing to(int rank, ConstBytes data) const noexcept;
-  device::Key from(int rank) const noexcept { return {context_, first_source_ + rank, tag_}; }
+  device::Key from(int rank) const noexcept { return {context_, rank, tag_}; }
 
   /// Sends to `rank` and receives from it.
   void trade(int rank, ConstBytes own, Bytes theirs) const;
 
  private:
-  std::uint32_t context_;
-  int first_source_;
+  ContextId context_;
   int tag_;
 };
 
 /// Both groups, in an order that all members agree on.
 std::vector<int> all_ranks(const Communicator::Members& members);
 
-/// The first member of `child` issues its identity, which goes down a binomial tree.
+/// The first member of `child` issues its context, which goes down a binomial tree.
 class Agreement {
  public:
   Agreement(const Courier& courier, Communicator& child);
 
-  /// Whether the child has its identity, and nothing is left with the device.
+  /// Whether the child has its context, and nothing is left with the device.
   bool advance();
   void wait();
 
@@ -53,8 +50,7 @@ class Agreement {
   Ref<Communicator> child_;
   std::vector<int> ranks_;
   std::size_t own_;
-  ContextHold hold_;
-  Identity identity_;
+  ContextId context_ = 0;
   std::optional<device::Receive> receive_;
   std::forward_list<device::Send> sends_;
 };

@@ -3,9 +3,9 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
-#include "mpi/communicators/known_hints.hpp"
 #include "mpi/communicators/register.hpp"
 #include "mpi/groups/group.hpp"
+#include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
 
 namespace isomer::mpi {
@@ -53,11 +53,11 @@ ISOMER_MPI_CALL(Comm_compare, (MPI_Comm first, MPI_Comm second, int* result), fi
 })
 
 ISOMER_MPI_CALL(Comm_set_info, (MPI_Comm comm, MPI_Info info), comm,
-                { take_known_hints(communicator_of(comm).hints(), info); })
+                { update_hints(communicator_of(comm).hints(), HintScope::communicator, info); })
 
 ISOMER_MPI_CALL(Comm_get_info, (MPI_Comm comm, MPI_Info* info), comm, {
   MPI_Info& given = required(info, "info_used");
-  given = give_info(hints_in_use(communicator_of(comm).hints()));
+  given = give_info(hints_in_use(communicator_of(comm).hints(), HintScope::communicator));
 })
 
 }  // namespace isomer::mpi

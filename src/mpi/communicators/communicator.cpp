@@ -24,10 +24,9 @@ Communicator::Communicator(Members members, Handle predefined)
 
 Communicator::~Communicator() { remove_from_register(*this); }
 
-void Communicator::identify(ContextHold hold) {
-  hold_ = std::move(hold);
-  context_ = static_cast<std::uint32_t>(hold_.identity().context);
-  group_.rename({collectives::GroupName::Kind::communicator, context_, hold_.identity().serial});
+void Communicator::identify(ContextId context) {
+  context_ = context;
+  group_.rename({collectives::GroupName::Kind::communicator, context, 0});
   add_to_register(*this);
 }
 
@@ -41,7 +40,7 @@ void create_predefined_communicators() {
   std::iota(everyone.begin(), everyone.end(), 0);
   world_communicator = new Communicator({std::move(everyone)}, MPI_COMM_WORLD);
   world_communicator->set_name("MPI_COMM_WORLD");
-  self_communicator = new Communicator({std::vector{job::rank()}}, MPI_COMM_SELF);
+  self_communicator = new Communicator({std::vector{processes::self()}}, MPI_COMM_SELF);
   self_communicator->set_name("MPI_COMM_SELF");
 }
 

@@ -25,21 +25,21 @@ class Communicator final : public HandlerOwner {
   static constexpr Kind kind = Kind::communicator;
 
   struct Members {
-    std::vector<int> local;     // ranks in the job, this one among them
+    std::vector<int> local;     // processes, this one among them
     std::vector<int> remote{};  // empty unless it is an intercommunicator
   };
 
   /// It cannot communicate until `identify`, unless it is predefined.
   explicit Communicator(Members members, Handle predefined = nullptr);
   ~Communicator() override;
-  void identify(ContextHold hold);
+  void identify(ContextId context);
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
-  /// For the program's messages, and for those that the library sends on its behalf. The source of
-  /// an internal message is its sender's rank in the job, plus a multiple of the job's size.
-  std::uint32_t context() const noexcept { return context_; }
-  std::uint32_t internal_context() const noexcept { return context_ + 1; }
+  /// The source of any message but the program's own is its sender's process id.
+  ContextId context(Traffic traffic = Traffic::program) const noexcept {
+    return context_ + static_cast<ContextId>(traffic);
+  }
 
   /// For the internal messages of one collective. All members take tags in the same order.
   int next_collective_tag() noexcept { return static_cast<int>(collective_count_++ & INT32_MAX); }
@@ -48,14 +48,14 @@ class Communicator final : public HandlerOwner {
   int size() const noexcept { return group_.size(); }
   collectives::Group& group() noexcept { return group_; }
 
-  /// Ranks in the job.
+  /// Process ids, by rank.
   const std::vector<int>& local_ranks() const noexcept { return group_.ranks(); }
   const std::vector<int>& remote_ranks() const noexcept { return remote_; }
 
   /// Peers are whom a source or destination names: the remote group if there is one.
   bool is_inter() const noexcept { return !remote_.empty(); }
   int peer_count() const noexcept { return peer_count_; }
-  int job_rank_of(int peer) const noexcept { return peers_[peer]; }
+  ProcessId process_of(int peer) const noexcept { return peers_[peer]; }
 
   /// False for MPI_PROC_NULL and MPI_ANY_SOURCE too, so one compare guards a fast path.
   bool has_peer(int rank) const noexcept {
@@ -83,7 +83,6 @@ class Communicator final : public HandlerOwner {
 
   Attributes& attributes() noexcept { return attributes_; }
 
-  /// Those that the program has set.
   Hints& hints() noexcept { return hints_; }
 
   /// Null if it has none.
@@ -98,7 +97,7 @@ class Communicator final : public HandlerOwner {
  private:
   [[noreturn, gnu::cold]] void fail_rank(int error_class, const char* role, int rank) const;
 
-  std::uint32_t context_;
+  ContextId context_;
   int peer_count_ = 0;
   const int* peers_ = nullptr;
   collectives::Group group_;
@@ -106,7 +105,6 @@ class Communicator final : public HandlerOwner {
   std::string name_;
   std::shared_ptr<SendBuffer> send_buffer_;
   std::uint32_t collective_count_ = 0;
-  ContextHold hold_;
   Attributes attributes_;
   Hints hints_;
   std::shared_ptr<const Topology> topology_;

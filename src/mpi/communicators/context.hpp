@@ -1,40 +1,33 @@
-// What tells a communicator from all others.
+// What tells a communicator's messages from all others.
 //
-// Each rank issues contexts from a range of its own, so any one member can choose a new
-// communicator's context alone, whatever other threads and ranks are creating meanwhile.
+// A context is a number that no process has given out before. So any one member can choose a new
+// communicator's alone, whatever other threads and processes are creating meanwhile, and none is
+// ever used again.
 #pragma once
 
-#include <cstdint>
+#include "job/processes.hpp"
+#include "matching/key.hpp"
 
 namespace isomer::mpi {
 
-constexpr std::uint32_t world_context = 0;
-constexpr std::uint32_t self_context = 2;
+using matching::ContextId;
 
-/// Equal on all members.
-struct Identity {
-  std::uint64_t serial = 0;   // tells apart the successive users of a context
-  std::uint64_t context = 0;  // even, and fits 32 bits
+/// A communicator has a run of contexts, one for each of these. The program's tags span all of
+/// `int`, and some constructors take one, so no tag could tell them apart.
+enum class Traffic : std::uint8_t {
+  program,
+  collective,
+  create_group,
+  intercomm_create,
+  from_group
 };
+constexpr ContextId contexts_for_each_communicator = 8;
 
-/// Keeps this rank from using a context twice at once.
-class ContextHold {
- public:
-  ContextHold() = default;
-  ContextHold(ContextHold&& other) noexcept;
-  ContextHold& operator=(ContextHold other) noexcept;
-  ~ContextHold();
+constexpr ContextId world_context = 0;
+constexpr ContextId self_context = ~(contexts_for_each_communicator - 1);
 
-  /// The next free context of this rank's range. It goes round, so a freed one rests for long.
-  static ContextHold issue();
-
-  /// Gives up what it holds for what the members have agreed on, unless that is the same.
-  void settle_on(const Identity& agreed);
-
-  const Identity& identity() const noexcept { return identity_; }
-
- private:
-  Identity identity_;  // the predefined contexts are never held
-};
+inline ContextId new_context() noexcept {
+  return processes::unique_number() * contexts_for_each_communicator;
+}
 
 }  // namespace isomer::mpi

@@ -9,11 +9,11 @@
 namespace isomer::mpi {
 namespace {
 
-/// Every rank offers an identity, since it cannot know whether it will come first.
+/// Every rank offers a context, since it cannot know whether it will come first.
 struct SplitWish {
   int colour;
   int key;
-  Identity offer;
+  ContextId offer;
 };
 
 /// The indices of the wishes for `colour`, in the new group's order.
@@ -73,8 +73,7 @@ Ref<Communicator> duplicate(Communicator& parent) {
 }
 
 Ref<Communicator> split(Communicator& parent, int colour, int key) {
-  ContextHold hold = ContextHold::issue();
-  const std::vector wishes = gather_records(parent, SplitWish{colour, key, hold.identity()});
+  const std::vector wishes = gather_records(parent, SplitWish{colour, key, new_context()});
   if (colour == MPI_UNDEFINED) return {};
   const std::span local_wishes = std::span(wishes).first(parent.local_ranks().size());
   const std::span remote_wishes = std::span(wishes).subspan(local_wishes.size());
@@ -82,14 +81,11 @@ Ref<Communicator> split(Communicator& parent, int colour, int key) {
   const std::vector remote = chosen_by(remote_wishes, colour);
   if (parent.is_inter() && remote.empty()) return {};
 
-  Identity agreed = local_wishes[local.front()].offer;
-  if (parent.is_inter() && remote_wishes[remote.front()].offer.context < agreed.context) {
-    agreed = remote_wishes[remote.front()].offer;
-  }
-  hold.settle_on(agreed);
+  ContextId agreed = local_wishes[local.front()].offer;
+  if (parent.is_inter()) agreed = std::min(agreed, remote_wishes[remote.front()].offer);
   Ref<Communicator> child = make_child(
       parent, {ranks_at(parent.local_ranks(), local), ranks_at(parent.remote_ranks(), remote)});
-  child->identify(std::move(hold));
+  child->identify(agreed);
   return child;
 }
 
@@ -105,7 +101,7 @@ Ref<Communicator> create_subset(Communicator& parent, const Group& group) {
 Ref<Communicator> create_among(Communicator& parent, const Group& group, int tag) {
   require_subset(parent, group);
   if (group.rank() == MPI_UNDEFINED) return {};
-  return agree_on(parent, Courier(parent, Courier::Tags::create_group, tag), {group.ranks()});
+  return agree_on(parent, Courier(parent, Traffic::create_group, tag), {group.ranks()});
 }
 
 }  // namespace isomer::mpi

@@ -5,7 +5,7 @@
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/communicators/creation.hpp"
-#include "mpi/communicators/known_hints.hpp"
+#include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
 #include "mpi/requests/task_request.hpp"
 
@@ -26,7 +26,7 @@ class DuplicateRequest final : public TaskRequest {
 
 /// Comes after this rank's part in the agreement, so that a failing callback holds up no other.
 MPI_Comm give_duplicate(Communicator& parent, Communicator& child, MPI_Info info) {
-  take_known_hints(child.hints(), info);
+  update_hints(child.hints(), HintScope::communicator, info);
   MPI_Comm handle = give_handle(child);
   try {
     child.attributes().copy_from(child, parent.attributes(), parent);

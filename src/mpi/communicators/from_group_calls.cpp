@@ -4,7 +4,7 @@
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/communicators/creation.hpp"
 #include "mpi/communicators/joining.hpp"
-#include "mpi/communicators/known_hints.hpp"
+#include "mpi/info/hints.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -27,7 +27,7 @@ const Group& own_group_of(MPI_Group handle) {
 }
 
 Courier courier_for(const char* tag) {
-  return {*world_communicator, Courier::Tags::from_group, tag_from_string(tag)};
+  return {*world_communicator, Traffic::from_group, tag_from_string(tag)};
 }
 
 Ref<Communicator> make_parentless(MPI_Group group, const char* tag, MPI_Errhandler handler) {
@@ -47,7 +47,7 @@ Bridge bridge_to(const Group& remote, int leader, const char* tag) {
 }
 
 MPI_Comm give_with_hints(const Ref<Communicator>& made, MPI_Info info) {
-  take_known_hints(made->hints(), info);
+  update_hints(made->hints(), HintScope::communicator, info);
   return give_handle(*made);
 }
 

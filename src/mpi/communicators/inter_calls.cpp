@@ -19,8 +19,7 @@ Bridge bridge_over(const Communicator& peer, int remote_leader, int tag) {
     fail(MPI_ERR_RANK, "remote_leader {} is out of range: peer_comm has ranks 0 to {}",
          remote_leader, peer.peer_count() - 1);
   }
-  return {{peer, Courier::Tags::intercomm_create, checked_tag(tag)},
-          peer.job_rank_of(remote_leader)};
+  return {{peer, Traffic::intercomm_create, checked_tag(tag)}, peer.process_of(remote_leader)};
 }
 
 Ref<Communicator> merge_groups(Communicator& inter, bool is_high) {

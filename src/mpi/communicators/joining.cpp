@@ -12,24 +12,23 @@ namespace {
 
 /// What a leader tells the other leader, and then its own group.
 struct Introduction {
-  Identity offer;
+  ContextId offer = 0;
   std::size_t size = 0;  // of the other group; 0 if the leader has failed
 };
 
-Introduction meet_remote_leader(const Communicator& local, const Bridge& bridge, ContextHold& hold,
+Introduction meet_remote_leader(const Communicator& local, const Bridge& bridge,
                                 std::vector<int>& remote) {
   const auto& [courier, other] = bridge;
   if (std::ranges::count(local.local_ranks(), other) != 0) {
     fail(MPI_ERR_RANK, "the remote leader, rank {} of the job, is in the local group", other);
   }
-  hold = ContextHold::issue();
-  const Introduction own{hold.identity(), local.local_ranks().size()};
+  const Introduction own{new_context(), local.local_ranks().size()};
   Introduction theirs;
   courier.trade(other, bytes_of(own), writable_bytes_of(theirs));
   remote.resize(theirs.size);
   courier.trade(other, std::as_bytes(std::span(local.local_ranks())),
                 std::as_writable_bytes(std::span(remote)));
-  return {job::rank() < other ? own.offer : theirs.offer, theirs.size};
+  return {std::min(own.offer, theirs.offer), theirs.size};
 }
 
 }  // namespace
@@ -40,12 +39,11 @@ Ref<Communicator> join_groups(Communicator& local, int leader,
     fail(MPI_ERR_RANK, "local_leader {} is out of range: the local group has ranks 0 to {}", leader,
          local.size() - 1);
   }
-  ContextHold hold;
   Introduction agreed;
   std::vector<int> remote;
   std::exception_ptr failure;
   try {
-    if (local.rank() == leader) agreed = meet_remote_leader(local, find_bridge(), hold, remote);
+    if (local.rank() == leader) agreed = meet_remote_leader(local, find_bridge(), remote);
   } catch (const Failure&) {
     failure = std::current_exception();  // the group must hear of it first
   }
@@ -60,9 +58,8 @@ Ref<Communicator> join_groups(Communicator& local, int leader,
     if (own_group.find(rank) == MPI_UNDEFINED) continue;
     fail(MPI_ERR_COMM, "rank {} of the job is in both groups", rank);
   }
-  hold.settle_on(agreed.offer);
   Ref<Communicator> joined = make_child(local, {local.local_ranks(), std::move(remote)});
-  joined->identify(std::move(hold));
+  joined->identify(agreed.offer);
   return joined;
 }
 

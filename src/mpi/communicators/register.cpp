@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "diagnostics/awaited.hpp"
-#include "job/job.hpp"
+#include "matching/context_facts.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/failure.hpp"
 
@@ -13,26 +13,26 @@ namespace {
 
 struct Register {
   std::mutex mutex;
-  std::unordered_map<std::uint32_t, const Communicator*> by_context;
+  std::unordered_map<ContextId, const Communicator*> by_context;
 };
 
 /// Never destroyed, since exit handlers may still free communicators.
 Register& live = *new Register;
 
-ContextFacts look_up_context(std::uint32_t context, int source) {
+ContextFacts look_up_context(ContextId context, int source) {
   const std::lock_guard guard(live.mutex);
-  const auto entry = live.by_context.find(context & ~1U);
+  const auto entry = live.by_context.find(context - context % contexts_for_each_communicator);
   if (entry == live.by_context.end()) return {};
   const Communicator& communicator = *entry->second;
-  ContextFacts facts{communicator.name(), context == communicator.internal_context()};
+  ContextFacts facts{communicator.name(), context != communicator.context()};
   if (facts.name.empty()) facts.name = fmt::format("a communicator of {}", communicator.size());
   if (source < 0) {
     facts.senders =
         communicator.is_inter() ? communicator.remote_ranks() : communicator.local_ranks();
   } else if (facts.is_internal) {
-    facts.senders = {source % job::size()};
+    facts.senders = {source};
   } else if (communicator.has_peer(source)) {
-    facts.senders = {communicator.job_rank_of(source)};
+    facts.senders = {communicator.process_of(source)};
   }
   return facts;
 }

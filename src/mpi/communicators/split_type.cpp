@@ -6,14 +6,12 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/communicators/creation.hpp"
-#include "mpi/communicators/known_hints.hpp"
 #include "mpi/environment/hardware.hpp"
+#include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
 
 namespace isomer::mpi {
 namespace {
-
-constexpr const char* resource_key = "mpi_hw_resource_type";
 
 struct Placement {
   int job_rank = 0;
@@ -31,8 +29,7 @@ std::optional<std::size_t> resource_asked_for(int type, MPI_Info info) {
   switch (type) {
     case MPI_COMM_TYPE_SHARED: return 0;
     case MPI_COMM_TYPE_HW_GUIDED:
-    case MPI_COMM_TYPE_RESOURCE_GUIDED:
-      return find_resource(find_hint(info, resource_key).value_or(""));
+    case MPI_COMM_TYPE_RESOURCE_GUIDED: return find_resource(read_hints(info).hw_resource_type);
     case MPI_COMM_TYPE_HW_UNGUIDED:
     case MPI_UNDEFINED: return std::nullopt;
     default: fail(MPI_ERR_ARG, "{} is not one of the MPI_COMM_TYPE_ values", type);
@@ -70,9 +67,9 @@ Ref<Communicator> split_by_type(Communicator& parent, int type, int key, MPI_Inf
 
   Ref<Communicator> part = split(parent, kind ? colour_for(*kind, own, all) : MPI_UNDEFINED, key);
   if (!part || !kind) return {};
-  take_known_hints(part->hints(), info);
+  update_hints(part->hints(), HintScope::communicator, info);
   if (is_unguided && info != MPI_INFO_NULL && info != MPI_INFO_ENV) {
-    info_of(info).set(resource_key, resource_name(*kind));
+    info_of(info).set(hw_resource_type_key, resource_name(*kind));
   }
   return part;
 }

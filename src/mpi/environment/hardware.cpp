@@ -7,6 +7,7 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/info/info.hpp"
+#include "platform/topology.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -15,18 +16,6 @@ constexpr std::string_view resource_prefix = "hwloc://";
 constexpr std::array<hwloc_obj_type_t, resource_kinds> resource_types{
     HWLOC_OBJ_MACHINE, HWLOC_OBJ_PACKAGE, HWLOC_OBJ_DIE,  HWLOC_OBJ_NUMANODE, HWLOC_OBJ_L3CACHE,
     HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE, HWLOC_OBJ_CORE, HWLOC_OBJ_PU};
-
-/// Loaded at the first need, since that takes milliseconds.
-hwloc_topology_t machine_topology() {
-  static hwloc_topology* const topology = [] {
-    hwloc_topology_t loaded = nullptr;
-    if (hwloc_topology_init(&loaded) != 0 || hwloc_topology_load(loaded) != 0) {
-      fail_system_call("read the machine's topology");
-    }
-    return loaded;
-  }();
-  return topology;
-}
 
 int instance_holding(hwloc_const_cpuset_t cpus, hwloc_obj_type_t type) {
   hwloc_obj_t object = hwloc_get_obj_by_type(machine_topology(), type, 0);
@@ -39,9 +28,9 @@ int instance_holding(hwloc_const_cpuset_t cpus, hwloc_obj_type_t type) {
   return several_instances;
 }
 
-Hints::Entries resources_in_use() {
+KeyValues::Entries resources_in_use() {
   const Instances instances = own_instances();
-  Hints::Entries entries;
+  KeyValues::Entries entries;
   for (std::size_t kind = 0; kind < resource_kinds; ++kind) {
     if (instances[kind] == no_such_resource) continue;
     entries.emplace_back(resource_name(kind), instances[kind] >= 0 ? "true" : "false");
@@ -73,7 +62,7 @@ Instances own_instances() {
   if (hwloc_get_cpubind(machine_topology(), cpus.get(), HWLOC_CPUBIND_THREAD) != 0) {
     hwloc_bitmap_fill(cpus.get());  // a binding that cannot be read counts as none
   }
-  hwloc_bitmap_and(cpus.get(), cpus.get(), hwloc_topology_get_topology_cpuset(machine_topology()));
+  hwloc_bitmap_and(cpus.get(), cpus.get(), hwloc_topology_get_allowed_cpuset(machine_topology()));
   Instances instances{};
   for (std::size_t kind = 1; kind < resource_kinds; ++kind) {
     instances[kind] = instance_holding(cpus.get(), resource_types[kind]);

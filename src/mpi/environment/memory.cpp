@@ -5,6 +5,7 @@
 
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
 #include "symmetric_heap/allocation.hpp"
 #include "util/immortal.hpp"
@@ -23,8 +24,7 @@ std::unique_ptr<Allocation> allocate_buffer(std::size_t size, std::size_t alignm
 
 void* allocate_block(MPI_Aint size, MPI_Info info) {
   if (size < 0) fail(MPI_ERR_SIZE, "size {} is negative", size);
-  check_hints(info);
-  auto block = allocate_buffer(static_cast<std::size_t>(size), hinted_alignment(info));
+  auto block = allocate_buffer(static_cast<std::size_t>(size), read_hints(info).alignment());
   void* const start = block->bytes().data();
   const std::lock_guard guard(blocks_mutex);
   blocks_by_start->emplace(start, std::move(block));

@@ -36,7 +36,7 @@ std::optional<std::string> look_up(MPI_Info info, const char* key, int* flag) {
   return value;
 }
 
-void store_info(MPI_Info* made, Hints::Entries entries) {
+void store_info(MPI_Info* made, KeyValues::Entries entries) {
   MPI_Info& given = required(made, "info");
   given = give_info(std::move(entries));
 }
@@ -101,7 +101,7 @@ ISOMER_MPI_ANYTIME(Info_get_nkeys, (MPI_Info info, int* count),
                    { required(count, "nkeys") = static_cast<int>(info_of(info).entries().size()); })
 
 ISOMER_MPI_ANYTIME(Info_get_nthkey, (MPI_Info info, int n, char* key), {
-  const Hints::Entries entries = info_of(info).entries();
+  const KeyValues::Entries entries = info_of(info).entries();
   const std::size_t index = static_cast<std::size_t>(checked_length(n, "n"));
   if (index >= entries.size()) {
     fail(MPI_ERR_ARG, "n {} is out of range: the info object has {} keys", n, entries.size());

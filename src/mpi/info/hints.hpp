@@ -1,33 +1,54 @@
-// Keys with string values: what an info object holds, and what a communicator or window keeps.
+// Every info key that the library understands. A new one is a field here, with its default, and a
+// row of the table in hints.cpp. Values are read as those of settings are, and a bad one is
+// ignored.
 #pragma once
 
-#include <optional>
+#include <mpi.h>
+
+#include <cstddef>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+
+#include "mpi/info/key_values.hpp"
 
 namespace isomer::mpi {
 
-/// Keys stay in the order in which they were first set. Any thread may call any member.
-class Hints {
- public:
-  using Entries = std::vector<std::pair<std::string, std::string>>;
+struct Hints {
+  // Of a communicator. They are kept and reported, and change nothing.
+  bool no_any_tag = false;
+  bool no_any_source = false;
+  bool exact_length = false;
+  bool allow_overtaking = false;
+  bool strict_persistent_collective_ordering = false;
 
-  Hints() = default;
-  explicit Hints(Entries entries) noexcept : entries_(std::move(entries)) {}
-  Hints(const Hints&) = delete;
-  Hints& operator=(const Hints&) = delete;
+  // Of a window.
+  bool no_locks = false;
+  bool same_size = false;
+  bool same_disp_unit = false;
+  bool alloc_shared_noncontig = false;
+  bool acc_single_intrinsic = false;
+  std::string accumulate_ordering = "rar,raw,war,waw";
+  std::string accumulate_ops = "same_op_no_op";
 
-  Entries entries() const;
-  std::optional<std::string> find(std::string_view key) const;
-  void set(std::string_view key, std::string_view value);
+  // Of one call.
+  std::size_t minimum_memory_alignment = 1;
+  std::string hw_resource_type;
 
-  /// False if there was no such key.
-  bool erase(std::string_view key);
-
- private:
-  Entries entries_;
+  /// The power of two that `minimum_memory_alignment` asks for.
+  std::size_t alignment() const noexcept;
 };
+
+enum class HintScope { communicator, window, call };
+
+/// In these two, `info` may be MPI_INFO_NULL. The first is for a call that makes something.
+Hints read_hints(MPI_Info info);
+
+/// For the `set_info` calls: takes only those of `scope` that may change.
+void update_hints(Hints& hints, HintScope scope, MPI_Info info);
+
+/// For the `get_info` calls.
+KeyValues::Entries hints_in_use(const Hints& hints, HintScope scope);
+
+/// An unguided split reports its choice under this key.
+constexpr const char* hw_resource_type_key = "mpi_hw_resource_type";
 
 }  // namespace isomer::mpi

@@ -1,11 +1,7 @@
 #include "mpi/info/info.hpp"
 
-#include <algorithm>
-#include <bit>
-
 #include "mpi/errors/failure.hpp"
 #include "mpi/info/launch_facts.hpp"
-#include "settings/values.hpp"
 
 namespace isomer::mpi {
 
@@ -19,17 +15,8 @@ void check_hints(MPI_Info handle) {
   if (handle != MPI_INFO_NULL) info_of(handle);
 }
 
-std::optional<std::string> find_hint(MPI_Info handle, std::string_view key) {
-  return handle == MPI_INFO_NULL ? std::nullopt : info_of(handle).find(key);
-}
-
-MPI_Info give_info(Hints::Entries entries) {
+MPI_Info give_info(KeyValues::Entries entries) {
   return give_handle(*make_object<Info>(std::move(entries)));
-}
-
-std::size_t hinted_alignment(MPI_Info info) {
-  const auto asked = parse_count(find_hint(info, "mpi_minimum_memory_alignment").value_or(""));
-  return std::bit_ceil(std::clamp<std::size_t>(asked.value_or(1), 1, gibibyte));
 }
 
 }  // namespace isomer::mpi

@@ -4,17 +4,17 @@
 #include <mpi.h>
 
 #include "mpi/calls/object.hpp"
-#include "mpi/info/hints.hpp"
+#include "mpi/info/key_values.hpp"
 
 namespace isomer::mpi {
 
-class Info final : public Object, public Hints {
+class Info final : public Object, public KeyValues {
  public:
   using Handle = MPI_Info;
   static constexpr Kind kind = Kind::info;
 
   explicit Info(Entries entries, Handle predefined = nullptr) noexcept
-      : Object(kind, predefined), Hints(std::move(entries)) {}
+      : Object(kind, predefined), KeyValues(std::move(entries)) {}
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 };
@@ -24,15 +24,11 @@ Info& info_of(MPI_Info handle);
 
 /// For a call's `info` argument, where MPI_INFO_NULL stands for no hints.
 void check_hints(MPI_Info handle);
-std::optional<std::string> find_hint(MPI_Info handle, std::string_view key);
 
 /// A handle that the program must free.
-MPI_Info give_info(Hints::Entries entries);
+MPI_Info give_info(KeyValues::Entries entries);
 
 /// The value of mpi_memory_alloc_kinds, for every object that reports it.
 constexpr const char* memory_alloc_kinds = "mpi,system";
-
-/// The power of two that mpi_minimum_memory_alignment asks for, or 1.
-std::size_t hinted_alignment(MPI_Info info);
 
 }  // namespace isomer::mpi

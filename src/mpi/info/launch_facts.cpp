@@ -35,7 +35,7 @@ const char* thread_level_name() {
   }
 }
 
-void add_job_facts(Hints& facts) {
+void add_job_facts(KeyValues& facts) {
   if (current_phase == Phase::not_started) return;
   facts.set("maxprocs", std::to_string(job::size()));
   facts.set("thread_level", thread_level_name());
@@ -45,9 +45,9 @@ void add_job_facts(Hints& facts) {
 
 std::string host_name() { return system_names().nodename; }
 
-Hints::Entries launch_facts(std::vector<std::string> command_line) {
+KeyValues::Entries launch_facts(std::vector<std::string> command_line) {
   if (command_line.empty()) command_line = own_command_line();
-  Hints facts;
+  KeyValues facts;
   const auto add = [&facts](const char* key, std::string_view value) {
     if (!value.empty()) facts.set(key, value.substr(0, MPI_MAX_INFO_VAL - 1));
   };

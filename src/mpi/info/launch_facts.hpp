@@ -6,7 +6,7 @@
 namespace isomer::mpi {
 
 /// An empty `command_line` stands for the process's own. MPI_Init does not change the answer.
-Hints::Entries launch_facts(std::vector<std::string> command_line);
+KeyValues::Entries launch_facts(std::vector<std::string> command_line);
 
 /// From MPI_Init on, it also has the job's size and the thread level.
 Info& environment_info();

@@ -2,5 +2,6 @@ mpi_sources += files(
   'calls.cpp',
   'hints.cpp',
   'info.cpp',
+  'key_values.cpp',
   'launch_facts.cpp',
 )

@@ -8,11 +8,12 @@
 namespace isomer::mpi {
 
 [[gnu::always_inline]] inline void send(const device::Outgoing& message, device::Mode mode) {
-  if (message.rank == MPI_PROC_NULL) return;
+  if (message.receiver == MPI_PROC_NULL) return;
   if (mode == device::Mode::standard && device::try_send(message)) [[likely]] {
     return;
   }
-  device::send_and_wait({message.rank, message.envelope, message.data, message.stamp}, mode);
+  device::send_and_wait({message.receiver, message.envelope, message.data, message.signature},
+                        mode);
 }
 
 void receive_with_checks(const Incoming& message, MPI_Status* status, const char* function);
@@ -25,7 +26,7 @@ void receive_with_checks(const Incoming& message, MPI_Status* status, const char
                                status, function);
   }
   const int source = message.pattern.source;
-  const int sender = source == MPI_ANY_SOURCE ? source : message.communicator.job_rank_of(source);
+  const int sender = source == MPI_ANY_SOURCE ? source : message.communicator.process_of(source);
   report_match(message.communicator,
                device::receive_and_wait(sender, message.pattern, message.into), message.into.size,
                status);

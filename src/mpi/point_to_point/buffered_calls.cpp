@@ -11,23 +11,23 @@
 namespace isomer::mpi {
 namespace {
 
-using Attachment = std::shared_ptr<SendBuffer>;
+using AttachedBuffer = std::shared_ptr<SendBuffer>;
 
 class FlushRequest final : public TaskRequest {
  public:
-  explicit FlushRequest(Attachment buffer) noexcept
+  explicit FlushRequest(AttachedBuffer buffer) noexcept
       : buffer_(std::move(buffer)), mark_(buffer_->mark()) {}
 
  private:
   Step advance() override { return buffer_->is_flushed_to(mark_) ? Step::done : Step::stalled; }
 
-  Attachment buffer_;
+  AttachedBuffer buffer_;
   std::uint64_t mark_;
 };
 
-Attachment& attachment_of(MPI_Comm comm) { return communicator_of(comm).send_buffer(); }
+AttachedBuffer& attachment_of(MPI_Comm comm) { return communicator_of(comm).send_buffer(); }
 
-void attach_buffer(Attachment& attachment, void* address, MPI_Count size) {
+void attach_buffer(AttachedBuffer& attachment, void* address, MPI_Count size) {
   if (attachment) fail(MPI_ERR_BUFFER, "a buffer is attached already; detach it first");
   if (address == MPI_BUFFER_AUTOMATIC) size = 0;
   if (size < 0) fail(MPI_ERR_ARG, "size {} is negative", size);
@@ -35,13 +35,13 @@ void attach_buffer(Attachment& attachment, void* address, MPI_Count size) {
   attachment = std::make_shared<SendBuffer>(address, static_cast<std::size_t>(size));
 }
 
-void flush_buffer(const Attachment& attachment) {
+void flush_buffer(const AttachedBuffer& attachment) {
   if (attachment) attachment->flush();
 }
 
 /// `address` really points to a pointer. With no buffer attached, that becomes null.
 template <class Count>
-void detach_buffer(Attachment& attachment, void* address, Count* size) {
+void detach_buffer(AttachedBuffer& attachment, void* address, Count* size) {
   void*& detached = required(static_cast<void**>(address), "buffer_addr");
   required(size, "size") =
       attachment ? count_or_undefined<Count>(static_cast<MPI_Count>(attachment->size())) : 0;
@@ -50,7 +50,7 @@ void detach_buffer(Attachment& attachment, void* address, Count* size) {
   attachment.reset();
 }
 
-void start_flush(const Attachment& attachment, MPI_Request* request) {
+void start_flush(const AttachedBuffer& attachment, MPI_Request* request) {
   MPI_Request& handle = required(request, "request");
   handle = attachment ? (new FlushRequest(attachment))->launch() : ready_send->handle();
 }

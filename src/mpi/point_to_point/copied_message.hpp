@@ -12,8 +12,10 @@ class CopiedMessage {
  public:
   explicit CopiedMessage(const device::Outgoing& original)
       : bytes_(new std::byte[original.data.size]),
-        message_{
-            original.rank, original.envelope, {bytes_.get(), original.data.size}, original.stamp} {
+        message_{original.receiver,
+                 original.envelope,
+                 {bytes_.get(), original.data.size},
+                 original.signature} {
     original.data.pack(0, {bytes_.get(), original.data.size});
   }
 

@@ -38,12 +38,13 @@ MPI_Request start_send_with_request(const device::Outgoing& message, MPI_Datatyp
 
 [[gnu::always_inline]] inline MPI_Request start_send(const device::Outgoing& message,
                                                      MPI_Datatype type, device::Mode mode) {
-  if (message.rank == MPI_PROC_NULL ||
-      (mode == device::Mode::standard && device::try_send(message))) [[likely]] {
+  if (message.receiver == MPI_PROC_NULL ||
+      (mode == device::Mode::standard &&
+       device::try_send(message, device::Departure::may_coalesce))) [[likely]] {
     return ready_send->handle();
   }
-  return start_send_with_request({message.rank, message.envelope, message.data, message.stamp},
-                                 type, mode);
+  return start_send_with_request(
+      {message.receiver, message.envelope, message.data, message.signature}, type, mode);
 }
 
 [[gnu::always_inline]] inline MPI_Request start_receive(const Incoming& message) {

@@ -34,7 +34,7 @@ class PersistentSend final : public PersistentRequest {
 
   bool try_without_waiting() {
     if (mode_ == SendMode::standard) return is_sent_at_once(message_);
-    if (mode_ == SendMode::synchronous) return message_.rank == MPI_PROC_NULL;
+    if (mode_ == SendMode::synchronous) return message_.receiver == MPI_PROC_NULL;
     send_buffered(*communicator_, message_);
     return true;
   }

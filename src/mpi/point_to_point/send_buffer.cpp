@@ -57,7 +57,7 @@ void SendBuffer::hear_from_receivers(std::size_t wanted) {
   std::set<int> receivers;
   {
     const ProgressGuard guard;
-    for (const Held& held : held_) receivers.insert(held.copy.message().rank);
+    for (const Held& held : held_) receivers.insert(held.copy.message().receiver);
   }
   for (const int rank : receivers) {
     rma::hear_from(rank);
@@ -92,7 +92,7 @@ std::shared_ptr<SendBuffer>& process_send_buffer() noexcept {
 }
 
 void send_buffered(Communicator& communicator, const device::Outgoing& message) {
-  if (message.rank == MPI_PROC_NULL) return;
+  if (message.receiver == MPI_PROC_NULL) return;
   const auto& buffer =
       communicator.send_buffer() ? communicator.send_buffer() : process_send_buffer();
   if (!buffer) {

@@ -34,7 +34,7 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
   const Communicator& communicator = communicator_of(comm);
   const layout::Buffer data = message_buffer(address, count, type);
   const int rank = communicator.has_peer(destination)
-                       ? communicator.job_rank_of(destination)
+                       ? communicator.process_of(destination)
                        : communicator.checked_destination(destination);
   return {rank, {communicator.context(), communicator.rank(), checked_tag(tag)}, data};
 }
@@ -45,14 +45,14 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
     MPI_Comm comm, const char* function = __builtin_FUNCTION()) {
   device::Outgoing message = unstamped_outgoing(address, count, type, destination, tag, comm);
   if (checks::enabled) [[unlikely]] {
-    message.stamp = stamp_of(type, message.data.size, function);
+    message.signature = stamp_of(type, message.data.size, function);
   }
   return message;
 }
 
 /// Tries a standard send that needs no request.
 [[gnu::always_inline]] inline bool is_sent_at_once(const device::Outgoing& message) {
-  return message.rank == MPI_PROC_NULL || device::try_send(message);
+  return message.receiver == MPI_PROC_NULL || device::try_send(message);
 }
 
 [[gnu::always_inline]] inline device::Key pattern_of(const Communicator& communicator, int source,

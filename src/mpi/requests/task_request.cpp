@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "platform/races_excused.hpp"
-#include "progress/program_work.hpp"
+#include "progress/engine.hpp"
 
 namespace isomer::mpi {
 namespace {

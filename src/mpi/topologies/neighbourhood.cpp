@@ -30,10 +30,10 @@ void exchange_with_neighbours(Schedule& schedule, const Topology& topology, Part
   for (int turn = 0; turn < std::ssize(topology.sources()); ++turn) {
     const int source = topology.sources()[static_cast<std::size_t>(turn ^ swap)];
     if (source == MPI_PROC_NULL) continue;
-    schedule.receive(comm.job_rank_of(source), incoming[turn ^ swap], Schedule::Fit::at_most);
+    schedule.receive(comm.process_of(source), incoming[turn ^ swap], Schedule::Fit::at_most);
   }
   for (int turn = 0; const int destination : topology.destinations()) {
-    if (destination != MPI_PROC_NULL) schedule.send(comm.job_rank_of(destination), part_for(turn));
+    if (destination != MPI_PROC_NULL) schedule.send(comm.process_of(destination), part_for(turn));
     ++turn;
   }
 }

@@ -5,7 +5,7 @@
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/operations/combiner.hpp"
 #include "mpi/windows/transfer.hpp"
-#include "mpi_device/windows/transfers.hpp"
+#include "mpi_device/windows/operations.hpp"
 #include "util/small_array.hpp"
 
 namespace isomer::mpi {

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "collectives/collectives.hpp"
-#include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
@@ -11,52 +10,27 @@
 #include "mpi/windows/memory.hpp"
 #include "mpi/windows/window.hpp"
 #include "settings/settings.hpp"
-#include "settings/values.hpp"
 
 namespace isomer::mpi {
 namespace {
 
-/// The hints that a window keeps, with their defaults.
-constexpr std::array<std::pair<const char*, const char*>, 7> window_hints{{
-    {"no_locks", "false"},
-    {"accumulate_ordering", "rar,raw,war,waw"},
-    {"accumulate_ops", "same_op_no_op"},
-    {"same_size", "false"},
-    {"same_disp_unit", "false"},
-    {"alloc_shared_noncontig", "false"},
-    {"acc_single_intrinsic", "false"},
-}};
-
-bool is_hinted(MPI_Info info, const char* key) {
-  return parse_switch(find_hint(info, key).value_or("false")).value_or(false);
-}
-
-/// Collective. `is_apart` says whether all ranks allow the parts of a shared window to lie apart.
-WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm, bool* is_apart = nullptr) {
+/// Collective.
+WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm) {
   Communicator& among = communicator_of(comm);
   if (among.is_inter()) fail(MPI_ERR_COMM, "a window cannot be made on an intercommunicator");
-  check_hints(info);
+  WindowPlan plan{.flavor = flavor, .communicator = Ref(among), .hints = read_hints(info)};
   if (checks::enabled) announce::call(among);
-  std::array flags{is_hinted(info, "acc_single_intrinsic"),
-                   is_hinted(info, "alloc_shared_noncontig"),
+  // A hint that not every rank has given is not in use.
+  std::array flags{plan.hints.acc_single_intrinsic, plan.hints.alloc_shared_noncontig,
                    settings().lock_all == LockAll::on_demand, !has_concurrent_calls()};
   keep_if_unanimous(among, flags);
   const auto [in_hardware, noncontiguous, on_demand, is_serial] = flags;
-
-  WindowPlan plan{flavor, Ref(among)};
-  plan.part.host = job::rank();
-  plan.part.updates_in_hardware = in_hardware;
+  plan.hints.acc_single_intrinsic = plan.part.updates_in_hardware = in_hardware;
+  plan.hints.alloc_shared_noncontig = noncontiguous;
+  plan.part.host = processes::self();
   plan.has_two_level_locks = !on_demand || flavor == MPI_WIN_FLAVOR_SHARED;
-  if (is_apart != nullptr) *is_apart = noncontiguous;
-  for (const auto& [key, fallback] : window_hints) {
-    // A hint that not every rank has given is not in use.
-    const bool is_overruled = (key == std::string_view("acc_single_intrinsic") && !in_hardware) ||
-                              (key == std::string_view("alloc_shared_noncontig") && !noncontiguous);
-    plan.hints.emplace_back(key, is_overruled ? fallback : find_hint(info, key).value_or(fallback));
-  }
-  plan.hints.emplace_back("mpi_memory_alloc_kinds", memory_alloc_kinds);
   if (!is_serial) {
-    std::uint64_t number = collectives::unique_number();
+    std::uint64_t number = processes::unique_number();
     collectives::broadcast(among.group(), writable_bytes_of(number), 0);
     plan.separate_group = std::make_unique<collectives::Group>(
         collectives::GroupName{collectives::GroupName::Kind::window, number, 0},
@@ -93,13 +67,13 @@ MPI_Win create_window(Bytes memory, std::int64_t unit, MPI_Info info, MPI_Comm c
 MPI_Win allocate_window(int flavor, std::size_t size, std::int64_t unit, MPI_Info info,
                         MPI_Comm comm, void*& base) {
   const bool is_shared = flavor == MPI_WIN_FLAVOR_SHARED;
-  if (is_shared && !std::ranges::all_of(communicator_of(comm).group().ranks(), rma::is_local)) {
+  if (is_shared &&
+      !std::ranges::all_of(communicator_of(comm).group().ranks(), processes::is_local)) {
     fail(MPI_ERR_RMA_SHARED, "the communicator's ranks are not all on one node");
   }
-  bool is_apart = false;
-  WindowPlan plan = plan_window(flavor, info, comm, &is_apart);
+  WindowPlan plan = plan_window(flavor, info, comm);
   plan.part.unit = unit;
-  allocate_window_memory(plan, size, hinted_alignment(info), is_apart);
+  allocate_window_memory(plan, size);
   base = plan.part.memory.value_or(Bytes{}).data();
   return give_window(std::move(plan));
 }

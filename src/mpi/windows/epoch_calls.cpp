@@ -20,9 +20,9 @@ bool check_assertions(int given, int allowed) {
   return (given & MPI_MODE_NOCHECK) != 0;
 }
 
-[[gnu::always_inline]] inline device::Hold hold_for(int lock_type) {
-  if (lock_type == MPI_LOCK_SHARED) return device::Hold::shared;
-  if (lock_type == MPI_LOCK_EXCLUSIVE) return device::Hold::exclusive;
+[[gnu::always_inline]] inline device::HeldLock hold_for(int lock_type) {
+  if (lock_type == MPI_LOCK_SHARED) return device::HeldLock::shared;
+  if (lock_type == MPI_LOCK_EXCLUSIVE) return device::HeldLock::exclusive;
   fail(MPI_ERR_LOCKTYPE, "{} is neither MPI_LOCK_SHARED nor MPI_LOCK_EXCLUSIVE", lock_type);
 }
 
@@ -46,7 +46,7 @@ class Neighbours {
 }
 
 [[gnu::noinline]] void lock_in_general(Window& window, int lock_type, int rank, int assertions) {
-  const device::Hold hold = hold_for(lock_type);
+  const device::HeldLock hold = hold_for(lock_type);
   const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
   // A rank's promise of no locks is about its own part, and an assured epoch takes none.
   if (!is_assured && rank == window.memory.group().own_index()) window.require_locks_allowed();

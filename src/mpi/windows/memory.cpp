@@ -93,7 +93,7 @@ void allocate_side_by_side(WindowPlan& plan, std::size_t size, std::size_t align
   plan.part.host = group.rank_of(0);
   if (!whole.place) plan.part.segment = share_segment(plan, listener, whole.invitation, alignment);
   plan.part.shared =
-      rma::advanced(whole.place.value_or(symmetric::Place{}), static_cast<std::ptrdiff_t>(before));
+      advanced(whole.place.value_or(symmetric::Place{}), static_cast<std::ptrdiff_t>(before));
   plan.part.memory = Bytes(plan.part.map(*plan.part.shared, size, plan.part.host), size);
 }
 
@@ -104,10 +104,11 @@ void set_own_memory(WindowPlan& plan, Bytes memory) {
   plan.part.shared = find_shared(memory.data(), memory.size());
 }
 
-void allocate_window_memory(WindowPlan& plan, std::size_t size, std::size_t alignment,
-                            bool may_lie_apart) {
+void allocate_window_memory(WindowPlan& plan, std::size_t size) {
+  const std::size_t alignment = plan.hints.alignment();
   const bool is_shared = plan.flavor == MPI_WIN_FLAVOR_SHARED;
-  if (is_shared && !may_lie_apart) return allocate_side_by_side(plan, size, alignment);
+  if (is_shared && !plan.hints.alloc_shared_noncontig)
+    return allocate_side_by_side(plan, size, alignment);
   on_all_or_none(plan, [&] { allocate_part(plan, size, alignment); });
   std::array is_in_arena{plan.allocation->own_segment() == nullptr};
   if (is_shared) keep_if_unanimous(*plan.communicator, is_in_arena);

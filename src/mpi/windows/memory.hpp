@@ -18,8 +18,7 @@ void keep_if_unanimous(Communicator& among, std::array<bool, Count>& flags) {
 void set_own_memory(WindowPlan& plan, Bytes memory);
 
 /// Collective: if any rank finds no room, all fail. The parts of a shared window follow each other
-/// unless they `may_lie_apart`.
-void allocate_window_memory(WindowPlan& plan, std::size_t size, std::size_t alignment,
-                            bool may_lie_apart);
+/// unless its hints let them lie apart.
+void allocate_window_memory(WindowPlan& plan, std::size_t size);
 
 }  // namespace isomer::mpi

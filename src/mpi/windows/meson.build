@@ -5,7 +5,6 @@ mpi_sources += files(
   'memory.cpp',
   'notification_calls.cpp',
   'property_calls.cpp',
-  'repeated_puts.cpp',
   'transfer.cpp',
   'transfer_calls.cpp',
   'window.cpp',

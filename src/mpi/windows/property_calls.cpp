@@ -61,11 +61,11 @@ ISOMER_MPI_CALL(Win_get_group, (MPI_Win win, MPI_Group* group), win, {
 
 ISOMER_MPI_CALL(Win_get_info, (MPI_Win win, MPI_Info* info), win, {
   MPI_Info& given = required(info, "info_used");
-  given = give_info(window_of(win).hints());
+  given = give_info(hints_in_use(window_of(win).hints(), HintScope::window));
 })
 
 ISOMER_MPI_CALL(Win_set_info, (MPI_Win win, MPI_Info info), win,
-                { window_of(win).update_hints(info); })
+                { update_hints(window_of(win).hints(), HintScope::window, info); })
 
 ISOMER_MPI_CALL(Win_get_name, (MPI_Win win, char* name, int* length), win, {
   required(length, "resultlen") =

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "mpi/calls/arguments.hpp"
-#include "mpi_device/windows/transfers.hpp"
+#include "mpi_device/windows/operations.hpp"
 
 namespace isomer::mpi {
 
-std::optional<device::Target> checked_target(Window& window, const TargetData& target) {
+std::optional<device::TargetBuffer> checked_target(Window& window, const TargetData& target) {
   const std::size_t count = checked_count(target.count);
   const Datatype& type = datatype_of(target.type);
   if (!type.is_committed()) fail(MPI_ERR_TYPE, "{} has not been committed", type.label());
@@ -26,12 +26,12 @@ std::optional<device::Target> checked_target(Window& window, const TargetData& t
       __builtin_add_overflow(std::abs(last), shape.true_extent, &span)) {
     fail(MPI_ERR_COUNT, "{} elements of {} do not fit in memory", count, type.label());
   }
-  return device::Target{target.rank,
-                        target.displacement,
-                        static_cast<std::size_t>(size),
-                        type.layout(),
-                        shape.true_lower_bound + std::min<MPI_Count>(last, 0),
-                        static_cast<std::size_t>(span)};
+  return device::TargetBuffer{target.rank,
+                              target.displacement,
+                              static_cast<std::size_t>(size),
+                              type.layout(),
+                              shape.true_lower_bound + std::min<MPI_Count>(last, 0),
+                              static_cast<std::size_t>(span)};
 }
 
 std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver) {
@@ -65,7 +65,7 @@ bool is_plainly_empty(const Window& window, const OriginData& origin, const Targ
   if (!from) return false;
   into.size = fitting(from->size, into.size, "origin");
   const bool is_pending = device::get(window.memory, into, *from);
-  if (tag) window.memory.notify(target.rank, device::Notice::from_program, *tag);
+  if (tag) window.memory.notify(target.rank, *tag);
   return is_pending;
 }
 
@@ -81,19 +81,12 @@ void put(Window& window, const OriginData& origin, const TargetData& target) {
   device::put_by_message(window.memory, bytes_at(origin.address, size), target.rank, place);
 }
 
-void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
+void put_then_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
   std::size_t size = 0;
-  if (symmetric::Place place{};
-      try_place_plain(window, origin, target, notify::longest_rider, size, place)) {
-    window.memory.notify(target.rank, device::Notice::from_program, tag, place,
-                         bytes_at(origin.address, size));
-    return window.repeated_puts.remember(window, target.rank, static_cast<int>(origin.count),
-                                         origin.type, size);
-  }
   std::byte* const mapped = try_map_plain(window, origin, target, size);
   if (mapped == nullptr) return put_in_general(window, origin, target, tag);
-  copy_bytes(mapped, origin.address, size);
-  window.memory.notify(target.rank, device::Notice::from_program, tag);
+  rma::put({mapped}, bytes_at(origin.address, size));
+  window.memory.notify(target.rank, tag);
 }
 
 bool get(Window& window, const OriginData& origin, const TargetData& target,

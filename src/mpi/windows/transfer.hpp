@@ -73,17 +73,31 @@ struct TargetData {
                                                   TargetData target, std::size_t& size,
                                                   symmetric::Place& place) {
   return !window.memory.is_mapped(target.rank) && target.count != 0 &&
-         try_place_plain(window, origin, target, rma::max_payload, size, place);
+         try_place_plain(window, origin, target, transport::max_payload, size, place);
 }
 
 /// Checks the target's arguments and its epoch. Nothing for MPI_PROC_NULL.
-std::optional<device::Target> checked_target(Window& window, const TargetData& target);
+std::optional<device::TargetBuffer> checked_target(Window& window, const TargetData& target);
 
 /// Fails if `receiver`'s buffer has room for less than is sent. Returns the size that is sent.
 std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver);
 
 void put(Window& window, const OriginData& origin, const TargetData& target);
-void put_and_notify(Window& window, const OriginData& origin, const TargetData& target, int tag);
+void put_then_notify(Window& window, const OriginData& origin, const TargetData& target, int tag);
+
+/// A short, plain put travels inside its notification.
+[[gnu::always_inline]] inline void put_and_notify(Window& window, OriginData origin,
+                                                  TargetData target, int tag) {
+  std::size_t size = 0;
+  symmetric::Place place{};
+  if (!try_place_plain(window, origin, target, notify::longest_immediate, size, place))
+      [[unlikely]] {
+    // Copies, so that the path below may keep the originals in registers.
+    return put_then_notify(window, {origin.address, origin.count, origin.type},
+                           {target.rank, target.displacement, target.count, target.type}, tag);
+  }
+  window.memory.notify(target.rank, tag, place, bytes_at(origin.address, size));
+}
 
 /// With a tag, a notification follows. Returns whether the result is still on its way.
 bool get(Window& window, const OriginData& origin, const TargetData& target,

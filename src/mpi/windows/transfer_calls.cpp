@@ -4,17 +4,17 @@
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi/windows/transfer.hpp"
-#include "mpi_device/windows/transfers.hpp"
+#include "mpi_device/windows/operations.hpp"
 
 namespace isomer::mpi {
 namespace {
 
 /// Complete when the values that were asked of a rank have come.
-class FetchRequest final : public Request, public rma::Completion {
+class FetchRequest final : public Request, public Callback {
  public:
   FetchRequest() noexcept : Request(&arrival_) {}
 
-  void on_transferred() override { arrival_.complete(); }
+  void on_complete() override { arrival_.complete(); }
   void report(MPI_Status* status) const override { set_status(status); }
   void finish(MPI_Request& handle, MPI_Status* status) override {
     handle = MPI_REQUEST_NULL;
@@ -26,15 +26,15 @@ class FetchRequest final : public Request, public rma::Completion {
   device::Operation arrival_;
 };
 
-/// `transfer(window)` says whether a result is still on its way from `rank`.
+/// `transfer(window)` gives the context by which a result is still on its way from `rank`, or null.
 template <class Transfer>
 void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer) {
   Window& window = window_of(win);
   MPI_Request& handle = required(request, "request");
   if (rank != MPI_PROC_NULL) window.epochs.require_passive();
-  if (transfer(window)) {
+  if (rma::Context* const context = transfer(window)) {
     auto* const fetch = new FetchRequest;
-    device::call_when_served(window.memory, rank, *fetch);
+    context->call_when_handled(window.memory.process_of(rank), *fetch);
     handle = fetch->handle();
   } else {
     handle = ready_send->handle();
@@ -55,7 +55,7 @@ ISOMER_MPI_TWINS(Put,
                    if (std::byte* const mapped =
                            try_map_plain(window, {data, count, type},
                                          {rank, at, target_count, target_type}, size)) {
-                     copy_bytes(mapped, data, size);
+                     rma::put({mapped}, bytes_at(data, size));
                    } else {
                      put(window, {data, count, type}, {rank, at, target_count, target_type});
                    }
@@ -65,10 +65,10 @@ ISOMER_MPI_TWINS(Get, (void* into, Count count, MPI_Datatype type, ISOMER_TARGET
                  {
                    Window& window = window_of(win);
                    std::size_t size = 0;
-                   if (const std::byte* const mapped =
+                   if (std::byte* const mapped =
                            try_map_plain(window, {into, count, type},
                                          {rank, at, target_count, target_type}, size)) {
-                     copy_bytes(into, mapped, size);
+                     rma::get(bytes_at(into, size), {mapped});
                    } else {
                      get(window, {into, count, type}, {rank, at, target_count, target_type});
                    }
@@ -115,7 +115,7 @@ ISOMER_MPI_TWINS(Rput,
                  win, {
                    with_request(win, rank, request, [&](Window& window) {
                      put(window, {data, count, type}, {rank, at, target_count, target_type});
-                     return false;
+                     return static_cast<rma::Context*>(nullptr);
                    });
                  })
 
@@ -124,19 +124,22 @@ ISOMER_MPI_TWINS(Rget,
                   MPI_Request* request),
                  win, {
                    with_request(win, rank, request, [&](Window& window) {
-                     return get(window, {into, count, type}, {rank, at, target_count, target_type});
+                     const bool is_pending =
+                         get(window, {into, count, type}, {rank, at, target_count, target_type});
+                     return is_pending ? &window.memory.contexts().of_this_thread() : nullptr;
                    });
                  })
 
-ISOMER_MPI_TWINS(Raccumulate,
-                 (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Op op,
-                  MPI_Win win, MPI_Request* request),
-                 win, {
-                   with_request(win, rank, request, [&](Window& window) {
-                     return accumulate(window, {data, count, type}, nullptr,
-                                       {rank, at, target_count, target_type}, op);
-                   });
-                 })
+ISOMER_MPI_TWINS(
+    Raccumulate,
+    (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Op op, MPI_Win win,
+     MPI_Request* request),
+    win, {
+      with_request(win, rank, request, [&](Window& window) {
+        accumulate(window, {data, count, type}, nullptr, {rank, at, target_count, target_type}, op);
+        return static_cast<rma::Context*>(nullptr);
+      });
+    })
 
 ISOMER_MPI_TWINS(Rget_accumulate,
                  (const void* data, Count count, MPI_Datatype type, ISOMER_RESULT, ISOMER_TARGET,
@@ -144,8 +147,9 @@ ISOMER_MPI_TWINS(Rget_accumulate,
                  win, {
                    const OriginData previous{result, result_count, result_type};
                    with_request(win, rank, request, [&](Window& window) {
-                     return accumulate(window, {data, count, type}, &previous,
-                                       {rank, at, target_count, target_type}, op);
+                     const bool is_pending = accumulate(window, {data, count, type}, &previous,
+                                                        {rank, at, target_count, target_type}, op);
+                     return is_pending ? &window.memory.contexts().ordered() : nullptr;
                    });
                  })
 

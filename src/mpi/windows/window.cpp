@@ -17,10 +17,6 @@ collectives::Group& group_for(const WindowPlan& plan) noexcept {
   return plan.separate_group ? *plan.separate_group : plan.communicator->group();
 }
 
-bool promises_no_locks(const Hints::Entries& hints) {
-  return std::ranges::count(hints, Hints::Entries::value_type{"no_locks", "true"}) != 0;
-}
-
 int class_of_misuse(device::Misuse::Kind kind) noexcept {
   switch (kind) {
     case device::Misuse::Kind::range: return MPI_ERR_RMA_RANGE;
@@ -37,18 +33,8 @@ Window::Window(WindowPlan plan)
       plan_(std::move(plan)),
       memory(group_for(plan_), plan_.part),
       epochs(memory, plan_.has_two_level_locks),
-      allows_locks_(!promises_no_locks(plan_.hints)),
       size_(static_cast<MPI_Aint>(plan_.part.memory.value_or(Bytes{}).size())),
       unit_(count_or_undefined<int>(plan_.part.unit)) {}
-
-void Window::update_hints(MPI_Info info) {
-  check_hints(info);
-  for (auto& [key, value] : plan_.hints) {
-    if (key == "no_locks" || key.starts_with("accumulate_"))
-      value = find_hint(info, key).value_or(value);
-  }
-  allows_locks_ = !promises_no_locks(plan_.hints);
-}
 
 void Window::fail_rank(int rank) const {
   fail(MPI_ERR_RANK, "rank {} is out of range: the window has ranks 0 to {}", rank,

@@ -10,7 +10,6 @@
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/info/hints.hpp"
-#include "mpi/windows/repeated_puts.hpp"
 #include "mpi_device/windows/epochs.hpp"
 #include "symmetric_heap/allocation.hpp"
 
@@ -20,9 +19,9 @@ namespace isomer::mpi {
 struct WindowPlan {
   int flavor;
   Ref<Communicator> communicator;
-  device::Contribution part{};
+  device::LocalPart part{};
   bool has_two_level_locks = true;
-  Hints::Entries hints{};
+  Hints hints{};
   std::unique_ptr<Allocation> allocation{};  // what this rank allocated for it
   Mapping first_members_segment{};           // if that one allocated for all, and outside its arena
 
@@ -42,10 +41,7 @@ class Window final : public HandlerOwner {
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
   int flavor() const noexcept { return plan_.flavor; }
-  const Hints::Entries& hints() const noexcept { return plan_.hints; }
-
-  /// Takes the values of the hints that may change after creation.
-  void update_hints(MPI_Info info);
+  Hints& hints() noexcept { return plan_.hints; }
 
   /// Returns `rank`, which may be MPI_PROC_NULL.
   int checked_rank(int rank) const {
@@ -56,9 +52,9 @@ class Window final : public HandlerOwner {
   /// The rank in the window of a rank in the job. Fails if it has none.
   int member_for(int job_rank) const;
 
-  bool allows_locks() const noexcept { return allows_locks_; }
+  bool allows_locks() const noexcept { return !plan_.hints.no_locks; }
   void require_locks_allowed() const {
-    if (!allows_locks_) fail(MPI_ERR_RMA_SYNC, "the window was made with no_locks=true");
+    if (!allows_locks()) fail(MPI_ERR_RMA_SYNC, "the window was made with no_locks=true");
   }
 
   /// For the predefined attributes; nothing for any other key.
@@ -66,14 +62,12 @@ class Window final : public HandlerOwner {
 
   device::Window memory;
   device::Epochs epochs;
-  RepeatedPuts repeated_puts;
   Attributes attributes;
   std::string name;
 
  private:
   [[noreturn, gnu::cold]] void fail_rank(int rank) const;
 
-  bool allows_locks_;
   MPI_Aint size_;
   int unit_;
   int model_ = MPI_WIN_UNIFIED;

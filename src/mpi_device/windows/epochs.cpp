@@ -15,22 +15,19 @@ using rma::Depth;
 
 constexpr auto out_of_turn = Misuse::Kind::synchronization;
 
-/// When epochs follow each other closely, a post, the operations and the completion can travel as
-/// one batch. That shows only once some of them have stayed behind.
-constexpr Leeway between_epochs = Leeway::if_cheap;
-
-/// Programs spin on flush and sync. On a crowded node they must let their peers have the core.
+/// Programs spin on flush and sync. On an oversubscribed node they must let their peers have the
+/// core.
 [[gnu::always_inline]] inline void yield_now_and_then() {
   struct Calls {
     unsigned count;
   };
-  if (is_crowded() && ++per_thread<Calls>().count % 16 == 0) poll_once();
+  if (is_oversubscribed() && ++per_thread<Calls>().count % 16 == 0) poll_once();
 }
 
 }  // namespace
 
 [[gnu::always_inline]] inline std::unique_lock<std::mutex> Epochs::guard() const {
-  return progress_lock.is_shared() ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  return calls_are_concurrent() ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
 }
 
 /// A fence opens an epoch only if operations follow it, so any other may begin after one.
@@ -65,27 +62,26 @@ void Epochs::set_all_open(bool is_open) noexcept {
 
 template <class Selects>
 [[gnu::always_inline]] inline void Epochs::finish_where(Selects selects, Depth depth) {
-  if (window_.context().has_outstanding(depth)) window_.context().complete(selects, depth);
+  if (window_.contexts().has_outstanding(depth)) window_.contexts().complete(selects, depth);
   send_held_messages();
   // As in `try_plain_flush`.
   depth == Depth::everything ? std::atomic_thread_fence(std::memory_order_seq_cst)
                              : rma::finish_loads();
 }
 
-void Epochs::finish_all(Depth depth) { finish_where(rma::every_rank, depth); }
+void Epochs::finish_all(Depth depth) { finish_where(rma::every_process, depth); }
 
 void Epochs::finish(int member, Depth depth) {
-  finish_where([rank = window_.group().rank_of(member)](int other) { return other == rank; },
-               depth);
+  finish_where(rma::only(window_.process_of(member)), depth);
 }
 
 [[gnu::always_inline]] inline void Epochs::expect(Arrivals& arrivals, Notice kind, int source,
                                                   std::size_t count) {
   arrivals.expectation.key = {static_cast<std::uint32_t>(kind), source, 0};
   arrivals.expectation.missing = count;
-  arrivals.expectation.done = &arrivals.all_came;
+  arrivals.expectation.done = &arrivals.completions;
   const ProgressGuard progress;
-  window_.own_side().mailbox().expect(arrivals.expectation);
+  window_.own_side().notifications().expect(arrivals.expectation);
 }
 
 [[gnu::always_inline]] inline void Epochs::await(Arrivals& arrivals) {
@@ -94,32 +90,12 @@ void Epochs::finish(int member, Depth depth) {
     awaited.what = "an epoch on a window";
     if (source != matching::any_source) awaited.ranks = {window_.group().rank_of(source)};
   };
-  window_.own_side().mailbox().await(arrivals.expectation, arrivals.all_came, describe);
-}
-
-/// Completes every member's operations, and holds each until all have come.
-void Epochs::meet() {
-  if (window_.is_pair_with_messages()) {
-    // With no third rank to overtake them, a notification behind the operations does both.
-    const int other = 1 - window_.group().own_index();
-    Arrivals fence;
-    window_.notify(other, Notice::fenced);
-    expect(fence, Notice::fenced, other, 1);
-    await(fence);
-    return finish_all(Depth::fetched_values);
-  }
-  // The barrier orders stores by itself.
-  if (window_.context().has_outstanding()) window_.context().complete(rma::every_rank);
-  collectives::barrier(window_.group());
+  wait_until([&] { return arrivals.have_all_come(); }, describe);
 }
 
 void Epochs::close() {
   locks_.give_up_kept_lock();
   pass_fence(false);
-  // No message may still be on its way to a window that is gone.
-  if (!window_.is_pair_with_messages()) return;
-  finish_all(Depth::everything);
-  collectives::barrier(window_.group());
 }
 
 void Epochs::fence(bool opens_epoch) {
@@ -131,7 +107,9 @@ void Epochs::pass_fence(bool opens_epoch) {
   if (completions_) fail(out_of_turn, "the epoch that MPI_Win_post began is still open");
   const bool was_open = access_ == Access::fence;
   begin(opens_epoch ? Access::fence : Access::none);
-  meet();
+  // The barrier orders stores by itself.
+  if (window_.contexts().has_outstanding()) window_.contexts().complete(rma::every_process);
+  collectives::barrier(window_.group());
   if (opens_epoch && !was_open) set_all_open(true);
 }
 
@@ -139,7 +117,7 @@ void Epochs::post(std::span<const int> origins, bool is_assured) {
   if (completions_) fail(out_of_turn, "the epoch that MPI_Win_post began is still open");
   if (!is_assured) {
     for (const int origin : origins) window_.notify(origin, Notice::posted);
-    send_held_messages(between_epochs);
+    send_held_messages();
   }
   expect(completions_.emplace(), Notice::completed, matching::any_source, origins.size());
 }
@@ -152,12 +130,7 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
     if (!is_assured) {
       Arrivals post;
       expect(post, Notice::posted, target, 1);
-      // Partners whose posts cross go on to cross their completions. So one hears the other first.
-      const bool gives_way = targets_.size() == 1 && target < window_.group().own_index();
-      if (gives_way && !is_crowded() && !post.all_came.is_complete()) {
-        send_held_messages(Leeway::to_listen);
-      }
-      if (!post.all_came.is_complete()) await(post);
+      await(post);
     }
     set_open(window_.neighbour(target), true);
   }
@@ -165,6 +138,7 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
 
 void Epochs::complete() {
   require(Access::start, "MPI_Win_start");
+  window_.contexts().join(rma::every_process);
   // Each notification follows the operations on its target, so nothing else need be confirmed.
   for (const int target : targets_) {
     set_open(window_.neighbour(target), false);
@@ -172,21 +146,21 @@ void Epochs::complete() {
   }
   access_.store(Access::none, std::memory_order_relaxed);
   const Depth depth = window_.is_dynamic() ? Depth::everything : Depth::fetched_values;
-  if (window_.is_dynamic() || window_.context().has_outstanding(depth)) finish_all(depth);
-  send_held_messages(between_epochs);
+  if (window_.is_dynamic() || window_.contexts().has_outstanding(depth)) finish_all(depth);
+  send_held_messages();
   window_.raise_refusals();
 }
 
 void Epochs::wait() {
   if (!completions_) fail(out_of_turn, "there is no epoch that MPI_Win_post began");
-  completions_->all_came.is_complete() ? send_held_messages(between_epochs) : await(*completions_);
+  await(*completions_);
   completions_.reset();
 }
 
 bool Epochs::test() {
   send_held_messages();
-  if (completions_ && !completions_->all_came.is_complete()) poll_once();
-  if (completions_ && !completions_->all_came.is_complete()) return false;
+  if (completions_ && !completions_->have_all_come()) poll_once();
+  if (completions_ && !completions_->have_all_come()) return false;
   wait();
   return true;
 }
@@ -198,7 +172,7 @@ bool Epochs::test() {
   set_open(window_.neighbour(member), true);
 }
 
-void Epochs::lock(int member, Hold hold, bool is_assured) {
+void Epochs::lock(int member, HeldLock hold, bool is_assured) {
   auto locked = guard();
   begin(Access::lock);
   Held& held = held_[member];
@@ -223,9 +197,10 @@ void Epochs::unlock(int member) {
 
   // On this node the lock is let go by a store, which would overtake messages.
   const bool is_near = window_.control_of(member) != nullptr;
-  if (is_near && (held.is_assured || window_.context().has_outstanding())) {
+  if (is_near && (held.is_assured || window_.contexts().has_outstanding())) {
     finish(member, Depth::everything);
   }
+  if (!is_near) window_.contexts().join(rma::only(window_.process_of(member)));
   if (!held.is_assured) locks_.unlock(member, held.hold);
   if (!is_near) finish(member, Depth::everything);
   yield_now_and_then();
@@ -249,7 +224,7 @@ void Epochs::unlock_all() {
   finish_all(Depth::everything);
   if (!all_is_assured_ && locks_.has_two_levels()) locks_.unlock_all();
   for (auto& [member, held] : held_) {
-    if (std::exchange(held, {}).stage != Held::Stage::free) locks_.unlock(member, Hold::shared);
+    if (std::exchange(held, {}).stage != Held::Stage::free) locks_.unlock(member, HeldLock::shared);
   }
   send_held_messages();
   yield_now_and_then();

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "mpi_device/windows/locks.hpp"
-#include "rma/rank_map.hpp"
+#include "util/sparse_map.hpp"
 
 namespace isomer::device {
 
@@ -15,7 +15,7 @@ namespace isomer::device {
 [[gnu::always_inline]] inline bool try_plain_flush(Window& window, int member, rma::Depth depth) {
   const Window::Neighbour* const near = window.neighbour(member);
   if (near == nullptr || !near->has_plain_flush.load(std::memory_order_relaxed) ||
-      window.context().has_outstanding(depth)) [[unlikely]] {
+      window.contexts().has_outstanding(depth)) [[unlikely]] {
     return false;
   }
   // A full fence: our stores must be visible everywhere before any later load is answered.
@@ -31,7 +31,7 @@ class Epochs {
   Epochs(Window& window, bool has_two_level_locks) noexcept
       : window_(window),
         locks_(window, has_two_level_locks),
-        has_plain_flushes_(!is_crowded() && !window.is_dynamic()),
+        has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic()),
         has_plain_locks_(has_plain_flushes_ && locks_.has_mapped_words()) {}
 
   void fence(bool opens_epoch);
@@ -43,11 +43,11 @@ class Epochs {
   void wait();
   bool test();
 
-  void lock(int member, Hold hold, bool is_assured);
+  void lock(int member, HeldLock hold, bool is_assured);
   void unlock(int member);
 
   /// Their fast paths: one thread takes one free lock on this node, and sends no message under it.
-  [[gnu::always_inline]] bool try_plain_lock(int member, Hold hold) {
+  [[gnu::always_inline]] bool try_plain_lock(int member, HeldLock hold) {
     Window::Neighbour* const near = plain_neighbour(member);
     if (near == nullptr || access_ != Access::none) return false;
     Held& held = held_[member];
@@ -61,10 +61,10 @@ class Epochs {
 
   [[gnu::always_inline]] bool try_plain_unlock(int member) {
     Window::Neighbour* const near = plain_neighbour(member);
-    if (near == nullptr || held_count_ != 1 || window_.context().has_outstanding()) return false;
+    if (near == nullptr || held_count_ != 1 || window_.contexts().has_outstanding()) return false;
     Held& held = held_[member];
     if (held.stage != Held::Stage::acquired || held.is_assured) return false;
-    const Hold hold = held.hold;
+    const HeldLock hold = held.hold;
     held = {};
     held_count_ = 0;
     access_.store(Access::none, std::memory_order_relaxed);
@@ -98,20 +98,22 @@ class Epochs {
 
   struct Held {
     enum class Stage : std::uint8_t { free, awaited, acquired } stage = Stage::free;
-    Hold hold = Hold::shared;
+    HeldLock hold = HeldLock::shared;
     bool is_assured = false;
   };
 
   struct Arrivals {
     Arrivals() noexcept {}  // NOLINT(modernize-use-equals-default): that would clear the links
 
+    bool have_all_come() const noexcept { return completions.has_reached(1); }
+
     notify::Expectation expectation;
-    rma::CompletionFlag all_came;
+    CountingCallback completions;
   };
 
   [[gnu::always_inline]] Window::Neighbour* plain_neighbour(int member) const noexcept {
     Window::Neighbour* const near = window_.neighbour(member);
-    const bool is_plain = has_plain_locks_ && !progress_lock.is_shared();
+    const bool is_plain = has_plain_locks_ && !calls_are_concurrent();
     return is_plain && near != nullptr && near->control != nullptr ? near : nullptr;
   }
 
@@ -121,7 +123,6 @@ class Epochs {
   void require_own_epoch(int member);
   void acquire(int member, Held& held, bool holds_another);
   void pass_fence(bool opens_epoch);
-  void meet();
   void set_open(Window::Neighbour* near, bool is_open) const noexcept;
   void set_all_open(bool is_open) noexcept;
   void expect(Arrivals& arrivals, Notice kind, int source, std::size_t count);
@@ -139,7 +140,7 @@ class Epochs {
   std::atomic<Access> access_{Access::none};
   std::atomic<bool> reaches_all_{false};  // release and acquire, as `Neighbour::open_size`
   bool all_is_assured_ = false;
-  rma::RankMap<Held> held_;  // by member
+  SparseMap<Held> held_;  // by member
   int held_count_ = 0;
   std::vector<int> targets_;             // sorted
   std::optional<Arrivals> completions_;  // during an exposure epoch

@@ -13,7 +13,7 @@ constexpr matching::Key recall_key{static_cast<std::uint32_t>(Notice::recalled),
 
 KeptLock::~KeptLock() {
   const ProgressGuard guard;
-  if (recall_.missing != 0) window_.own_side().mailbox().cancel(recall_);
+  if (recall_.missing != 0) window_.own_side().notifications().cancel(recall_);
 }
 
 bool KeptLock::try_resume(int member) {
@@ -64,30 +64,30 @@ void KeptLock::give_up() {
 
 void KeptLock::recall_from(std::uint64_t keeper) {
   const int member = static_cast<int>(keeper - 1);
-  const int rank = window_.group().rank_of(member);
-  notify::send(window_.context(), rank, {window_.member(member).region, recall_key});
+  rma::Context& context = window_.contexts().main();
+  notify::send(context, window_.process_of(member), {window_.member(member).region, recall_key});
   // Waiting for it is what rouses a keeper that computes.
-  window_.context().complete([rank](int other) { return other == rank; });
+  context.complete(rma::only(window_.process_of(member)));
 }
 
 void KeptLock::listen() {
   recall_.key = recall_key;
   recall_.missing = 1;
   recall_.done = this;
-  window_.own_side().mailbox().expect(recall_);
+  window_.own_side().notifications().expect(recall_);
 }
 
 /// A recall may be meant for a lock that has since been let go. Heeding it does no harm.
-void KeptLock::on_transferred() {
+void KeptLock::on_complete() {
   listen();
   streak_ = 0;
   streak_to_keep_ = std::min(2 * streak_to_keep_, longest_streak_to_keep);
   if (state_ == State::in_use) state_ = State::recalled;
   if (state_ != State::kept) return;
   state_ = State::none;
-  rma::send_atomic(window_.group().rank_of(member_),
-                   {window_.member(member_).control_region, offsetof(Control, lock)},
-                   {-one_exclusive, 0, rma::AtomicOp::add, sizeof one_exclusive});
+  rma::post_untracked_atomic(window_.group().rank_of(member_),
+                             {window_.member(member_).control_region, offsetof(Control, lock)},
+                             {-one_exclusive, 0, rma::AtomicOp::add, sizeof one_exclusive});
 }
 
 }  // namespace isomer::device

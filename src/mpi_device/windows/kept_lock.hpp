@@ -8,7 +8,7 @@
 namespace isomer::device {
 
 /// A window keeps at most one. Its calls take the progress lock, which guards all of it.
-class KeptLock final : rma::Completion {
+class KeptLock final : Callback {
  public:
   explicit KeptLock(Window& window) noexcept : window_(window) {}
   ~KeptLock();
@@ -30,7 +30,7 @@ class KeptLock final : rma::Completion {
  private:
   enum class State { none, kept, in_use, recalled };
 
-  void on_transferred() override;
+  void on_complete() override;
   void listen();
   bool keep_unless_recalled() noexcept;
 

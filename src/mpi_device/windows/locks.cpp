@@ -131,8 +131,8 @@ void Locks::waive(Entry& entry, bool waives) {
          : fetch(entry.word, AtomicOp::bit_and, ~claims_waived);
 }
 
-void Locks::lock(int member, Hold hold, bool holds_another) {
-  const bool is_exclusive = hold == Hold::exclusive;
+void Locks::lock(int member, HeldLock hold, bool holds_another) {
+  const bool is_exclusive = hold == HeldLock::exclusive;
   // A claimant of `lock_all` may be waiting for this rank's other lock, so it is not waited for.
   std::array entries{Entry{common_, one_exclusive, any_shared, !holds_another},
                      Entry{word_of(member, offsetof(Control, lock)), share_of(hold),
@@ -140,18 +140,16 @@ void Locks::lock(int member, Hold hold, bool holds_another) {
   enter(std::span(entries).subspan(is_exclusive && has_two_levels_ ? 0 : 1));
 }
 
-void Locks::unlock(int member, Hold hold) {
+void Locks::unlock(int member, HeldLock hold) {
   const Word word = word_of(member, offsetof(Control, lock));
-  const bool is_exclusive = hold == Hold::exclusive;
+  const bool is_exclusive = hold == HeldLock::exclusive;
   if (!is_exclusive || word.mapped != nullptr || !kept_.try_keep(member)) {
     leave(word, share_of(hold));
   }
   if (!is_exclusive || !has_two_levels_) return;
   // That word is elsewhere, so its message would not follow our operations.
-  const int rank = window_.group().rank_of(member);
-  if (window_.context().has_outstanding()) {
-    window_.context().complete([rank](int other) { return other == rank; });
-  }
+  if (window_.contexts().has_outstanding())
+    window_.contexts().complete(rma::only(window_.process_of(member)));
   leave(common_, one_exclusive);
 }
 

@@ -20,10 +20,11 @@
 #include <span>
 
 #include "mpi_device/windows/kept_lock.hpp"
+#include "progress/wait.hpp"
 
 namespace isomer::device {
 
-enum class Hold : std::uint8_t { shared, exclusive };
+enum class HeldLock : std::uint8_t { shared, exclusive };
 
 class Locks {
  public:
@@ -37,16 +38,16 @@ class Locks {
   bool has_two_levels() const noexcept { return has_two_levels_; }
 
   /// `holds_another` says that this rank is in an epoch on another member already.
-  void lock(int member, Hold hold, bool holds_another);
+  void lock(int member, HeldLock hold, bool holds_another);
 
   /// On another node it follows the operations before it, and is outstanding as they are.
-  void unlock(int member, Hold hold);
+  void unlock(int member, HeldLock hold);
 
   /// The fast paths, for a member on this node. `try_lock` makes one attempt, and no call.
   bool has_mapped_words() const noexcept { return !has_two_levels_ || common_.mapped != nullptr; }
 
-  [[gnu::always_inline]] bool try_lock_mapped(Control& control, Hold hold) const noexcept {
-    if (hold == Hold::shared)
+  [[gnu::always_inline]] bool try_lock_mapped(Control& control, HeldLock hold) const noexcept {
+    if (hold == HeldLock::shared)
       return try_enter_mapped(control.lock.state, one_shared, any_exclusive);
     if (has_two_levels_ && !try_enter_mapped(*common_.mapped, one_exclusive, any_shared)) {
       return false;
@@ -57,9 +58,9 @@ class Locks {
     return false;
   }
 
-  [[gnu::always_inline]] void unlock_mapped(Control& control, Hold hold) const noexcept {
+  [[gnu::always_inline]] void unlock_mapped(Control& control, HeldLock hold) const noexcept {
     add_mapped(control.lock.state, -share_of(hold));
-    if (hold == Hold::exclusive && has_two_levels_) add_mapped(*common_.mapped, -one_exclusive);
+    if (hold == HeldLock::exclusive && has_two_levels_) add_mapped(*common_.mapped, -one_exclusive);
   }
 
   /// Before the window is closed.
@@ -90,8 +91,8 @@ class Locks {
     Clock::time_point period_end{};
   };
 
-  static std::uint64_t share_of(Hold hold) noexcept {
-    return hold == Hold::exclusive ? one_exclusive : one_shared;
+  static std::uint64_t share_of(HeldLock hold) noexcept {
+    return hold == HeldLock::exclusive ? one_exclusive : one_shared;
   }
 
   static std::uint64_t add_mapped(std::uint64_t& word, std::uint64_t amount) noexcept {

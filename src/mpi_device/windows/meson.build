@@ -4,7 +4,7 @@ mpi_sources += window_target_sources + files(
   'epochs.cpp',
   'kept_lock.cpp',
   'locks.cpp',
-  'roster.cpp',
-  'transfers.cpp',
+  'operations.cpp',
+  'target_table.cpp',
   'window.cpp',
 )

@@ -4,13 +4,12 @@
 #include <typeinfo>
 #include <vector>
 
-#include "job/job.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/engine.hpp"
-#include "rma/access.hpp"
-#include "rma/channel.hpp"
-#include "rma/message.hpp"
+#include "rma/requests.hpp"
 #include "symmetric_heap/shared_place.hpp"
+#include "transport/active_message.hpp"
+#include "transport/endpoint.hpp"
 #include "util/small_array.hpp"
 
 namespace isomer::device {
@@ -43,32 +42,26 @@ TargetSide::TargetSide(std::optional<Bytes> memory, bool updates_in_hardware)
   const ProgressGuard guard;
   region_ = rma::expose(*this);
   control_region_ = rma::expose(words_);
-  mailbox_.emplace(region_, memory.value_or(Bytes{}));
-  rma::set_handler(rma::Topic::window, handle);
+  notifications_.emplace(region_, memory.value_or(Bytes{}));
+  transport::set_handler(transport::HandlerId::window, handle);
 }
 
 TargetSide::~TargetSide() {
   const ProgressGuard guard;
-  mailbox_.reset();
+  notifications_.reset();
   rma::withdraw(control_region_);
   rma::withdraw(region_);
 }
 
-Member TargetSide::describe() const noexcept {
+TargetInfo TargetSide::describe() const noexcept {
   const Bytes memory = memory_.value_or(Bytes{});
-  return {address_of(memory.data()),
-          memory.size(),
-          1,
-          std::nullopt,
-          job::rank(),
-          control_block_.offset(),
-          region_,
-          control_region_};
+  return {address_of(memory.data()), memory.size(),           1,       std::nullopt,
+          processes::self(),         control_block_.offset(), region_, control_region_};
 }
 
-void TargetSide::meet(const Roster& roster, const collectives::Group& group) {
+void TargetSide::meet(const TargetTable& targets, const collectives::Group& group) {
   const ProgressGuard guard;
-  roster_ = &roster;
+  targets_ = &targets;
   group_ = &group;
 }
 
@@ -96,7 +89,7 @@ std::byte* TargetSide::ControlWords::resolve(std::uint64_t offset, std::size_t s
   return is_lock ? reinterpret_cast<std::byte*>(control) + offset : nullptr;
 }
 
-void TargetSide::ControlWords::on_refused(int origin) {
+void TargetSide::ControlWords::on_refused(ProcessId origin) {
   isomer::fail("refused an access from rank {} outside a window's locks", origin);
 }
 
@@ -106,49 +99,50 @@ std::byte* TargetSide::resolve(std::uint64_t offset, std::size_t size) noexcept 
 }
 
 /// Origins check their accesses, so this comes only of memory detached since they last asked.
-void TargetSide::on_refused(int origin) {
+void TargetSide::on_refused(ProcessId origin) {
   const auto member =
       group_ == nullptr ? 0 : std::ranges::find(group_->ranks(), origin) - group_->ranks().begin();
   if (memory_ || group_ == nullptr || member == group_->size()) {
     isomer::fail("refused an access from rank {} outside a window", origin);
   }
   // Either way, the origin has this before it can see the access complete.
-  const Member& offender = (*roster_)[static_cast<int>(member)];
+  const TargetInfo& offender = (*targets_)[static_cast<int>(member)];
   const rma::Atomic refusal{static_cast<std::uint64_t>(group_->own_index()) + 1, 0,
                             rma::AtomicOp::set, sizeof(Control::refuser)};
-  if (rma::is_local(origin)) {
+  if (processes::is_local(origin)) {
     return rma::apply(refusal, &arena::object_at<Control>(origin, offender.control)->refuser,
                       nullptr);
   }
-  rma::send_atomic(origin, {offender.control_region, offsetof(Control, refuser)}, refusal);
+  rma::post_untracked_atomic(origin, {offender.control_region, offsetof(Control, refuser)},
+                             refusal);
 }
 
-void TargetSide::handle(int origin, ConstBytes message) {
-  const auto request = rma::take_header<WindowRequest>(message);
-  rma::Exposure* const exposure = rma::exposure_of(request.place.region);
+void TargetSide::handle(transport::Address origin, ConstBytes message) {
+  const auto request = transport::take_header<WindowRequest>(message);
+  rma::ExposedRegion* const exposure = rma::exposed_region(request.place.region);
   if (exposure == nullptr || typeid(*exposure) != typeid(TargetSide)) {
-    isomer::fail("refused an access from rank {} to no window", origin);
+    isomer::fail("refused an access from rank {} to no window", origin.process);
   }
   auto* const self = static_cast<TargetSide*>(exposure);
 
   if (request.kind == WindowRequest::Kind::find_attachment) {
     const Attachment* const found = self->attachments_.find(request.place.offset, request.size);
-    return rma::answer(origin, bytes_of(found != nullptr ? *found : Attachment{}));
+    return rma::reply(origin, bytes_of(found != nullptr ? *found : Attachment{}));
   }
   const bool fetches = request.kind == WindowRequest::Kind::fetching_update;
-  const Scratch previous(fetches ? std::min<std::size_t>(request.size, rma::max_payload) : 0);
+  const Scratch previous(fetches ? std::min<std::size_t>(request.size, transport::max_payload) : 0);
   if (!self->try_update(request, message, fetches ? previous.data() : nullptr)) {
-    self->on_refused(origin);
-    if (fetches) rma::refuse_to_answer(origin);
+    self->on_refused(origin.process);
+    if (fetches) rma::refuse_to_reply(origin);
   } else if (fetches) {
-    rma::answer(origin, previous.bytes());
+    rma::reply(origin, previous.bytes());
   }
 }
 
 bool TargetSide::try_update(const WindowRequest& request, ConstBytes rest, std::byte* previous) {
   const Update& update = request.update;
   const std::size_t runs_size = request.run_count * sizeof(layout::Run);
-  if (request.size > rma::max_payload || update.kind > Update::Kind::reduce ||
+  if (request.size > transport::max_payload || update.kind > Update::Kind::reduce ||
       update.element_size == 0 || rest.size() != runs_size + update.operand_size(request.size)) {
     return false;
   }

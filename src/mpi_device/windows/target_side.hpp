@@ -1,4 +1,5 @@
-// One rank's part of a window as its peers meet it: memory, control words and a mailbox, and the
+// One rank's part of a window as its peers meet it: memory, control words and a queue of
+// notifications, and the
 // handler for what they cannot do by loads and stores.
 #pragma once
 
@@ -6,16 +7,17 @@
 
 #include "mpi_device/windows/attachments.hpp"
 #include "mpi_device/windows/update.hpp"
-#include "notify/mailbox.hpp"
+#include "notify/queue.hpp"
 #include "rma/exposure.hpp"
 #include "symmetric_heap/arena.hpp"
 
 namespace isomer::device {
 
 /// The contexts of a window's notifications.
-enum class Notice : std::uint32_t { from_program, posted, completed, fenced, recalled };
+enum class Notice : std::uint32_t { from_program, posted, completed, recalled };
 
-/// A message on `Topic::window`. An update's runs follow it, if it has any, and then its operands.
+/// A message for `HandlerId::window`. An update's runs follow it, if it has any, and then its
+/// operands.
 struct WindowRequest {
   enum class Kind : std::uint8_t { update, fetching_update, find_attachment };
 
@@ -27,7 +29,7 @@ struct WindowRequest {
 };
 
 /// Its calls take the progress lock, unless they say otherwise.
-class TargetSide final : public rma::Exposure {
+class TargetSide final : public rma::ExposedRegion {
  public:
   /// With no memory it is dynamic: its places are addresses, valid while they are attached.
   TargetSide(std::optional<Bytes> memory, bool updates_in_hardware);
@@ -36,10 +38,10 @@ class TargetSide final : public rma::Exposure {
   TargetSide& operator=(const TargetSide&) = delete;
 
   /// Fills in all but where the memory is shared, and the unit.
-  Member describe() const noexcept;
+  TargetInfo describe() const noexcept;
 
-  /// The roster is complete, so a refusal can be reported to its origin.
-  void meet(const Roster& roster, const collectives::Group& group);
+  /// The targets is complete, so a refusal can be reported to its origin.
+  void meet(const TargetTable& targets, const collectives::Group& group);
 
   void attach(Bytes memory);
   void detach(const void* start);
@@ -47,21 +49,21 @@ class TargetSide final : public rma::Exposure {
   Control& control() const noexcept { return *words_.control; }
 
   /// Under the progress lock.
-  notify::Mailbox& mailbox() noexcept { return *mailbox_; }
+  notify::NotificationQueue& notifications() noexcept { return *notifications_; }
   const Attachments& attachments() const noexcept { return attachments_; }
 
  private:
-  struct ControlWords final : rma::Exposure {
+  struct ControlWords final : rma::ExposedRegion {
     std::byte* resolve(std::uint64_t offset, std::size_t size) noexcept override;
-    void on_refused(int origin) override;
+    void on_refused(ProcessId origin) override;
 
     Control* control = nullptr;
   };
 
   std::byte* resolve(std::uint64_t offset, std::size_t size) noexcept override;
-  void on_refused(int origin) override;
+  void on_refused(ProcessId origin) override;
 
-  static void handle(int origin, ConstBytes message);
+  static void handle(transport::Address origin, ConstBytes message);
   bool try_update(const WindowRequest& request, ConstBytes rest, std::byte* previous);
 
   std::optional<Bytes> memory_;
@@ -71,8 +73,8 @@ class TargetSide final : public rma::Exposure {
   ControlWords words_;
   std::uint16_t region_ = 0;
   std::uint16_t control_region_ = 0;
-  std::optional<notify::Mailbox> mailbox_;
-  const Roster* roster_ = nullptr;
+  std::optional<notify::NotificationQueue> notifications_;
+  const TargetTable* targets_ = nullptr;
   const collectives::Group* group_ = nullptr;
 };
 

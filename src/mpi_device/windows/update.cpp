@@ -1,7 +1,6 @@
 #include "mpi_device/windows/update.hpp"
 
-#include <sched.h>
-
+#include "progress/wait.hpp"
 #include "util/small_array.hpp"
 
 namespace isomer::device {
@@ -43,9 +42,11 @@ void for_each_run(std::uintptr_t origin, std::span<const layout::Run> runs, Visi
 layout::Reduction (*reduction_named)(std::uint16_t operation, std::uint16_t type) = nullptr;
 
 void UpdateLock::await_turn() noexcept {
-  for (int spins = 0; held_.exchange(true, std::memory_order_acquire);) {
-    while (held_.load(std::memory_order_relaxed)) ++spins < 200 ? relax_cpu() : void(sched_yield());
-  }
+  // Only a lock that looks free is worth taking its line from the holder.
+  wait_without_polling([this] {
+    return !held_.load(std::memory_order_relaxed) &&
+           !held_.exchange(true, std::memory_order_acquire);
+  });
 }
 
 bool Updater::try_apply_in_hardware(Bytes target, const std::byte* operands,

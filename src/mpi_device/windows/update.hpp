@@ -7,7 +7,7 @@
 
 #include "layout/buffer.hpp"
 #include "layout/reduction.hpp"
-#include "mpi_device/windows/roster.hpp"
+#include "mpi_device/windows/target_table.hpp"
 
 namespace isomer::device {
 

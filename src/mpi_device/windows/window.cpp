@@ -5,44 +5,40 @@
 #include "diagnostics/statistics.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/engine.hpp"
-#include "rma/access.hpp"
+#include "rma/requests.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::device {
 
-Member Window::describe(const TargetSide& side, const Contribution& own) noexcept {
-  Member member = side.describe();
+TargetInfo Window::describe(const TargetSide& side, const LocalPart& own) noexcept {
+  TargetInfo member = side.describe();
   member.unit = own.unit;
   member.shared = own.shared;
   member.host = own.host;
   return member;
 }
 
-Window::Window(collectives::Group& group, const Contribution& own)
+Window::Window(collectives::Group& group, const LocalPart& own)
     : group_(group),
       member_count_(static_cast<unsigned>(group.size())),
       is_dynamic_(!own.memory),
       updates_in_hardware_(own.updates_in_hardware),
       own_side_(own.memory, own.updates_in_hardware),
-      roster_(group, describe(own_side_, own)) {
-  own_side_.meet(roster_, group);
+      targets_(group, describe(own_side_, own)),
+      // A target reports a refusal, which only a dynamic window has, to the main endpoint.
+      contexts_(!is_dynamic_) {
+  own_side_.meet(targets_, group);
   const int first = first_on_node(group);
   int end = group.size();
-  while (!rma::is_local(group.rank_of(end - 1))) --end;
+  while (!processes::is_local(group.rank_of(end - 1))) --end;
   first_neighbour_ = static_cast<unsigned>(first);
   neighbour_count_ = static_cast<unsigned>(end - first);
   neighbours_ = std::make_unique<Neighbour[]>(neighbour_count_);
 
-  const auto is_private = [&](int index) {
-    return roster_[index].size != 0 && !roster_[index].shared;
-  };
-  is_pair_with_messages_ = group.size() == 2 && !is_dynamic_ &&
-                           (neighbour_count_ == 1 || is_private(0) || is_private(1));
-
   for (int index = first; index < end; ++index) {
-    if (!rma::is_local(group.rank_of(index))) continue;
-    const Member& other = roster_[index];
+    if (!processes::is_local(group.rank_of(index))) continue;
+    const TargetInfo& other = targets_[index];
     Neighbour& near = *neighbour(index);
     near.unit = other.unit;
     near.control = arena::object_at<Control>(group.rank_of(index), other.control);
@@ -56,8 +52,8 @@ Window::Window(collectives::Group& group, const Contribution& own)
   if (!statistics::is_on()) placeable_count_ = member_count_;
 }
 
-Location Window::locate(const Target& target) {
-  const Member& owner = roster_[target.member];
+Location Window::locate(const TargetBuffer& target) {
+  const TargetInfo& owner = targets_[target.member];
   std::int64_t origin = 0;
   std::int64_t lowest = 0;
   if (__builtin_mul_overflow(target.displacement, owner.unit, &origin) ||
@@ -82,7 +78,7 @@ Location Window::locate(const Target& target) {
   return location;
 }
 
-void Window::locate_attached(const Target& target, std::uint64_t lowest, Location& location) {
+void Window::locate_attached(const TargetBuffer& target, std::uint64_t lowest, Location& location) {
   const auto address = static_cast<std::uint64_t>(location.offset);
   const auto holder_of = [&](std::uint64_t byte) {
     return find_attachment(target.member, byte, 1);
@@ -95,8 +91,8 @@ void Window::locate_attached(const Target& target, std::uint64_t lowest, Locatio
   if (const auto whole = find_attachment(target.member, lowest, target.span)) {
     if (target.member == group_.own_index()) {
       location.mapped = address;
-    } else if (whole->shared && rma::is_local(location.rank)) {
-      const std::byte* const start = map_shared(*whole->shared, whole->size, location.rank);
+    } else if (whole->shared && processes::is_local(location.process)) {
+      const std::byte* const start = map_shared(*whole->shared, whole->size, location.process);
       if (start != nullptr) location.mapped = address_of(start) + (address - whole->address);
     }
     return;
@@ -134,29 +130,29 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
     if (std::exchange(known.detachments, detachments) != detachments) known.attachments.clear();
     if (const Attachment* const found = known.attachments.find(address, size)) return *found;
   }
-  const int rank = group_.rank_of(member);
   const WindowRequest request{
-      {roster_[member].region, address}, size, {}, WindowRequest::Kind::find_attachment, 0};
+      {targets_[member].region, address}, size, {}, WindowRequest::Kind::find_attachment, 0};
   Attachment found{};
-  context_.carrier_to(rank).ask({rank, rma::Topic::window, bytes_of(request)},
-                                writable_bytes_of(found), rma::Ready::on_return);
+  contexts_.main().ask(process_of(member), transport::HandlerId::window, bytes_of(request), {},
+                       writable_bytes_of(found), rma::Ready::on_return);
   if (!found.holds(address, size)) return std::nullopt;
   const std::lock_guard guard(known_mutex_);
   known_[member].attachments.add(found);
   return found;
 }
 
-void Window::notify(int member, Notice kind, int tag) {
-  notify(member, kind, tag, {roster_[member].region, 0}, {});
+void Window::notify(int member, int tag) { notify(member, tag, {targets_[member].region, 0}, {}); }
+
+void Window::notify(int member, Notice kind) {
+  notify::send(contexts_.main(), process_of(member),
+               notification(kind, 0, {targets_[member].region, 0}));
 }
 
 void Window::send_to_control(int member, std::size_t offset, rma::AtomicOp op,
                              std::uint64_t operand, std::uint64_t* previous,
                              std::uint64_t expected) {
-  const int rank = group_.rank_of(member);
-  context_.carrier_to(rank).atomic({roster_[member].control_region, offset},
-                                   {operand, expected, op, sizeof operand}, rank, previous,
-                                   rma::Ready::on_return);
+  contexts_.main().atomic({process_of(member), {targets_[member].control_region, offset}},
+                          {operand, expected, op, sizeof operand}, previous, rma::Ready::on_return);
 }
 
 void Window::look_for_refusals() {

@@ -8,13 +8,14 @@
 #include <unordered_map>
 
 #include "mpi_device/windows/target_side.hpp"
-#include "rma/carrier.hpp"
+#include "rma/context_set.hpp"
+#include "rma/one_sided.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::device {
 
 /// What a rank brings to a new window.
-struct Contribution {
+struct LocalPart {
   std::optional<Bytes> memory;  // none for a dynamic window
   std::int64_t unit = 1;
   std::optional<symmetric::Place> shared;
@@ -30,7 +31,7 @@ struct Contribution {
 };
 
 /// The target of an operation. Its data covers `span` bytes, from `lowest` past the displacement.
-struct Target {
+struct TargetBuffer {
   int member;
   std::int64_t displacement;
   std::size_t size;  // packed
@@ -41,7 +42,7 @@ struct Target {
 
 /// Where a target lies. The offsets of its layout count from here; if it has none, it starts here.
 struct Location {
-  int rank;  // in the job
+  ProcessId process;
   symmetric::Place place;
   std::int64_t offset;                   // the place's, which may lie before the window
   std::optional<std::uintptr_t> mapped;  // in this process
@@ -69,22 +70,20 @@ class Window {
   };
 
   /// Collective. The group outlives the window, and no thread uses it for anything else meanwhile.
-  Window(collectives::Group& group, const Contribution& own);
+  Window(collectives::Group& group, const LocalPart& own);
 
   /// Every member has completed its operations, and all have met since.
-  ~Window() { context_.reset(); }
+  ~Window() = default;
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
   collectives::Group& group() const noexcept { return group_; }
-  const Member& member(int index) const noexcept { return roster_[index]; }
+  const TargetInfo& member(int index) const noexcept { return targets_[index]; }
   TargetSide& own_side() noexcept { return own_side_; }
-  rma::Context& context() noexcept { return context_; }
+  rma::ContextSet& contexts() noexcept { return contexts_; }
+  ProcessId process_of(int member) const noexcept { return group_.rank_of(member); }
   int member_count() const noexcept { return static_cast<int>(member_count_); }
   bool is_dynamic() const noexcept { return is_dynamic_; }
-
-  /// Whether it has two members, not dynamic, of which one needs messages to reach the other.
-  bool is_pair_with_messages() const noexcept { return is_pair_with_messages_; }
 
   /// Null for any number that is outside the range of this node's members.
   [[gnu::always_inline]] Neighbour* neighbour(int member) const noexcept {
@@ -115,7 +114,7 @@ class Window {
   [[gnu::always_inline]] bool try_place(int member, std::int64_t displacement, std::size_t size,
                                         symmetric::Place& place) const noexcept {
     if (static_cast<unsigned>(member) >= placeable_count_) return false;
-    const Member& owner = roster_[member];  // whose size is 0 in a dynamic window
+    const TargetInfo& owner = targets_[member];  // whose size is 0 in a dynamic window
     std::int64_t offset = 0;
     if (__builtin_mul_overflow(displacement, owner.unit, &offset)) return false;
     place = {owner.region, static_cast<std::uint64_t>(offset)};
@@ -142,21 +141,19 @@ class Window {
   }
 
   /// Fails unless all of the target, which is not empty, is inside its member's window.
-  Location locate(const Target& target);
+  Location locate(const TargetBuffer& target);
 
-  /// `place` is in the member's region, which numbers its mailbox.
-  [[gnu::always_inline]] notify::Notification notification(Notice kind, int tag,
-                                                           symmetric::Place place) const noexcept {
-    return {static_cast<std::uint32_t>(place.region),
-            {static_cast<std::uint32_t>(kind), group_.own_index(), tag}};
+  /// The program's notification, which follows this thread's puts and gets. `immediate` is put at
+  /// `place` first. That is in the member's region, which also numbers its queue of notifications.
+  [[gnu::always_inline]] void notify(int member, int tag, symmetric::Place place,
+                                     ConstBytes immediate) {
+    notify::send(contexts_.of_this_thread(), process_of(member),
+                 notification(Notice::from_program, tag, place), place, immediate);
   }
+  void notify(int member, int tag);
 
-  /// `rider` is put at `place` first.
-  [[gnu::always_inline]] void notify(int member, Notice kind, int tag, symmetric::Place place,
-                                     ConstBytes rider) {
-    notify::send(context_, group_.rank_of(member), notification(kind, tag, place), place, rider);
-  }
-  void notify(int member, Notice kind, int tag = 0);
+  /// One of an epoch's, which follows what the main context has been given.
+  void notify(int member, Notice kind);
 
   /// An atomic operation on the word at `offset` in a member's `Control`, as a message. If it
   /// fetches, `previous` is there on return.
@@ -174,10 +171,16 @@ class Window {
     std::uint32_t detachments = 0;
   };
 
-  static Member describe(const TargetSide& side, const Contribution& own) noexcept;
+  [[gnu::always_inline]] notify::Notification notification(Notice kind, int tag,
+                                                           symmetric::Place place) const noexcept {
+    return {static_cast<std::uint32_t>(place.region),
+            {static_cast<std::uint32_t>(kind), group_.own_index(), tag}};
+  }
+
+  static TargetInfo describe(const TargetSide& side, const LocalPart& own) noexcept;
   std::optional<Attachment> find_attachment(int member, std::uint64_t address, std::size_t size);
   void look_for_refusals();
-  void locate_attached(const Target& target, std::uint64_t lowest, Location& location);
+  void locate_attached(const TargetBuffer& target, std::uint64_t lowest, Location& location);
 
   unsigned first_neighbour_ = 0;
   unsigned neighbour_count_ = 0;
@@ -186,13 +189,12 @@ class Window {
   unsigned member_count_;
   unsigned placeable_count_ = 0;  // the same, unless the fast paths are shut
   bool is_dynamic_;
-  bool is_pair_with_messages_ = false;
   bool updates_in_hardware_;
   TargetSide own_side_;
-  Roster roster_;
+  TargetTable targets_;
   std::mutex known_mutex_;
   std::unordered_map<int, KnownAttachments> known_;  // by member
-  rma::Context context_;
+  rma::ContextSet contexts_;
 };
 
 }  // namespace isomer::device

@@ -27,7 +27,7 @@ void describe() {
   for (const int rank : job::local_ranks()) local += std::to_string(rank);
   fmt::print("rank {} of {}, nodes {} ({}), local {}, simulated {}, crowded {}\n", job::rank(),
              job::size(), nodes, job::node_count(), local, job::nodes_are_simulated(),
-             job::is_crowded());
+             job::ranks_outnumber_cores());
 }
 
 /// Each rank's value has its own length, and rank 0's is empty.

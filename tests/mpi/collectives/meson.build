@@ -9,6 +9,7 @@ rank_suites += {
       'two_groups_test.cpp',
     ),
     'ranks': [1, 2, 3, 6],
+    'any_size': true,
     'threads': true,
   },
 }

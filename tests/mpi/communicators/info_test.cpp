@@ -74,6 +74,17 @@ TEST_F(InfoObjects, ACommunicatorKeepsKnownHintsAndDoesNotPassThemOn) {
   MPI_Comm_free(&copy);
 }
 
+TEST_F(InfoObjects, AllSwitchesAreReadAlikeAndABadValueIsIgnored) {
+  const char* const key = "mpi_assert_no_any_tag";
+  MPI_Comm_dup(MPI_COMM_WORLD, &made);
+  for (const auto& [given, reported] :
+       {std::pair(" True ", "true"), {"perhaps", "true"}, {"false", "false"}, {"", "false"}}) {
+    MPI_Info_set(info, key, given);
+    MPI_Comm_set_info(made, info);
+    EXPECT_EQ(hint_of(made, key), reported) << given;
+  }
+}
+
 TEST_F(InfoObjects, AGuidedSplitAgreesWithTheHardwareInfo) {
   MPI_Info hardware = MPI_INFO_NULL;
   ASSERT_TRUE(succeeds(MPI_Get_hw_resource_info(&hardware)));

@@ -12,6 +12,7 @@ rank_suites += {
       'inter_test.cpp',
     ),
     'ranks': [1, 2, 5],
+    'any_size': true,
     'threads': true,
   },
 }

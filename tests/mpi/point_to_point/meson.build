@@ -19,6 +19,7 @@ rank_suites += {
       'requests_test.cpp',
     ),
     'ranks': [1, 2, 3],
+    'any_size': true,
     'env': [
       {},
       {'ISOMER_POLLING': 'naive', 'ISOMER_UNEXPECTED_BUDGET': '0'},

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "progress/program_work.hpp"
+#include "progress/engine.hpp"
 
 /// Nobody reports on these waits. Under UndefinedBehaviorSanitizer the real one needs the device.
 void isomer::device::Operation::describe(Awaited& /*awaited*/) const {}
@@ -32,12 +32,12 @@ void wait_for_task(MPI_Request& handle) {
   Request::of(handle).wait_and_finish(handle, MPI_STATUS_IGNORE);
 }
 
-TEST(Tasks, AdvanceInAnyWaitButNotOnTheHelperAndLeaveNoCostBehind) {
+TEST(Tasks, AdvanceInAnyWaitButNotOnTheProgressThreadAndLeaveNoCostBehind) {
   int steps = 0;
   MPI_Request task = ScriptedTask::begin([&] { return ++steps == 5; });
   {
     const ProgressGuard guard;
-    poll_sources();
+    main_engine.poll_sources();
   }
   EXPECT_EQ(steps, 1);
   wait_until([&] { return steps == 5; });

@@ -80,7 +80,7 @@ TEST(Notifications, ThatComeDuringAWaitGoToTheEarliestRequestOfTheirWindow) {
   for (MPI_Request& request : requests) MPI_Request_free(&request);
 }
 
-/// The rounds pass the end of the inbox's ring several times, with every size of rider.
+/// The rounds pass the end of the inbox's ring several times, with every size of immediate.
 TEST(Notifications, CarryEachRoundOfOneRequest) {
   for_each_flavour(64, [](const TestWindow& window) {
     MPI_Request request = MPI_REQUEST_NULL;

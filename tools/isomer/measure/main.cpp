@@ -45,7 +45,7 @@ double ns_on_cores() { return 1e9 * static_cast<double>(std::clock()) / CLOCKS_P
 double share_lost_since(double start, double on_cores_at_start) {
   double used = (ns_on_cores() - on_cores_at_start) / (now_in_ns() - start);
   MPI_Allreduce(MPI_IN_PLACE, &used, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  return 1 - used / (job::is_crowded() ? 1 : 2);
+  return 1 - used / (job::ranks_outnumber_cores() ? 1 : 2);
 }
 
 Figures measure_in_rounds(Gauge& gauge, Operations& operations) {

@@ -1,4 +1,4 @@
-// LogGP's parameters, from bare messages on the request channel.
+// LogGP's parameters, from bare active messages.
 #include <algorithm>
 #include <atomic>
 
@@ -6,19 +6,19 @@
 #include "measure/gauge.hpp"
 #include "platform/copy.hpp"
 #include "progress/wait.hpp"
-#include "rma/message.hpp"
-#include "rma/transport.hpp"
+#include "transport/active_message.hpp"
+#include "transport/endpoint.hpp"
 
 namespace isomer::measure {
 namespace {
 
-constexpr rma::Topic bare_topic = rma::Topic::measurement;
+constexpr transport::HandlerId bare_handler = transport::HandlerId::measurement;
 constexpr std::size_t long_message = 96 * kibibyte;
 
 Pages last_arrival;
 std::atomic<long> arrivals{0};
 
-void take_bare_message(int /*sender*/, ConstBytes message) {
+void take_bare_message(transport::Address /*sender*/, ConstBytes message) {
   copy_bytes(last_arrival.data(), message);
   ++arrivals;
 }
@@ -27,13 +27,14 @@ class NetworkGauge final : public Gauge {
  public:
   explicit NetworkGauge(Timer& timer) : timer_(timer) {
     const ProgressGuard guard;
-    rma::set_handler(bare_topic, take_bare_message);
+    transport::set_handler(bare_handler, take_bare_message);
   }
 
   double hop() override { return one_way("short", 0); }
 
   void sample(double hop, Figures& into) override {
-    if (job::is_crowded()) return;  // the ranks would time each other's turns on the core
+    if (job::ranks_outnumber_cores())
+      return;  // the ranks would time each other's turns on the core
     // The two ends' work may overlap, and then leaves the wire next to nothing.
     const double overhead = into["overhead"] = std::min(time_in_calls() / 2, 0.49 * hop);
     into["latency"] = hop - 2 * overhead;
@@ -46,17 +47,16 @@ class NetworkGauge final : public Gauge {
 
   /// It leaves at once, in no batch with others.
   void send(std::size_t size) {
-    int loans = 0;
+    Counter released;
+    const transport::ActiveMessage message{{peer_},         bare_handler,
+                                           bytes_of(peer_), ConstBytes(data_.data(), size),
+                                           false,           size != 0 ? &released : nullptr};
     wait_until([&] {
       const ProgressGuard guard;
-      return size == 0
-                 ? rma::try_send(peer_, bare_topic, bytes_of(peer_))
-                 : rma::try_lend(peer_, bare_topic, bytes_of(peer_), {data_.data(), size}, loans);
+      return transport::main_endpoint->post(message, transport::WhenFull::retry) ==
+             transport::PostResult::done;
     });
-    wait_until([&] {
-      const ProgressGuard guard;
-      return loans == 0;
-    });
+    if (size != 0) wait_until([&] { return released.has_reached(1); });
   }
 
   void receive(long count) {

@@ -10,29 +10,26 @@
 #include "layout/reduction.hpp"
 #include "measure/gauge.hpp"
 #include "platform/cpu.hpp"
+#include "platform/topology.hpp"
 #include "progress/wait.hpp"
-#include "rma/node/handover.hpp"
-#include "rma/node/kernel_copy.hpp"
+#include "transport/shm/kernel_copy.hpp"
+#include "transport/shm/stores.hpp"
 
 namespace isomer::measure {
 namespace {
 
 /// The largest above this rank's first core that serves no other core. 0 if none is known.
 double own_cache_size() {
-  hwloc_topology_t topology = nullptr;
-  if (hwloc_topology_init(&topology) != 0) return 0;
+  hwloc_topology* const topology = machine_topology();
   double size = 0;
-  if (hwloc_topology_load(topology) == 0) {
-    hwloc_obj_t part = hwloc_get_pu_obj_by_os_index(topology, sched_getcpu());
-    for (; part != nullptr; part = part->parent) {
-      if (hwloc_get_nbobjs_inside_cpuset_by_type(topology, part->cpuset, HWLOC_OBJ_CORE) > 1) break;
-      // A third level is shared, though a small virtual machine may show it above one core.
-      if (part->type == HWLOC_OBJ_L1CACHE || part->type == HWLOC_OBJ_L2CACHE) {
-        size = static_cast<double>(part->attr->cache.size);
-      }
+  hwloc_obj_t part = hwloc_get_pu_obj_by_os_index(topology, sched_getcpu());
+  for (; part != nullptr; part = part->parent) {
+    if (hwloc_get_nbobjs_inside_cpuset_by_type(topology, part->cpuset, HWLOC_OBJ_CORE) > 1) break;
+    // A third level is shared, though a small virtual machine may show it above one core.
+    if (part->type == HWLOC_OBJ_L1CACHE || part->type == HWLOC_OBJ_L2CACHE) {
+      size = static_cast<double>(part->attr->cache.size);
     }
   }
-  hwloc_topology_destroy(topology);
   return size;
 }
 
@@ -52,7 +49,8 @@ class NodeGauge final : public Gauge {
     if (cache_size_ != 0) into["cache_size"] = cache_size_;
     sample_own_core(into);
     sample_kernel_copy(into);
-    if (job::is_crowded()) return;  // the ranks would time each other's turns on the core
+    if (job::ranks_outnumber_cores())
+      return;  // the ranks would time each other's turns on the core
     into["line"] = hop;
     std::atomic<long>& common = (rank_ == 0 ? own_ : other_)->counter;
     into["contention"] = timer_("contention", [&] { ++common; });
@@ -87,7 +85,8 @@ class NodeGauge final : public Gauge {
     };
     const auto listen = [&] {
       const Line& own_line = own_->lines[line];
-      wait_for_store([&] { return own_line.turn.load(std::memory_order_acquire) >= turn; });
+      wait_until<Watch::first>(
+          [&] { return own_line.turn.load(std::memory_order_acquire) >= turn; });
       read();
     };
     take_turns(rank_, speak, listen);
@@ -97,7 +96,7 @@ class NodeGauge final : public Gauge {
     // The pieces go round a ring, as a message's do.
     const auto offset = [&] { return turns_ * staged_size % sizeof(Pages); };
     const auto copy_in = [&] {
-      handover_.copy(&other_->stage[offset()], from_.data(), staged_size);
+      transport::write_long_for(1 - rank_, {&other_->stage[offset()], staged_size}, from_.data());
     };
     const auto copy_out = [&] {
       copy_prefetching(to_.data(), &own_->stage[offset()], staged_size);
@@ -131,9 +130,9 @@ class NodeGauge final : public Gauge {
 
   void sample_kernel_copy(Figures& into) {
     const auto read = [&](std::size_t size) {
-      return rma::read_by_kernel(1, other_->private_memory, {to_.data(), size});
+      return transport::read_by_kernel(1, other_->private_memory, {to_.data(), size});
     };
-    int is_allowed = rank_ == 0 && rma::kernel_may_copy(1) && read(8);
+    int is_allowed = rank_ == 0 && transport::kernel_may_copy(1) && read(8);
     MPI_Bcast(&is_allowed, 1, MPI_INT, 0, MPI_COMM_WORLD);
     if (is_allowed == 0) return;
     const double start = into["kernel_call"] = alone("kernel call", [&] { read(8); });
@@ -149,7 +148,6 @@ class NodeGauge final : public Gauge {
   Pages to_{};
   std::vector<std::byte> spilling_ =
       std::vector<std::byte>(std::max(4 * static_cast<std::size_t>(cache_size_), 2 * mebibyte));
-  rma::Handover handover_;
   std::size_t samples_ = 0;
   long turns_ = 0;
 };

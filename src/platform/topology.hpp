@@ -1,0 +1,16 @@
+// The machine's cores and caches, as hwloc sees them.
+#pragma once
+
+#include <sched.h>
+
+struct hwloc_topology;
+
+namespace isomer {
+
+/// Loaded at the first need, since that takes milliseconds. Any thread may call it.
+hwloc_topology* machine_topology();
+
+/// False only if `topology` has caches, and none of them serves a processor from both sets.
+bool may_share_a_cache(hwloc_topology* topology, const cpu_set_t& one, const cpu_set_t& other);
+
+}  // namespace isomer

@@ -1,0 +1,46 @@
+// What carries one endpoint's active messages: `shm/` on this node, and `ucx/` beyond it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "transport/active_message.hpp"
+
+namespace isomer::transport {
+
+/// An endpoint's handlers. It is guarded by that endpoint's lock.
+class Dispatcher {
+ public:
+  /// Messages that arrive while an id has no handler are kept, and handled once it has one.
+  void set_handler(HandlerId id, Handler handler);
+
+  const Handler& handler(HandlerId id) const noexcept {
+    return handlers_[static_cast<std::size_t>(id)];
+  }
+
+  [[gnu::always_inline]] void deliver(Address sender, HandlerId id, ConstBytes message) {
+    to_completion([&] { handler(id) ? handler(id)(sender, message) : keep(sender, id, message); });
+  }
+
+ private:
+  struct EarlyMessage {
+    Address sender;
+    HandlerId id;
+    std::vector<std::byte> bytes;
+  };
+
+  [[gnu::cold]] void keep(Address sender, HandlerId id, ConstBytes message);
+
+  std::array<Handler, static_cast<std::size_t>(HandlerId::count)> handlers_;
+  std::vector<EarlyMessage> early_;
+};
+
+/// Its `poll` gives each message that arrives to its endpoint's `Dispatcher`, in the order of each
+/// sender. It queues nothing: that is the job of the endpoint's `Backlog`.
+class Transport : public ProgressSource {
+ public:
+  /// False if there is no room now.
+  virtual bool try_send(const ActiveMessage& message) = 0;
+};
+
+}  // namespace isomer::transport

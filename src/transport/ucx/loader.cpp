@@ -1,0 +1,52 @@
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "job/job.hpp"
+#include "platform/threads.hpp"
+#include "transport/network.hpp"
+#include "transport/ucx/shortage.hpp"
+#include "util/error.hpp"
+
+namespace isomer::transport {
+namespace {
+
+std::string module_path() {
+  Dl_info core{};
+  dladdr(reinterpret_cast<void*>(&module_path), &core);
+  const std::string path = core.dli_fname;
+  return path.substr(0, path.rfind('/') + 1) + "libisomer_network.so";
+}
+
+/// As it is loaded, UCX patches the C library's calls on memory for the sake of its cache of
+/// registrations. We have no use for that, and versions before 1.15 break the program's `mremap`.
+/// Only a variable stops it, which is set for no longer than it takes.
+void* load_module(UcxLoading& loading) {
+  constexpr const char* hooks = "UCX_MEM_EVENTS";
+  loading.is_first_user = dlopen("libucs.so.0", RTLD_NOW | RTLD_NOLOAD) == nullptr;
+  loading.has_put_hooks_off = loading.is_first_user && std::getenv(hooks) == nullptr;
+  sigaltstack(nullptr, &loading.signal_stack);
+  if (loading.has_put_hooks_off) setenv(hooks, "no", 0);
+  void* const module = dlopen(module_path().c_str(), RTLD_NOW | RTLD_LOCAL);  // never unloaded
+  if (loading.has_put_hooks_off) unsetenv(hooks);
+  return module;
+}
+
+}  // namespace
+
+void (*before_network_unloads)() = [] {};
+
+std::unique_ptr<Network> open_network() {
+  const SignalsBlocked left_to_the_program;  // UCX starts a thread
+  UcxLoading loading{};
+  void* const module = load_module(loading);
+  void* const entry = module == nullptr ? nullptr : dlsym(module, "isomer_make_network");
+  if (entry == nullptr) {
+    const std::string_view reason = dlerror();
+    fail("a job of {} nodes needs UCX: {}{}", job::node_count(), reason, limit_named_in(reason));
+  }
+  return std::unique_ptr<Network>(reinterpret_cast<decltype(&isomer_make_network)>(entry)(loading));
+}
+
+}  // namespace isomer::transport

@@ -1,0 +1,117 @@
+#include "transport/ucx/network_thread.hpp"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/threads.hpp"
+#include "transport/progress_thread.hpp"
+
+namespace isomer::transport {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto retry_when_locked_out = 40us;
+constexpr auto retry_when_still_busy = 1us;
+
+/// UCX does not signal every step of a send, such as making its connection.
+constexpr auto tick_while_sending = 500us;
+
+/// A sleep on armed workers is bounded too. It doubles while nothing arrives, and starts again from
+/// the shortest when something has arrived without a signal.
+constexpr auto shortest_sleep_when_armed = 50us;
+constexpr auto longest_sleep_on_mute_devices = 1ms;
+constexpr auto longest_sleep_on_others = 250ms;
+
+/// Says whether the transport's worker is now armed, and should signal what arrives.
+bool look_at(UcxTransport& transport) {
+  TakeoverTimer& timer = transport.timer();
+  if (!timer.hands_over(TakeoverTimer::Clock::now())) return false;
+
+  const BiasedLock::TryGuard guard(transport.engine().lock);
+  if (!guard) {
+    // A program that was interrupted in the middle of a poll does not need us soon.
+    timer.set(TakeoverTimer::Clock::now(),
+              transport.engine().holds_messages() ? retry_when_locked_out : TakeoverTimer::delay);
+    return false;
+  }
+  const bool is_still_busy = poll_while_busy(transport.engine());
+  own_doorbell().wake_sleeping_program();
+  if (is_still_busy || !transport.worker().try_to_arm()) {
+    timer.set(TakeoverTimer::Clock::now(), retry_when_still_busy);
+    return false;
+  }
+  if (transport.is_sending()) timer.set(TakeoverTimer::Clock::now(), tick_while_sending);
+  return true;
+}
+
+}  // namespace
+
+NetworkThread::NetworkThread(bool devices_signal)
+    : longest_sleep_(devices_signal ? longest_sleep_on_others : longest_sleep_on_mute_devices),
+      news_(eventfd(0, EFD_CLOEXEC)) {
+  if (!news_) fail_system_call("watch the network");
+  thread_ = start_thread("network", [this] {
+    UcxTransport::this_is_the_network_thread();
+    run();
+  });
+}
+
+NetworkThread::~NetworkThread() {
+  {
+    const std::lock_guard guard(mutex_);
+    is_stopping_ = true;
+  }
+  eventfd_write(news_.get(), 1);
+  thread_.join();
+}
+
+void NetworkThread::watch(UcxTransport& transport) {
+  int arrivals = -1;
+  {
+    const BiasedLock::Guard guard(transport.engine().lock);
+    arrivals = transport.worker().event_descriptor();
+    transport.timer().ensure_set(TakeoverTimer::Clock::now());
+  }
+  const std::lock_guard guard(mutex_);
+  newcomers_.push_back({&transport, arrivals});
+  eventfd_write(news_.get(), 1);
+}
+
+/// A worker's descriptor is watched only while it is armed. In an epoll set, even a disabled one,
+/// it would slow every message that the program receives by itself.
+void NetworkThread::run() {
+  constexpr int unwatched = -1;
+  std::vector<Watched> watched;
+  std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // then each transport's timer and arrivals
+  for (auto sleep = longest_sleep_;;) {
+    const timespec bound{0, std::chrono::nanoseconds(sleep).count()};
+    const int ready = ppoll(events.data(), events.size(), &bound, nullptr);
+    if (ready < 0) continue;
+    if (ready == 0) sleep = std::min(2 * sleep, longest_sleep_);
+    for (std::size_t index = 0; index < watched.size(); ++index) {
+      pollfd& arrivals = events[2 * index + 2];
+      const bool is_due = ready == 0 ? arrivals.fd != unwatched
+                                     : (events[2 * index + 1].revents | arrivals.revents) != 0;
+      if (!is_due) continue;
+      UcxTransport& transport = *watched[index].transport;
+      const std::uint64_t batches_before = transport.batches_received();
+      arrivals.fd = look_at(transport) ? watched[index].arrivals : unwatched;
+      if (ready == 0 && transport.batches_received() != batches_before)
+        sleep = shortest_sleep_when_armed;
+    }
+    if (events[0].revents == 0) continue;
+    const std::lock_guard guard(mutex_);
+    if (eventfd_t count = 0; eventfd_read(news_.get(), &count) == 0 && is_stopping_) return;
+    for (const Watched& added : std::exchange(newcomers_, {})) {
+      watched.push_back(added);
+      events.push_back({added.transport->timer().descriptor(), POLLIN, 0});
+      events.push_back({unwatched, POLLIN, 0});
+    }
+  }
+}
+
+}  // namespace isomer::transport

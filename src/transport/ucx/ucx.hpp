@@ -1,0 +1,71 @@
+// UCX as a whole: its context, and what each rank publishes so that others can connect.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "job/processes.hpp"
+#include "transport/ucx/configuration.hpp"
+#include "transport/ucx/host_filter.hpp"
+#include "transport/ucx/ucx_errors.hpp"
+#include "util/bytes.hpp"
+
+namespace isomer::transport {
+
+/// What a process publishes so that others can connect to its main endpoint.
+struct Contact {
+  std::uint64_t password;
+  bool has_card;
+  bool has_rdma;  // that card does puts and gets in hardware
+  ConstBytes address;
+};
+
+class Ucx {
+ public:
+  /// Collective over the job, whose ranks settle whether any needs TCP.
+  Ucx();
+
+  ucp_context_h context() const noexcept { return context_.get(); }
+  std::uint64_t password() const noexcept { return password_; }
+
+  /// For the TCP ports that UCX listens on. Null if every rank has a card, so that there are none.
+  const HostFilter* host_filter() const noexcept { return host_filter_ ? &*host_filter_ : nullptr; }
+
+  /// Whether every device in use wakes a sleeper when something arrives.
+  bool devices_signal() const noexcept { return devices_signal_; }
+
+  /// Collective over the job. `address` is that of the main endpoint's worker.
+  void publish(ConstBytes address) const;
+  static Contact contact_of(ProcessId process);
+
+  /// Whether messages to `process` go over TCP.
+  bool uses_socket_for(ProcessId process) const {
+    return !has_card_ || !contact_of(process).has_card;
+  }
+
+  /// Whether one-sided operations on `process` go by the `rdma` carrier.
+  bool uses_rdma_for(ProcessId process) const;
+
+  /// False if that is so for no rank at all.
+  bool may_use_rdma() const;
+
+  /// Shares out what `ulimit -l` lets a card pin. UCX cannot do without its buffers, and takes them
+  /// as it goes, so a worker's are set aside beforehand; the first worker's already are.
+  bool try_pin(std::size_t size) noexcept;
+  bool try_pin_worker() noexcept { return try_pin(pinned_by_a_worker_); }
+  void unpin(std::size_t size) noexcept { pinnable_ += size; }
+
+ private:
+  UcxContext context_{nullptr, ucp_cleanup};
+  std::optional<HostFilter> host_filter_;
+  std::uint64_t password_;
+  bool has_card_ = false;
+  bool has_rdma_ = false;
+  bool devices_signal_ = true;
+  std::size_t pinned_by_a_worker_ = 0;
+  std::atomic<std::size_t> pinnable_{SIZE_MAX};
+};
+
+}  // namespace isomer::transport

@@ -1,0 +1,248 @@
+#include "transport/ucx/ucx_transport.hpp"
+
+#include <algorithm>
+
+#include "settings/settings.hpp"
+
+namespace isomer::transport {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = RecordHeader::Kind;
+
+/// A round trip over TCP fits in it, so a put and its flag leave together.
+constexpr auto coalescing_window = 50us;
+
+/// For each batch that is held: long enough that transmitting it costs little beside.
+constexpr auto filling_time = 40us;
+constexpr unsigned messages_between_clock_readings = 16;
+
+/// No reply comes this soon after a transmission.
+constexpr auto before_any_reply = 2us;
+
+constexpr int most_in_flight_to_a_peer = 4;
+constexpr std::size_t most_spare_batches = 16;
+
+/// Silence is counted in checks, not in time, so a job that was suspended as a whole lives on.
+constexpr unsigned life_checks_per_second = 4;
+
+thread_local bool is_network_thread = false;
+
+ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
+  return {const_cast<std::byte*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace
+
+UcxTransport::UcxTransport(const Ucx& ucx, Endpoint& endpoint)
+    : ucx_(ucx),
+      endpoint_(endpoint.index()),
+      engine_(endpoint.engine()),
+      dispatcher_(endpoint.dispatcher()),
+      worker_(ucx, [this](ConstBytes batch) { receive(batch); }) {}
+
+void UcxTransport::this_is_the_network_thread() noexcept { is_network_thread = true; }
+
+UcxTransport::Connection& UcxTransport::connection_to(Address peer) {
+  Connection& found = connections_[peer.key()];
+  found.peer = peer;
+  return found;
+}
+
+void UcxTransport::connect(Connection& connection, ConstBytes address) {
+  const ProcessId process = connection.peer.process;
+  connection.password = Ucx::contact_of(process).password;
+  connection.is_socket = ucx_.uses_socket_for(process);
+  connection.ucp_endpoint = worker_.connect(process, address);
+}
+
+/// A further endpoint has published no address, but its greeting has connected us before any reply.
+UcxTransport::Connection& UcxTransport::connected(Connection& connection) {
+  if (connection.ucp_endpoint == nullptr)
+    connect(connection, Ucx::contact_of(connection.peer.process).address);
+  return connection;
+}
+
+ucp_ep_h UcxTransport::ucp_endpoint_to(ProcessId process) {
+  return connected(connection_to({process})).ucp_endpoint;
+}
+
+bool UcxTransport::try_send(const ActiveMessage& message) {
+  Connection& to = connected(connection_to(message.to));
+  const RecordHeader record{
+      static_cast<std::uint32_t>(message.header.size() + message.payload.size), Kind::message,
+      static_cast<std::uint16_t>(message.handler)};
+  if (message.payload_released != nullptr) return try_send_without_copy(to, record, message);
+  std::byte* const room = try_append(to, record);
+  if (room == nullptr) return false;
+  copy_bytes(room, message.header);
+  message.payload.pack(room + message.header.size());
+  // What handlers send leaves together, at the end of the poll.
+  if (!is_polling_) hold_or_transmit(message.may_coalesce && to.is_socket);
+  return true;
+}
+
+void UcxTransport::hold_or_transmit(bool may_hold) {
+  if (!may_hold) return void(transmit_held());
+  if (!engine_.holds_messages()) {
+    const auto now = Clock::now();
+    if (now - last_transmission_ > coalescing_window) return void(transmit_held());
+    engine_.note_holding(true);
+    filling_since_ = now;
+    timer_.ensure_set(now);  // the deadline counts from the first message that is held
+  } else if (++messages_held_ % messages_between_clock_readings == 0 &&
+             Clock::now() - filling_since_ > filling_time * holding_.size()) {
+    transmit_held();  // the receivers can work on it while the rest is made, as in a pipeline
+    if (!is_sending()) timer_.postpone_for_stream(last_transmission_);
+  }
+}
+
+/// The header ends a batch, and the payload follows that from the sender's own memory.
+bool UcxTransport::try_send_without_copy(Connection& to, RecordHeader record,
+                                         const ActiveMessage& message) {
+  if (to.batches_in_flight == most_in_flight_to_a_peer) return false;
+  if (to.held == nullptr) {
+    open_batch(to);
+  } else {
+    std::erase(holding_, &to);
+    engine_.note_holding(!holding_.empty());
+  }
+  const auto& [buffer, position, size] = message.payload;
+  const bool fits_batch = to.held->batch.try_end_with(record, message.header);
+  fits_batch ? try_transmit(to, {buffer.origin + position, size}, message.payload_released)
+             : try_transmit(to);
+  last_transmission_ = Clock::now();
+  if (is_sending()) timer_.ensure_set(last_transmission_);
+  return fits_batch;
+}
+
+bool UcxTransport::poll() {
+  bool was_busy = transmit_held();
+  is_polling_ = true;
+  was_busy |= worker_.progress();
+  is_polling_ = false;
+  transmit_held();
+  if (is_network_thread) return was_busy;
+  const auto now = Clock::now();
+  timer_.postpone(now, !was_busy && now - last_transmission_ < before_any_reply);
+  return was_busy;
+}
+
+void UcxTransport::ring_slow_peers() {
+  const auto now = Clock::now();
+  const std::size_t seconds = settings().network_timeout;
+  if (now < next_life_check_ || seconds == 0) return;
+  next_life_check_ = now + 1000ms / life_checks_per_second;
+  const std::size_t limit = seconds * life_checks_per_second;
+  for (auto& [key, other] : connections_) {
+    if (other.peer.endpoint != 0) continue;  // a process's main endpoint speaks for it
+    if (++other.silent_checks > limit) {
+      // Silence is never the launcher's doing, so there is nothing to give way to.
+      die("network",
+          fmt::format("lost the connection to rank {}: no answer for {} s (ISOMER_NETWORK_TIMEOUT)",
+                      processes::name_of(other.peer.process).rank, seconds));
+    }
+    if (other.silent_checks == limit / 2 || other.is_owed_a_ping) {
+      other.is_owed_a_ping = try_append(other, {0, Kind::ping, 0}) == nullptr;
+    }
+  }
+  transmit_held();
+}
+
+std::byte* UcxTransport::try_append(Connection& to, RecordHeader record) {
+  if (to.held != nullptr) {
+    if (std::byte* const room = to.held->batch.try_append(record)) [[likely]] {
+      return room;
+    }
+    if (!try_transmit(to)) return nullptr;
+    filling_since_ = Clock::now();
+  } else {
+    holding_.push_back(&to);
+  }
+  open_batch(to);
+  return to.held->batch.try_append(record);
+}
+
+void UcxTransport::open_batch(Connection& to) {
+  if (spare_sends_.empty()) spare_sends_.emplace_front();
+  sends_.splice(sends_.begin(), spare_sends_, spare_sends_.begin());
+  to.held = &sends_.front();
+  to.held->transport = this;
+  to.held->connection = &to;
+  to.held->position = sends_.begin();
+  Batch& batch = to.held->batch;
+  batch.clear();
+  if (endpoint_ != 0 && to.batches_sent == 0) {
+    const std::vector<std::byte> address = worker_.address();
+    copy_bytes(batch.try_append({static_cast<std::uint32_t>(address.size()), Kind::greeting, 0}),
+               address);
+  }
+  if (std::exchange(to.is_owed_a_ping, false)) batch.try_append({0, Kind::ping, 0});
+}
+
+bool UcxTransport::try_transmit(Connection& to, ConstBytes payload, Counter* payload_released) {
+  if (to.batches_in_flight == most_in_flight_to_a_peer) return false;
+  connected(to);
+  SendDescriptor& send = *std::exchange(to.held, nullptr);
+  const BatchHeader header{to.password, processes::name_of(processes::self()), endpoint_,
+                           to.batches_sent++};
+  send.pieces = {piece_of(send.batch.seal(header)), piece_of(payload)};
+  send.payload_released = payload_released;
+  ++to.batches_in_flight;
+  if (worker_.send(to.peer.process, to.ucp_endpoint, send.pieces, on_sent, &send))
+    on_sent(nullptr, UCS_OK, &send);
+  return true;
+}
+
+bool UcxTransport::transmit_held() {
+  if (holding_.empty()) return false;
+  const bool sent_any = std::erase_if(holding_, [&](Connection* to) { return try_transmit(*to); });
+  engine_.note_holding(!holding_.empty());  // a full connection goes on holding
+  filling_since_ = last_transmission_ = Clock::now();
+  if (is_sending()) timer_.ensure_set(last_transmission_);
+  return sent_any;
+}
+
+/// A send fails only with its connection, which the worker reports.
+void UcxTransport::on_sent(void* request, ucs_status_t status, void* descriptor) {
+  if (request != nullptr) ucp_request_free(request);
+  const SendDescriptor& ended = *static_cast<SendDescriptor*>(descriptor);
+  // One that is cancelled as the worker closes has outlived its sender.
+  if (ended.payload_released != nullptr && status != UCS_ERR_CANCELED)
+    ended.payload_released->increment();
+  --ended.connection->batches_in_flight;
+  std::list<SendDescriptor>& spares = ended.transport->spare_sends_;
+  spares.splice(spares.begin(), ended.transport->sends_, ended.position);
+  if (spares.size() > most_spare_batches) spares.pop_back();
+}
+
+void UcxTransport::receive(ConstBytes batch) {
+  const auto header = take_batch_header(batch, ucx_.password());
+  const auto sender = header ? processes::id_of(header->sender) : std::nullopt;
+  if (!header || !sender) {
+    if (!std::exchange(has_seen_stranger_, true)) {
+      report("network", "refused messages that are not from this job");
+    }
+    return;
+  }
+  Connection& from = connection_to({*sender, static_cast<std::uint8_t>(header->senders_endpoint)});
+  from.silent_checks = 0;
+  batches_received_.store(batches_received() + 1, std::memory_order_relaxed);
+  from.order.arrive(header->number, batch, [&](ConstBytes records) {
+    for_each_record(records, [&](RecordHeader record, ConstBytes message) {
+      read_record(from, record, message);
+    });
+  });
+}
+
+void UcxTransport::read_record(Connection& from, RecordHeader record, ConstBytes message) {
+  switch (record.kind) {
+    case Kind::message:
+      return dispatcher_.deliver(from.peer, static_cast<HandlerId>(record.handler), message);
+    case Kind::greeting: return connect(from, message);
+    case Kind::ping: try_append(from, {0, Kind::pong, 0}); break;  // or what fills it will answer
+    case Kind::pong: return;
+  }
+}
+
+}  // namespace isomer::transport

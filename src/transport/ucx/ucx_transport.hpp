@@ -1,0 +1,112 @@
+// One endpoint's active messages to processes on other nodes, over a UCX worker of its own.
+//
+// Messages cross in numbered batches. Most leave at once, one to a batch, but a transmission on a
+// socket costs microseconds. So there is one rule for coalescing: a message is held back if it goes
+// over a socket, its sender allows it, and the last transmission was less than 50 µs ago. What is
+// held leaves with the next message that is not, when its batch is full or has been filling for a
+// while, when the program waits or tests, and at the latest after 200 µs, by the network thread.
+#pragma once
+
+#include <list>
+#include <vector>
+
+#include "transport/endpoint.hpp"
+#include "transport/ucx/batch.hpp"
+#include "transport/ucx/takeover_timer.hpp"
+#include "transport/ucx/worker.hpp"
+#include "util/sparse_map.hpp"
+
+namespace isomer::transport {
+
+/// Every call is made under its engine's lock, unless it says otherwise.
+class UcxTransport final : public Transport {
+ public:
+  UcxTransport(const Ucx& ucx, Endpoint& endpoint);
+
+  ProgressEngine& engine() const noexcept { return engine_; }
+  Worker& worker() noexcept { return worker_; }
+  TakeoverTimer& timer() noexcept { return timer_; }
+
+  /// The connection to a process's main endpoint, which is made on first use.
+  ucp_ep_h ucp_endpoint_to(ProcessId process);
+
+  bool try_send(const ActiveMessage& message) override;
+  bool poll() override;
+  void send_held() override { transmit_held(); }
+
+  /// Asks the peers that have been silent for a sign of life, and ends the job if one gives none.
+  void ring_slow_peers() override;
+
+  /// Needs no lock. Relaxed: it is only a hint.
+  std::uint64_t batches_received() const noexcept {
+    return batches_received_.load(std::memory_order_relaxed);
+  }
+
+  bool is_sending() const noexcept { return !sends_.empty(); }
+
+  /// On the network thread, polling does not postpone the takeover.
+  static void this_is_the_network_thread() noexcept;
+
+ private:
+  using Clock = TakeoverTimer::Clock;
+  struct Connection;
+
+  /// A batch, from its first message until it has left.
+  struct SendDescriptor {
+    // NOLINTNEXTLINE(modernize-use-equals-default): that would clear the batch
+    SendDescriptor() noexcept {}
+
+    UcxTransport* transport = nullptr;
+    Connection* connection = nullptr;
+    std::list<SendDescriptor>::iterator position;
+    Worker::Pieces pieces{};
+    Counter* payload_released = nullptr;  // null unless the second piece is a sender's own memory
+    Batch batch;
+  };
+
+  struct Connection {
+    Address peer{};
+    ucp_ep_h ucp_endpoint = nullptr;
+    std::uint64_t password = 0;
+    bool is_socket = false;
+    SendDescriptor* held = nullptr;
+    std::uint32_t batches_sent = 0;
+    int batches_in_flight = 0;
+    BatchOrder order;
+    unsigned silent_checks = 0;
+    bool is_owed_a_ping = false;  // there was no room for it
+  };
+
+  Connection& connection_to(Address peer);
+  void connect(Connection& connection, ConstBytes address);
+  Connection& connected(Connection& connection);
+  bool try_send_without_copy(Connection& to, RecordHeader record, const ActiveMessage& message);
+  void hold_or_transmit(bool may_hold);
+  std::byte* try_append(Connection& to, RecordHeader record);
+  void open_batch(Connection& to);
+  bool try_transmit(Connection& to, ConstBytes payload = {}, Counter* payload_released = nullptr);
+  bool transmit_held();
+  static void on_sent(void* request, ucs_status_t status, void* descriptor);
+  void receive(ConstBytes batch);
+  void read_record(Connection& from, RecordHeader record, ConstBytes message);
+
+  const Ucx& ucx_;
+  std::uint8_t endpoint_;
+  ProgressEngine& engine_;
+  Dispatcher& dispatcher_;
+  TakeoverTimer timer_;
+  SparseMap<Connection> connections_;  // by `Address::key`
+  std::vector<Connection*> holding_;   // those with a held batch
+  std::atomic<std::uint64_t> batches_received_{0};
+  std::list<SendDescriptor> sends_;
+  std::list<SendDescriptor> spare_sends_;
+  unsigned messages_held_ = 0;
+  Clock::time_point filling_since_;
+  Clock::time_point last_transmission_;
+  Clock::time_point next_life_check_;
+  bool is_polling_ = false;
+  bool has_seen_stranger_ = false;
+  Worker worker_;  // is destroyed first, since its callbacks use the rest
+};
+
+}  // namespace isomer::transport
