@@ -32,7 +32,7 @@ struct Peer {
   void update_directness() noexcept;
 
   ProcessId process;
-  bool is_direct = true;  // a send needs only a slot: one test stands for three
+  bool is_direct = true;  // no send is queued or counted, and no ready bit must be set
   bool over_budget = false;
   LaneWriter out;
   LaneReader* in = &no_lane;                 // the lane that we have given it

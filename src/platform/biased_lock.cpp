@@ -1,6 +1,7 @@
 #include "platform/biased_lock.hpp"
 
 #include <linux/membarrier.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,9 +21,13 @@ void BiasedLock::bias() noexcept {
 }
 
 void BiasedLock::share() noexcept {
-  const std::lock_guard nobody_inside(mutex_);
-  shared_ = true;
+  const std::lock_guard nobody_else_enters(mutex_);
+  if (is_shared()) return;
+  // The thread that had the bias may be inside. This is the handshake of a progress thread.
   needs_mutex_ = true;
+  membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+  while (program_inside_.load(std::memory_order_acquire)) sched_yield();
+  shared_ = true;
 }
 
 void BiasedLock::enter_mutex() noexcept {

@@ -68,7 +68,7 @@ class alignas(false_sharing_range) BiasedLock {
   /// program enters with one thread at a time. Nobody may be inside.
   void bias() noexcept;
 
-  /// Lets the program enter with many threads at once. None of them may be inside.
+  /// Lets the program enter with many threads at once. It waits for the one that is inside.
   void share() noexcept;
 
   bool is_shared() const noexcept { return shared_.load(std::memory_order_relaxed); }

@@ -47,7 +47,11 @@ void copy_streaming(std::byte* to, const std::byte* from, std::size_t size) noex
     std::memmove(to, from, 8);
   } else if (size > 32) {
 #pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wnonnull"  // GCC sees a null source before it sees its size of 0
+// GCC may learn a constant source before the constant size that rules this branch out.
+#pragma GCC diagnostic ignored "-Wnonnull"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
     // glibc ends its streaming copies with a store fence.
     is_slow_for_glibc(to, from, size) ? copy_or_move(to, from, size)
                                       : void(std::memmove(to, from, size));

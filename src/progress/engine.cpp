@@ -17,7 +17,7 @@ constexpr unsigned polls_for_each_round = 4;
 
 std::array<ProgressEngine*, most_engines> all_engines{&main_engine};
 std::atomic<std::size_t> engine_count{1};
-std::atomic<int> engines_with_anonymous_operations{0};  // relaxed: as each engine's count
+std::atomic<int> engines_with_callbacks{0};  // relaxed: as each engine's count
 
 Doorbell private_doorbell;
 Doorbell* doorbell_in_use = &private_doorbell;
@@ -29,7 +29,7 @@ void count_poll() noexcept {
 [[gnu::noinline]] bool poll_further_engines() {
   bool any = false;
   for (ProgressEngine* const engine : engines().subspan(1)) {
-    if (engine->has_anonymous_operations()) any |= engine->poll(false);
+    if (engine->has_callbacks()) any |= engine->poll(false);
   }
   return any;
 }
@@ -134,11 +134,11 @@ void ProgressEngine::note_holding(bool holds) noexcept {
   engines_holding_messages.fetch_add(holds ? 1 : -1, std::memory_order_relaxed);
 }
 
-void ProgressEngine::count_anonymous_operations(int change) noexcept {
+void ProgressEngine::count_callbacks(int change) noexcept {
   if (this == &main_engine) return;  // every wait polls that
-  const int before = anonymous_operations_.fetch_add(change, std::memory_order_relaxed);
+  const int before = callbacks_.fetch_add(change, std::memory_order_relaxed);
   if (before == 0 || before + change == 0) {
-    engines_with_anonymous_operations.fetch_add(before == 0 ? 1 : -1, std::memory_order_relaxed);
+    engines_with_callbacks.fetch_add(before == 0 ? 1 : -1, std::memory_order_relaxed);
   }
 }
 
@@ -155,12 +155,12 @@ void add_engine(ProgressEngine& engine) noexcept {
 
 void forget_further_engines() noexcept {
   engine_count = 1;
-  engines_with_anonymous_operations = 0;
+  engines_with_callbacks = 0;
 }
 
 bool progress(bool is_spinning) {
   bool any = main_engine.poll(is_spinning);
-  if (engines_with_anonymous_operations.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+  if (engines_with_callbacks.load(std::memory_order_relaxed) != 0) [[unlikely]] {
     any |= poll_further_engines();
   }
   // Relaxed: the work takes the progress lock before it looks at anything.

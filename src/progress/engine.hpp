@@ -80,16 +80,14 @@ class ProgressEngine {
   /// before such messages have left.
   void note_holding(bool holds) noexcept;
 
-  /// Counts the operations that a thread may wait for without naming this engine. While there are
-  /// any, every wait polls it.
-  void count_anonymous_operations(int change) noexcept;
+  /// Counts the operations that end in a callback. A thread may wait for one without naming this
+  /// engine, so while there are any, every wait polls it.
+  void count_callbacks(int change) noexcept;
 
   // These need no lock. Relaxed: they are hints, which only choose the locks to take.
 
   bool holds_messages() const noexcept { return holds_messages_.load(std::memory_order_relaxed); }
-  bool has_anonymous_operations() const noexcept {
-    return anonymous_operations_.load(std::memory_order_relaxed) != 0;
-  }
+  bool has_callbacks() const noexcept { return callbacks_.load(std::memory_order_relaxed) != 0; }
 
  private:
   template <class Visit>
@@ -103,7 +101,7 @@ class ProgressEngine {
   unsigned polls_of_favourite_ = 0;
   bool has_called_thread_ = false;
   std::atomic<bool> holds_messages_{false};
-  std::atomic<int> anonymous_operations_{0};
+  std::atomic<int> callbacks_{0};
 };
 
 /// That of the main endpoint. Its lock also guards all that message handlers touch, which includes
@@ -139,7 +137,7 @@ template <class Step>
   }
 }
 
-/// Polls for the program: the main engine, the others that have anonymous operations, and then
+/// Polls for the program: the main engine, the others that have callbacks to come, and then
 /// `program_work`. Says whether anything happened.
 bool progress(bool is_spinning = false);
 

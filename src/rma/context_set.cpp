@@ -6,7 +6,8 @@
 
 namespace isomer::rma {
 
-/// Only threads that were dealt its endpoint use it first.
+/// A context takes the endpoint of the first thread that uses it. `find_for_this_thread` gives it
+/// only to threads that have the same one.
 ContextSet::ThreadsContext::ThreadsContext() noexcept
     : Context(transport::endpoint_of_this_thread) {}
 
@@ -28,6 +29,13 @@ Context& ContextSet::find_for_this_thread() {
       contexts = made.release();
   }
   return (*contexts)[endpoint - 1];
+}
+
+Context& ContextSet::find_after_accumulates(ProcessId process) {
+  Context& own = find_for_this_thread();
+  Context* const other = ordered_.load(std::memory_order_acquire);  // as in `ordered`
+  if (other != nullptr && other != &own && other->has_outstanding()) other->complete(only(process));
+  return own;
 }
 
 Context& ContextSet::choose_ordered() {

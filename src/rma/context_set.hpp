@@ -34,6 +34,11 @@ class ContextSet {
     return chosen != nullptr ? *chosen : choose_ordered();
   }
 
+  /// The same as `of_this_thread`, but what it is given also follows the accumulates at `process`.
+  [[gnu::always_inline]] Context& after_accumulates(ProcessId process) {
+    return calls_are_concurrent() && may_spread_ ? find_after_accumulates(process) : main_;
+  }
+
   [[gnu::always_inline]] bool has_outstanding(Depth depth = Depth::everything) const noexcept {
     return main_.has_outstanding(depth) ||
            (further() != nullptr && any_further_has_outstanding(depth));
@@ -56,6 +61,7 @@ class ContextSet {
   /// Acquire: threads may race to make them.
   Further* further() const noexcept { return further_.load(std::memory_order_acquire); }
   Context& find_for_this_thread();
+  Context& find_after_accumulates(ProcessId process);
   Context& choose_ordered();
   bool any_further_has_outstanding(Depth depth) const noexcept;
   void complete_further(const ProcessFilter& selects, Depth depth);

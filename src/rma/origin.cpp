@@ -36,7 +36,7 @@ CounterValue Origin::try_ask(const transport::ActiveMessage& request,
   sequence.last_asked = ++sequence.sent;
   sequence.expected.push_back({sequence.sent, destination});
   sequence.expected_bytes += weight_of(destination);
-  if (destination.done != nullptr) endpoint_.engine().count_anonymous_operations(1);
+  if (destination.done != nullptr) endpoint_.engine().count_callbacks(1);
   return {&sequence.confirmed, sequence.sent};
 }
 
@@ -67,7 +67,7 @@ void Origin::take_reply(ProcessId process, ConstBytes message) {
   sequence.expected_bytes -= weight_of(destination);
   sequence.confirmed.set(number);
   if (destination.done == nullptr) return;
-  endpoint_.engine().count_anonymous_operations(-1);
+  endpoint_.engine().count_callbacks(-1);
   destination.done->on_complete();
 }
 

@@ -34,6 +34,10 @@ bool any_thread_may_call = false;
 /// The runtime's and its libraries', which leave the program's static data alone.
 long own_threads = 0;
 
+/// False once another of the program's threads has been about while ours were counted. It may have
+/// started one more, which we took for our own.
+bool own_threads_are_sure = true;
+
 long thread_count() noexcept {
   struct stat tasks {};
   // The folder has a link from its parent, one from itself, and one from each thread's.
@@ -56,6 +60,7 @@ long calling_threads() noexcept {
 
 void start() {
   const long threads_before = thread_count();
+  own_threads_are_sure &= threads_before <= own_threads + 1;
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
   agree_on_model();
@@ -78,6 +83,7 @@ void start() {
 void stop() {
   statistics::stop();
   const long threads_before = thread_count();
+  own_threads_are_sure &= threads_before <= own_threads + 1;
   transport::stop();
   stop_pulls();
   forget_origins();
@@ -115,7 +121,7 @@ void detach() {
 void open_symmetric_memory() {
   const bool is_reached_directly =
       job::local_ranks().size() > 1 || (network() != nullptr && network()->uses_rdma());
-  if (is_reached_directly && thread_count() == own_threads + 1) {
+  if (is_reached_directly && own_threads_are_sure && thread_count() == own_threads + 1) {
     const ProgressGuard guard;  // the progress thread might be receiving into a global
     static_data::share();
   }

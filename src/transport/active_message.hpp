@@ -1,5 +1,6 @@
 // Active messages: a header and a payload that run a handler in another process, on this node or
-// not. Those from one endpoint to another are handled in the order in which they were posted.
+// not. Those from one endpoint to another are handled in the order in which they were posted, once
+// their handlers are set.
 #pragma once
 
 #include <cstdint>

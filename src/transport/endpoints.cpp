@@ -31,8 +31,9 @@ struct Endpoints {
 
 Endpoints* endpoints = nullptr;  // never destroyed by `exit`, during which peers are still served
 
-/// Under the mutex. It fails to add one if `ulimit -l` has no room for another worker.
-void try_add_endpoint() {
+/// Under the mutex. Where the system's limits leave no room for another, threads share those that
+/// exist, and only speed is lost.
+void try_add_endpoint() try {
   Network* const network = endpoints->network.get();
   if (engines().size() == most_engines || (network != nullptr && !network->try_reserve_transport()))
     return;
@@ -40,6 +41,8 @@ void try_add_endpoint() {
       endpoints->further.emplace_back(static_cast<std::uint8_t>(engines().size()));
   if (network != nullptr) network->connect(added.endpoint);
   add_engine(added.engine);
+} catch (const Error&) {
+  if (endpoints->further.size() == engines().size()) endpoints->further.pop_back();
 }
 
 }  // namespace

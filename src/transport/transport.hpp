@@ -36,7 +36,12 @@ class Dispatcher {
 };
 
 /// Its `poll` gives each message that arrives to its endpoint's `Dispatcher`, in the order of each
-/// sender. It queues nothing: that is the job of the endpoint's `Backlog`.
+/// sender. It queues nothing: that is the job of the endpoint's `Backlog`. Besides, it must:
+///
+/// - carry payloads up to the limits in active_message.hpp;
+/// - count `payload_released`, if that is given, once the payload is no longer read;
+/// - tell its engine, by `note_holding`, while it holds messages back for coalescing;
+/// - reach any endpoint that it has heard from, though only main ones publish an address.
 class Transport : public ProgressSource {
  public:
   /// False if there is no room now.

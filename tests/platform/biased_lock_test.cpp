@@ -73,6 +73,21 @@ TEST(BiasedLock, TurnsTheProgressThreadAwayOnlyWhileTheProgramIsInside) {
   }
 }
 
+TEST(BiasedLock, IsNotSharedWhileItsOwnerIsInside) {
+  BiasedLock lock;
+  lock.bias();
+  std::atomic<bool> has_entered = false;
+  std::jthread second;
+  const BiasedLock::Guard inside(lock);
+  second = std::jthread([&] {
+    lock.share();
+    const BiasedLock::Guard guard(lock);
+    has_entered = true;
+  });
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  EXPECT_FALSE(has_entered);
+}
+
 TEST(BiasedLock, AdmitsOneProgressThreadAtATime) {
   BiasedLock lock;
   lock.bias();

@@ -41,6 +41,10 @@ TEST(Nodes, ThreadsGetTheirOwnEndpointsOnOneNodeToo) {
   EXPECT_EQ(result.out, "4 endpoints, 0 wrong\n4 endpoints, 0 wrong\n") << result;
 }
 
+TEST(Nodes, AnEndpointThatCannotBeMadeIsDoneWithout) {
+  EXPECT_EQ(output_on_nodes("no_room_for_endpoints", {}), "endpoint 0\nendpoint 1\nword 1\n");
+}
+
 TEST(Nodes, ARankIsNotTakenForDeadBecauseTheConnectionToItWasFull) {
   EXPECT_EQ(
       output_on_nodes("one_way_stream", {"ISOMER_NETWORK=messages", "ISOMER_NETWORK_TIMEOUT=2"}),

@@ -143,11 +143,12 @@ class Window {
   /// Fails unless all of the target, which is not empty, is inside its member's window.
   Location locate(const TargetBuffer& target);
 
-  /// The program's notification, which follows this thread's puts and gets. `immediate` is put at
+  /// The program's notification, which follows this thread's operations. `immediate` is put at
   /// `place` first. That is in the member's region, which also numbers its queue of notifications.
   [[gnu::always_inline]] void notify(int member, int tag, symmetric::Place place,
                                      ConstBytes immediate) {
-    notify::send(contexts_.of_this_thread(), process_of(member),
+    const ProcessId process = process_of(member);
+    notify::send(contexts_.after_accumulates(process), process,
                  notification(Notice::from_program, tag, place), place, immediate);
   }
   void notify(int member, int tag);

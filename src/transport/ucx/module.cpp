@@ -18,15 +18,16 @@ class UcxNetwork final : public Network {
  public:
   void connect(Endpoint& endpoint) override {
     const SignalsBlocked left_to_the_program;  // UCX may start a thread for a worker
-    UcxTransport& transport =
-        *(transports_.at(endpoint.index()) = std::make_unique<UcxTransport>(ucx_, endpoint));
+    auto transport = std::make_unique<UcxTransport>(ucx_, endpoint);
     if (endpoint.index() == 0) {
-      ucx_.publish(transport.worker().address());
+      ucx_.publish(transport->worker().address());
       registrations_.emplace(ucx_);
       thread_.emplace(ucx_.devices_signal());
     }
-    endpoint.attach(transport);
-    thread_->watch(transport);
+    const int arrivals = transport->worker().event_descriptor();  // the last step that can fail
+    UcxTransport& kept = *(transports_.at(endpoint.index()) = std::move(transport));
+    endpoint.attach(kept);
+    thread_->watch(kept, arrivals);
   }
 
   bool try_reserve_transport() override { return ucx_.try_pin_worker(); }

@@ -69,11 +69,9 @@ NetworkThread::~NetworkThread() {
   thread_.join();
 }
 
-void NetworkThread::watch(UcxTransport& transport) {
-  int arrivals = -1;
+void NetworkThread::watch(UcxTransport& transport, int arrivals) {
   {
     const BiasedLock::Guard guard(transport.engine().lock);
-    arrivals = transport.worker().event_descriptor();
     transport.timer().ensure_set(TakeoverTimer::Clock::now());
   }
   const std::lock_guard guard(mutex_);
@@ -87,22 +85,26 @@ void NetworkThread::run() {
   constexpr int unwatched = -1;
   std::vector<Watched> watched;
   std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // then each transport's timer and arrivals
-  for (auto sleep = longest_sleep_;;) {
-    const timespec bound{0, std::chrono::nanoseconds(sleep).count()};
-    const int ready = ppoll(events.data(), events.size(), &bound, nullptr);
-    if (ready < 0) continue;
-    if (ready == 0) sleep = std::min(2 * sleep, longest_sleep_);
+  // The bound is a deadline, or one busy endpoint would keep us from ever looking at the others.
+  auto sleep = longest_sleep_;
+  for (auto deadline = TakeoverTimer::Clock::now() + sleep;;) {
+    const std::chrono::nanoseconds left = deadline - TakeoverTimer::Clock::now();
+    const timespec bound{0, std::max(left, 0ns).count()};
+    if (ppoll(events.data(), events.size(), &bound, nullptr) < 0) continue;
+    const auto now = TakeoverTimer::Clock::now();
+    const bool is_overdue = now >= deadline;
+    if (is_overdue) sleep = std::min(2 * sleep, longest_sleep_);
     for (std::size_t index = 0; index < watched.size(); ++index) {
       pollfd& arrivals = events[2 * index + 2];
-      const bool is_due = ready == 0 ? arrivals.fd != unwatched
-                                     : (events[2 * index + 1].revents | arrivals.revents) != 0;
-      if (!is_due) continue;
+      const bool has_signalled = (events[2 * index + 1].revents | arrivals.revents) != 0;
+      if (!has_signalled && !(is_overdue && arrivals.fd != unwatched)) continue;
       UcxTransport& transport = *watched[index].transport;
       const std::uint64_t batches_before = transport.batches_received();
       arrivals.fd = look_at(transport) ? watched[index].arrivals : unwatched;
-      if (ready == 0 && transport.batches_received() != batches_before)
+      if (!has_signalled && transport.batches_received() != batches_before)
         sleep = shortest_sleep_when_armed;
     }
+    if (is_overdue) deadline = now + sleep;
     if (events[0].revents == 0) continue;
     const std::lock_guard guard(mutex_);
     if (eventfd_t count = 0; eventfd_read(news_.get(), &count) == 0 && is_stopping_) return;

@@ -23,8 +23,8 @@ class NetworkThread {
   NetworkThread(const NetworkThread&) = delete;
   NetworkThread& operator=(const NetworkThread&) = delete;
 
-  /// The transport outlives the network thread.
-  void watch(UcxTransport& transport);
+  /// The transport outlives the network thread. `arrivals` is its worker's event descriptor.
+  void watch(UcxTransport& transport, int arrivals);
 
  private:
   struct Watched {

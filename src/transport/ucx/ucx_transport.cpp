@@ -240,7 +240,9 @@ void UcxTransport::read_record(Connection& from, RecordHeader record, ConstBytes
     case Kind::message:
       return dispatcher_.deliver(from.peer, static_cast<HandlerId>(record.handler), message);
     case Kind::greeting: return connect(from, message);
-    case Kind::ping: try_append(from, {0, Kind::pong, 0}); break;  // or what fills it will answer
+    case Kind::ping:
+      try_append(from, {0, Kind::pong, 0});
+      break;  // if it is full, its data shows life
     case Kind::pong: return;
   }
 }

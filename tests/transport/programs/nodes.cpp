@@ -1,6 +1,7 @@
 // Scenarios for two ranks, most of them on two nodes. The argument names one, and each prints what
 // it found.
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -148,6 +149,25 @@ void exchange_a_word(rma::Context& context) {
   rma::quiet(context);
 }
 
+/// An endpoint needs descriptors, and there are none to be had.
+void no_room_for_endpoints(rma::Context& context) {
+  exchange_a_word(context);
+  meet();
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit none{3, limit.rlim_max};
+  for (const rlimit& now : {none, limit}) {
+    if (job::rank() != 0) return;
+    setrlimit(RLIMIT_NOFILE, &now);
+    const int endpoint = transport::deal_endpoint().index();
+    setrlimit(RLIMIT_NOFILE, &limit);
+    fmt::print("endpoint {}\n", endpoint);
+  }
+  rma::Context own(transport::deal_endpoint);
+  fmt::print("word {}\n", rma::get_value(own, words.data(), 1));
+  own.reset();
+}
+
 /// Rank 0 locks its network thread out until the puts have arrived, so no deadline can send them.
 void without_the_network_thread(rma::Context& context) {
   exchange_a_word(context);
@@ -293,6 +313,7 @@ int main(int argc, char** argv) {
       {"wrong_password", in_job<wrong_password>},
       {"outside", in_job<outside>},
       {"threads", in_job<threads>},
+      {"no_room_for_endpoints", in_job<no_room_for_endpoints>},
       {"one_way_stream", in_job<one_way_stream>},
       {"without_the_network_thread", in_job<without_the_network_thread>},
       {"part_of_a_stream", in_job<part_of_a_stream>},
