@@ -19,10 +19,10 @@ subdir('symmetric_heap')
 subdir('transport')
 subdir('rma')
 subdir('checks')
-subdir('collectives')
 subdir('notify')
 subdir('polling')
 subdir('mpi_device')
+subdir('collectives')
 sources_below_faces = core_sources + mpi_sources  # nor does the network's fuzzer
 subdir('shmem')
 subdir('mpi')
@@ -82,8 +82,9 @@ network_module = shared_module(
   override_options: in_units,
   gnu_symbol_visibility: 'inlineshidden',
   install: true,
-  # The core is loaded already. With $ORIGIN, Memcheck would report the loader's own strncmp.
-  install_rpath: ':'.join(outside_library_folders),
+  # Only a run path of its own keeps the program's out. The core is loaded already, and with $ORIGIN
+  # Memcheck would report the loader's own strncmp.
+  install_rpath: ucx_dep.get_variable(pkgconfig: 'libdir'),
 )
 
 mpi_exports = meson.current_source_dir() / 'libmpi_abi.map'

@@ -109,6 +109,9 @@ foreach name, suite : rank_suites
       {'ranks': 7, 'nodes': 5, 'env': {}, 'dealt': ':cyclic'},
     ]
   endif
+  foreach algorithms : suite.get('forced', [])
+    launches += {'ranks': 7, 'nodes': 5, 'env': {'ISOMER_COLLECTIVES': algorithms}}
+  endforeach
   foreach policy : suite.get('every_policy', false) ? polling_policies : []
     foreach nodes : [1, 2]
       env = {'ISOMER_POLLING': policy}

@@ -3,7 +3,6 @@
 // it otherwise would. The referee compares accounts as they come, and ends the job at a difference.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "checks/comparison.hpp"
@@ -16,7 +15,8 @@ enum class Face : std::uint8_t { shmem, mpi };
 /// One collective of one group. Equal on all members.
 struct Occasion {
   Face face;
-  std::array<std::uint64_t, 3> group;
+  std::uint64_t context;  // these two name the group
+  int tag;
   std::uint64_t number;
 
   auto operator<=>(const Occasion&) const = default;

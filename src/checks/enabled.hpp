@@ -6,7 +6,7 @@ namespace isomer::checks {
 /// The setting, where a fast path can read it. Set by `start`.
 extern bool enabled;
 
-/// By each face, after `rma::attach`.
+/// After `rma::attach`.
 void start();
 
 }  // namespace isomer::checks

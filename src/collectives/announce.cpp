@@ -6,27 +6,26 @@
 #include <utility>
 
 #include "checks/collectives.hpp"
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "diagnostics/call_site.hpp"
 
 namespace isomer::collectives {
 namespace {
 
 checks::Occasion submit_account(Group& group, checks::Arguments arguments, std::string_view kind,
-                                std::span<const int> others) {
-  const GroupName& name = group.name();
-  const bool is_shmem =
-      name.kind == GroupName::Kind::team || name.kind == GroupName::Kind::active_set;
-  const checks::Occasion occasion{is_shmem ? checks::Face::shmem : checks::Face::mpi,
-                                  {static_cast<std::uint64_t>(name.kind), name.first, name.second},
-                                  group.count_announcement()};
+                                const RankList& others) {
+  const Envelope& name = group.name();
+  const bool is_shmem = traffic_of(name.context) >= Traffic::team;
+  const checks::Occasion occasion{is_shmem ? checks::Face::shmem : checks::Face::mpi, name.context,
+                                  name.tag, group.count_announcement()};
 
   std::string call = current_call().name;
   if (call.empty()) call = "exit";  // which finalizes OpenSHMEM
   if (kind.empty()) kind = plain_form_of(call);
   const int referee = others.empty() ? group.rank_of(0) : std::min(group.rank_of(0), others[0]);
-  checks::submit(occasion, referee, group.size() + static_cast<int>(others.size()),
-                 {name.label(), call, std::string(kind), std::move(arguments)});
+  checks::submit(
+      occasion, referee, group.size() + others.size(),
+      {facts_of_context(name.context).name, call, std::string(kind), std::move(arguments)});
   return occasion;
 }
 
@@ -46,7 +45,7 @@ void meet_for_the_last_time(Group& world) {
 }  // namespace
 
 void announce(Group& group, checks::Arguments arguments, std::string_view kind,
-              std::span<const int> others) {
+              const RankList& others) {
   submit_account(group, std::move(arguments), kind, others);
 }
 

@@ -1,7 +1,6 @@
 // How a face puts a public collective call before the checks. Only if `checks::enabled`.
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "checks/comparison.hpp"
@@ -13,7 +12,7 @@ namespace isomer::collectives {
 /// Once the arguments are known to be valid, and before any message. With no `kind`, all members
 /// must make the very same call. `others` are the ranks in an intercommunicator's remote group.
 void announce(Group& group, checks::Arguments arguments = {}, std::string_view kind = {},
-              std::span<const int> others = {});
+              const RankList& others = {});
 
 /// A face's last barrier, which pairs with no other collective and loses no finding. `flush` waits
 /// for the face's own operations first. Also with checks disabled.

@@ -1,35 +1,75 @@
 #include "collectives/group.hpp"
 
-#include <algorithm>
-#include <atomic>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <utility>
 
-#include "collectives/plan.hpp"
-#include "diagnostics/awaited.hpp"
+#include "collectives/arena_cells.hpp"
+#include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
-#include "matching/context_facts.hpp"
+#include "progress/wait.hpp"
+#include "transport/shm/control_block.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::collectives {
+namespace {
 
-std::string GroupName::label() const {
-  switch (kind) {
-    case Kind::team: return "a team";
-    case Kind::active_set: return "an active set";
-    case Kind::window: return "a window";
-    case Kind::communicator: break;
+/// Groups that are the same range share one, so a copy of a communicator takes constant memory.
+struct SharedHierarchies {
+  std::mutex mutex;
+  std::map<std::tuple<int, int, int>, std::weak_ptr<const Hierarchy>>
+      by_range;  // first, last and size
+  std::size_t size_to_tidy_at = 0;
+};
+Immortal<SharedHierarchies> shared;
+
+std::shared_ptr<const Hierarchy> hierarchy_of(const RankList& members) {
+  const auto make = [&] {
+    return std::make_shared<const Hierarchy>(
+        members, [](ProcessId process) { return job::node_of(processes::name_of(process).rank); });
+  };
+  if (!members.is_range()) return make();
+  const std::lock_guard guard(shared->mutex);
+  if (shared->by_range.size() >= shared->size_to_tidy_at) {
+    std::erase_if(shared->by_range, [](const auto& entry) { return entry.second.expired(); });
+    shared->size_to_tidy_at = 2 * shared->by_range.size() + 1;
   }
-  return facts_of_context(first, 0).name;
+  auto& known = shared->by_range[{members.front(), members[members.size() - 1], members.size()}];
+  std::shared_ptr<const Hierarchy> hierarchy = known.lock();
+  if (!hierarchy) known = hierarchy = make();
+  return hierarchy;
 }
 
-Group::Group(GroupName name, std::vector<int> ranks)
-    : name_(name),
-      ranks_(std::move(ranks)),
-      own_index_(static_cast<int>(std::ranges::find(ranks_, job::rank()) - ranks_.begin())) {}
+CacheDomain published_domain(ProcessId process) {
+  const transport::ControlBlock& theirs = transport::control_block_of(process);
+  // It may still be starting. Acquire: it has written its domain before.
+  wait_without_polling([&] { return theirs.is_open.load(std::memory_order_acquire); });
+  return theirs.domain;
+}
+
+}  // namespace
+
+struct Group::Site {
+  Site(const RankList& members, int own, const Envelope& name)
+      : topology(members, own, hierarchy_of(members), published_domain, is_oversubscribed()),
+        cells(topology, name) {}
+
+  Topology topology;
+  ArenaCells cells;
+};
+
+Group::Group(Envelope name, RankList members)
+    : members_(std::move(members)), own_index_(members_.find(processes::self())), name_(name) {}
 
 Group::~Group() = default;
 
-Plan& Group::make_plan() {
-  plan_ = std::make_unique<Plan>(Members{name_, ranks_, own_index_});
-  return *plan_;
+const Topology& Group::survey() {
+  site_ = std::make_unique<Site>(members_, own_index_, name_);
+  topology_ = &site_->topology;
+  if (topology_->local().size() > 1) cells_ = &site_->cells;
+  if (!topology_->spans_nodes() && !statistics::is_on()) cells_of_all_ = cells_;
+  return *topology_;
 }
 
 }  // namespace isomer::collectives

@@ -3,62 +3,74 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "job/processes.hpp"
+#include "collectives/collectives.hpp"
+#include "collectives/transfers.hpp"
+#include "matching/context_facts.hpp"
+#include "mpi_device/unexpected.hpp"
 
 namespace isomer::collectives {
 
-class Plan;
-
-/// Equal on all members, and unlike the name of any other live group that has one of them.
-struct GroupName {
-  enum class Kind : std::uint8_t { team, active_set, communicator, window };
-
-  Kind kind;
-  std::uint64_t first;  // these two are the face's to choose
-  std::uint64_t second;
-
-  auto operator<=>(const GroupName&) const = default;
-
-  /// For reports. A communicator's `first` is its context.
-  std::string label() const;
-};
-
 /// Making and dropping a group are local and wait for nobody; what its members share is set up by
 /// its first collective. All members call a group's collectives in the same order, with one thread
-/// at a time; other groups may be in use meanwhile. Groups are dropped before `rma::detach`.
+/// at a time; other groups may be in use meanwhile. Groups are dropped before `detach`.
 class Group {
  public:
-  /// `ranks` are the members' ranks in the job, in the group's order, this rank's among them.
-  Group(GroupName name, std::vector<int> ranks);
+  /// `name` is the envelope of its blocking collectives. It is equal on all members, and unlike
+  /// that of any other live group that has one of them. This process is among `members`.
+  Group(Envelope name, RankList members);
   ~Group();
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
 
-  int size() const noexcept { return static_cast<int>(ranks_.size()); }
-  int own_index() const noexcept { return own_index_; }
-  int rank_of(int index) const noexcept { return ranks_[static_cast<std::size_t>(index)]; }
-  const std::vector<int>& ranks() const noexcept { return ranks_; }
-  const GroupName& name() const noexcept { return name_; }
+  /// The name of a group whose members have agreed on a `processes::unique_number`.
+  static Envelope name_for(Traffic kind, std::uint64_t number,
+                           int tag = device::blocking_tag) noexcept {
+    return {number * kinds_of_traffic + static_cast<matching::ContextId>(kind), tag};
+  }
 
-  /// Only before the first collective.
-  void rename(const GroupName& name) noexcept { name_ = name; }
+  int size() const noexcept { return members_.size(); }
+  int own_index() const noexcept { return own_index_; }
+  ProcessId rank_of(int index) const noexcept { return members_[index]; }
+  const RankList& ranks() const noexcept { return members_; }
+  const Envelope& name() const noexcept { return name_; }
+
+  /// Only before its first collective.
+  void rename(Envelope name) noexcept { name_ = name; }
+
+  /// For a communicator's next collective that does not block.
+  Envelope take_envelope() noexcept {
+    return {name_.context, 1 + static_cast<int>(envelopes_taken_++ % INT32_MAX)};
+  }
 
   /// Numbers, from 1, the collectives that are put before the checks.
   std::uint64_t count_announcement() noexcept { return ++announcements_; }
 
-  /// For the collectives themselves. The first call is collective.
-  Plan& plan() { return plan_ != nullptr ? *plan_ : make_plan(); }
+  const Topology& topology() { return site_ != nullptr ? *topology_ : survey(); }
+
+  /// Null if no other member is on this node.
+  NodeCells* cells() {
+    topology();
+    return cells_;
+  }
+
+  /// The same, but only if all members are on this node, and nothing is counted. It is also null
+  /// before the first collective.
+  NodeCells* cells_of_all() const noexcept { return cells_of_all_; }
 
  private:
-  Plan& make_plan();
+  struct Site;
 
-  GroupName name_;
-  std::vector<int> ranks_;
+  const Topology& survey();
+
+  RankList members_;
   int own_index_;
-  std::unique_ptr<Plan> plan_;
+  std::uint32_t envelopes_taken_ = 0;
+  Envelope name_;
+  NodeCells* cells_of_all_ = nullptr;
+  NodeCells* cells_ = nullptr;
+  const Topology* topology_ = nullptr;
+  std::unique_ptr<Site> site_;  // owns those three
   std::uint64_t announcements_ = 0;
 };
 

@@ -18,7 +18,7 @@ enum class Path : std::uint8_t {
   segment,
   staged,
   kernel,
-  board,
+  node_cells,
   network,
 };
 

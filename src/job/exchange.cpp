@@ -3,6 +3,7 @@
 #include <string>
 
 #include "job/job.hpp"
+#include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
 #include "util/error.hpp"
@@ -10,16 +11,14 @@
 namespace isomer::job {
 namespace {
 
-/// PMIx fetches each value by a round trip to the launcher, which for all pairs of 256 ranks takes
-/// seconds. So oshrun hands over every value at once.
-struct Exchange {
-  std::vector<std::vector<std::byte>> values;  // by rank
-  std::string pmix_key;                        // where they are instead, under other launchers
+struct Offer {
+  std::string name;  // by which the launcher knows it
+  Value own;
 };
 
 struct Exchanges {
   std::mutex mutex;
-  std::map<std::string, Exchange, std::less<>> by_key;
+  std::map<std::string, Offer, std::less<>> by_key;
   unsigned count = 0;
 };
 
@@ -29,8 +28,23 @@ Exchanges& exchanges() {
   return *all;
 }
 
-std::vector<std::vector<std::byte>> split_gathered(ConstBytes rest) {
-  std::vector<std::vector<std::byte>> values;
+/// `among` is empty for the whole job.
+void offer(std::string_view key, ConstBytes value, std::span<const int> among) {
+  Exchanges& all = exchanges();
+  // PMIx caches what it has fetched, and a slow rank may have yet to fetch. So no name is used
+  // twice.
+  const std::string name = fmt::format("isomer.{}.{}", key, all.count++);
+  if (size() > 1 && launcher() == Launcher::oshrun) {
+    pmix::ask_oshrun(oshrun_keys::offer, value, name);
+  } else if (size() > 1 && among.size() != 1) {
+    pmix::put_and_fence(name, value, among);
+  }
+  const std::lock_guard lock(all.mutex);
+  all.by_key[std::string(key)] = {name, {value.begin(), value.end()}};
+}
+
+std::vector<Value> split_values(ConstBytes rest) {
+  std::vector<Value> values;
   while (!rest.empty()) {
     const auto length = load_unaligned<std::uint32_t>(rest.data());
     const ConstBytes value = rest.subspan(sizeof length, length);
@@ -40,33 +54,42 @@ std::vector<std::vector<std::byte>> split_gathered(ConstBytes rest) {
   return values;
 }
 
-}  // namespace
-
-void exchange(std::string_view key, ConstBytes value) {
-  Exchanges& all = exchanges();
-  Exchange result;
-  if (size() == 1) {
-    result.values.emplace_back(value.begin(), value.end());
-  } else if (launcher() == Launcher::oshrun) {
-    result.values = split_gathered(pmix::ask_oshrun(oshrun_keys::gather, value));
-  } else {
-    // PMIx caches what it has fetched, so no key of its own is used twice.
-    result.pmix_key = fmt::format("isomer.{}.{}", key, all.count++);
-    pmix::put_and_fence(result.pmix_key, value);
-  }
-  const std::lock_guard lock(all.mutex);
-  all.by_key[std::string(key)] = std::move(result);
-}
-
-std::vector<std::byte> lookup(std::string_view key, int rank) {
+/// PMIx fetches each value by a round trip to the launcher, which for all pairs of 256 ranks takes
+/// seconds. So oshrun hands over any number at once.
+std::vector<Value> look_up_all(std::string_view key, std::span<const int> ranks) {
   Exchanges& all = exchanges();
   const std::lock_guard lock(all.mutex);
   const auto found = all.by_key.find(key);
-  if (found == all.by_key.end() || rank < 0 || rank >= size()) {
-    fail("rank {} has offered nothing under '{}'", rank, key);
+  for (const int asked : ranks) {
+    if (found != all.by_key.end() && asked >= 0 && asked < size()) continue;
+    fail("rank {} has offered nothing under '{}'", asked, key);
   }
-  const auto& [values, pmix_key] = found->second;
-  return pmix_key.empty() ? values.at(rank) : pmix::get(pmix_key, rank);
+  const auto& [name, own] = found->second;
+  if (ranks.size() == 1 && ranks[0] == rank()) return {own};
+  if (launcher() == Launcher::oshrun) {
+    return split_values(pmix::ask_oshrun(oshrun_keys::look_up, std::as_bytes(ranks), name));
+  }
+  std::vector<Value> values;
+  for (const int asked : ranks) values.push_back(asked == rank() ? own : pmix::get(name, asked));
+  return values;
+}
+
+}  // namespace
+
+void exchange(std::string_view key, ConstBytes value) { offer(key, value, {}); }
+
+Value lookup(std::string_view key, int rank) { return look_up_all(key, {&rank, 1}).at(0); }
+
+std::vector<Value> exchange_on_node(std::string_view key, ConstBytes value) {
+  offer(key, value, local_ranks());
+  return look_up_all(key, local_ranks());
+}
+
+Value decide_for_nodes(std::string_view key, ConstBytes value,
+                       const std::function<Value(std::span<const Value>)>& decide) {
+  job::exchange(key, rank() == local_ranks().front() ? value : ConstBytes{});
+  job::exchange(key, rank() == 0 ? decide(look_up_all(key, node_leaders())) : Value{});
+  return lookup(key, 0);
 }
 
 }  // namespace isomer::job

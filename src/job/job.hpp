@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -42,12 +43,23 @@ bool ranks_outnumber_cores() noexcept;
 /// Whether the nodes are parts of one machine, which then talk through TCP on loopback alone.
 bool nodes_are_simulated() noexcept;
 
-/// Collective: offers `value` to every rank under `key`, and returns when all have done so.
-/// A key may be used again; `lookup` then gives the newest values.
+using Value = std::vector<std::byte>;
+
+/// Collective: offers `value` to every rank under `key`, and returns when all have done so. Nothing
+/// is fetched until it is looked up. A key may be used again; `lookup` then gives the newest
+/// values.
 void exchange(std::string_view key, ConstBytes value);
 
 /// What `rank` gave to the exchange under `key`. Any thread may call it.
-std::vector<std::byte> lookup(std::string_view key, int rank);
+Value lookup(std::string_view key, int rank);
+
+/// Collective. Gives what each of `local_ranks()` has offered, and no other node learns of it.
+std::vector<Value> exchange_on_node(std::string_view key, ConstBytes value);
+
+/// Collective. Rank 0 alone reads the `value` of each node's first rank, and all get what it makes
+/// of them.
+Value decide_for_nodes(std::string_view key, ConstBytes value,
+                       const std::function<Value(std::span<const Value>)>& decide);
 
 enum class Launcher { none, oshrun, other };
 

@@ -3,9 +3,11 @@ core_sources += files(
   'exchange.cpp',
   'foreign_leaks.cpp',
   'job.cpp',
+  'node_map.cpp',
   'nodes.cpp',
   'pmix_client.cpp',
   'processes.cpp',
   'rank_claim.cpp',
+  'rank_list.cpp',
   'shared_records.cpp',
 )

@@ -5,14 +5,16 @@
 #include <cstdint>
 
 #include "job/job.hpp"
+#include "job/node_map.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "util/error.hpp"
 
 namespace isomer::job {
 namespace {
 
 struct Nodes {
-  std::vector<int> of_rank;
+  NodeMap map;
   std::vector<int> local_ranks;
   int count = 1;
   bool ranks_outnumber_cores = false;
@@ -20,64 +22,75 @@ struct Nodes {
 };
 
 /// Never destroyed, since a program may finalise the library from its last exit handler.
-const Nodes* known_nodes = nullptr;
+Nodes* known_nodes = nullptr;
 
 /// The nodes' sizes differ by at most one.
-Nodes nodes_under_oshrun() {
-  Nodes nodes;
-  nodes.count = static_cast<int>(pmix::job_number(oshrun_keys::simulated_nodes).value_or(1));
-  nodes.simulated = nodes.count > 1;
+void discover_under_oshrun(Nodes& nodes) {
+  const auto count = static_cast<int>(pmix::job_number(oshrun_keys::simulated_nodes).value_or(1));
+  nodes.simulated = count > 1;
   nodes.ranks_outnumber_cores =
       size() > static_cast<int>(pmix::job_number(oshrun_keys::processors).value_or(1));
   const bool is_cyclic = pmix::job_number(oshrun_keys::nodes_are_cyclic).value_or(0) != 0;
+  std::vector<int> node_of_each;
   for (std::int64_t peer = 0; peer < size(); ++peer) {
-    nodes.of_rank.push_back(
-        static_cast<int>(is_cyclic ? peer % nodes.count : peer * nodes.count / size()));
+    node_of_each.push_back(static_cast<int>(is_cyclic ? peer % count : peer * count / size()));
   }
-  return nodes;
+  nodes.map = NodeMap(node_of_each);
+  for (int peer = 0; peer < size(); ++peer) {
+    if (node_of_each[peer] == node_of_each[rank()]) nodes.local_ranks.push_back(peer);
+  }
 }
 
-/// Launchers differ in what they say of other nodes, so each rank speaks for itself.
-Nodes nodes_by_exchange() {
-  struct Place {
-    std::int64_t leader;
-    cpu_set_t processors;
-  };
-  Place own{pmix::local_leader(), {}};
-  const bool knows_processors = sched_getaffinity(0, sizeof own.processors, &own.processors) == 0;
-  exchange("place", bytes_of(own));
-
-  Nodes nodes;
-  nodes.count = 0;
-  int neighbours = 0;
-  for (int peer = 0; peer < size(); ++peer) {
-    const auto place = load_unaligned<Place>(lookup("place", peer).data());
-    nodes.of_rank.push_back(place.leader == peer ? nodes.count++ : nodes.of_rank.at(place.leader));
-    if (place.leader != own.leader) continue;
-    ++neighbours;
-    CPU_OR(&own.processors, &own.processors, &place.processors);
+/// For rank 0. The lowest rank that no node has listed so far is the first of the next node.
+NodeMap join_lists_of_nodes() {
+  constexpr int unlisted = -1;
+  std::vector<int> node_of_each(static_cast<std::size_t>(size()), unlisted);
+  for (int leader = 0, node = 0; leader < size(); ++leader) {
+    if (node_of_each[leader] != unlisted) continue;
+    const Value list = lookup("nodes", leader);
+    if (list.empty()) fail("the launcher's nodes disagree about where rank {} is", leader);
+    for (std::size_t at = 0; at < list.size(); at += sizeof(int)) {
+      node_of_each.at(load_unaligned<int>(&list[at])) = node;
+    }
+    ++node;
   }
-  nodes.ranks_outnumber_cores = knows_processors && neighbours > CPU_COUNT(&own.processors);
-  return nodes;
+  return NodeMap(node_of_each);
+}
+
+/// Launchers differ in what they say of other nodes, but each tells a node its own ranks. Rank 0
+/// puts that map together, once for all.
+void discover_under_other_launcher(Nodes& nodes) {
+  nodes.local_ranks = pmix::local_peers();
+  if (std::ssize(nodes.local_ranks) != size()) {
+    const bool is_leader = nodes.local_ranks.front() == rank();
+    exchange("nodes", is_leader ? std::as_bytes(std::span(nodes.local_ranks)) : ConstBytes{});
+    exchange("nodes", rank() == 0 ? join_lists_of_nodes().encode() : Value{});
+    nodes.map = NodeMap::decode(lookup("nodes", 0));
+  }
+  cpu_set_t all{};
+  const bool knows_processors = sched_getaffinity(0, sizeof all, &all) == 0;
+  for (const Value& value : exchange_on_node("processors", bytes_of(all))) {
+    const auto theirs = load_unaligned<cpu_set_t>(value.data());
+    CPU_OR(&all, &all, &theirs);
+  }
+  nodes.ranks_outnumber_cores = knows_processors && std::ssize(nodes.local_ranks) > CPU_COUNT(&all);
 }
 
 }  // namespace
 
 void discover_nodes() {
-  Nodes nodes;
+  Nodes& nodes = *(known_nodes = new Nodes);
   switch (launcher()) {
-    case Launcher::none: nodes.of_rank = {0}; break;
-    case Launcher::oshrun: nodes = nodes_under_oshrun(); break;
-    case Launcher::other: nodes = nodes_by_exchange(); break;
+    case Launcher::none: nodes.local_ranks = {0}; break;
+    case Launcher::oshrun: discover_under_oshrun(nodes); break;
+    case Launcher::other: discover_under_other_launcher(nodes); break;
   }
-  for (int peer = 0; peer < size(); ++peer) {
-    if (nodes.of_rank[peer] == nodes.of_rank[rank()]) nodes.local_ranks.push_back(peer);
-  }
-  known_nodes = new Nodes(std::move(nodes));
+  nodes.count = static_cast<int>(node_leaders().size());
 }
 
+std::vector<int> node_leaders() { return known_nodes->map.leaders(); }
 int node_count() noexcept { return known_nodes->count; }
-int node_of(int rank) noexcept { return known_nodes->of_rank[rank]; }
+int node_of(int rank) noexcept { return known_nodes->map.node_of(rank); }
 std::span<const int> local_ranks() noexcept { return known_nodes->local_ranks; }
 bool ranks_outnumber_cores() noexcept { return known_nodes->ranks_outnumber_cores; }
 bool nodes_are_simulated() noexcept { return known_nodes->simulated; }

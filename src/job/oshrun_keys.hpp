@@ -19,7 +19,10 @@ constexpr const char* rejoin = "isomer.rejoin";  // it no longer may
 /// Answered with a `bool`: whether any rank has asked for the job's end.
 constexpr const char* is_ending = "isomer.is_ending";
 
-/// Answered when every rank has sent it, with each rank's `uint32_t` length and bytes, in order.
-constexpr const char* gather = "isomer.gather";
+/// In these two, the key of a second directive names an exchange. The first offers a value, and is
+/// answered when every rank has sent it. The second lists ranks as `int`s, and is answered with
+/// each one's `uint32_t` length and value.
+constexpr const char* offer = "isomer.offer";
+constexpr const char* look_up = "isomer.look_up";
 
 }  // namespace isomer::job::oshrun_keys

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "job/foreign_leaks.hpp"
 #include "job/pmix_info.hpp"
@@ -117,28 +118,32 @@ int application() {
   return number ? static_cast<int>(number->data.uint32) : 0;
 }
 
-int local_leader() {
+std::vector<int> local_peers() {
   const Value peers = job_value(PMIX_LOCAL_PEERS, PMIX_STRING);
   if (!peers) fail("the launcher did not say which ranks share this node");
-  std::size_t lowest = own_process.rank;
+  std::set<int> ranks{static_cast<int>(own_process.rank)};
   for (std::string_view rest = peers->data.string; !rest.empty();) {
     const std::string_view item = rest.substr(0, rest.find(','));
-    lowest = std::min(lowest, parse_count(item).value_or(lowest));
+    ranks.insert(static_cast<int>(parse_count(item).value_or(own_process.rank)));
     rest.remove_prefix(std::min(item.size() + 1, rest.size()));
   }
-  return static_cast<int>(lowest);
+  return {ranks.begin(), ranks.end()};
 }
 
-void put_and_fence(const std::string& key, ConstBytes value) {
+void put_and_fence(const std::string& key, ConstBytes value, std::span<const int> among) {
   const LeaksExcused excused;
   pmix_value_t entry{};
   entry.type = PMIX_BYTE_OBJECT;
   entry.data.bo = byte_object(value);
-  check(PMIx_Put(PMIX_GLOBAL, key.c_str(), &entry), "offer a value to the other ranks");
+  check(PMIx_Put(among.empty() ? PMIX_GLOBAL : PMIX_LOCAL, key.c_str(), &entry),
+        "offer a value to the other ranks");
   check(PMIx_Commit(), "offer a value to the other ranks");
+  std::vector<pmix_proc_t> processes;
+  for (const int rank : among) processes.push_back(process_of(static_cast<pmix_rank_t>(rank)));
   InfoList options;
   options.add_flag(PMIX_COLLECT_DATA);
-  check(PMIx_Fence(nullptr, 0, options.data(), options.size()), "meet the other ranks");
+  check(PMIx_Fence(processes.data(), processes.size(), options.data(), options.size()),
+        "meet the other ranks");
 }
 
 std::vector<std::byte> get(const std::string& key, int rank) {
@@ -152,10 +157,12 @@ std::vector<std::byte> get(const std::string& key, int rank) {
   return {bytes.begin(), bytes.end()};
 }
 
-std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value) {
+std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value,
+                                  const std::string& name) {
   const LeaksExcused excused;
   InfoList request;
   request.add_bytes(directive, value);
+  if (!name.empty()) request.add_bytes(name.c_str(), {});
   pmix_info_t* results = nullptr;
   std::size_t count = 0;
   check(PMIx_Job_control(&own_process, 1, request.data(), request.size(), &results, &count),

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,15 +29,17 @@ std::optional<std::uint32_t> job_number(const char* key);
 int job_size();
 int application();
 
-/// The lowest rank on this machine.
-int local_leader();
+/// The ranks on this machine, ascending.
+std::vector<int> local_peers();
 
-/// Collective: afterwards every rank can `get` the value.
-void put_and_fence(const std::string& key, ConstBytes value);
+/// Collective over the ranks `among`, which are those of this machine, or else over the job.
+/// Afterwards each of them can `get` the value.
+void put_and_fence(const std::string& key, ConstBytes value, std::span<const int> among);
 std::vector<std::byte> get(const std::string& key, int rank);
 
 /// Sends one of `oshrun_keys`' directives, and gives the answer.
-std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value = {});
+std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value = {},
+                                  const std::string& name = {});
 
 void abort_job(int status) noexcept;
 

@@ -4,4 +4,5 @@ core_sources += files(
   'pattern.cpp',
   'pattern_layout.cpp',
   'reduction.cpp',
+  'views.cpp',
 )

@@ -14,7 +14,8 @@ struct Reduction {
   Kernel kernel = nullptr;
   std::size_t element_size = 0;
   bool commutative = true;
-  const void* state = nullptr;  // for a user's operation
+  const void* state = nullptr;   // for a user's operation
+  bool runs_users_code = false;  // so only the program's threads may call it, and under no lock
 
   void operator()(const void* left, const void* right, void* out, std::size_t count) const {
     kernel(left, right, out, count, state);

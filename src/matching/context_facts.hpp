@@ -1,4 +1,4 @@
-// What reports say of a context. Only the layer that has made it knows.
+// What a context id stands for.
 #pragma once
 
 #include <string>
@@ -8,13 +8,33 @@
 
 namespace isomer {
 
+/// The lowest bits of a context id. A communicator has a run of contexts, one for each of the first
+/// five: the program's tags span all of `int`, and some constructors take one, so no tag could tell
+/// them apart. The others carry the collectives of groups that are no communicators.
+enum class Traffic : std::uint8_t {
+  program,
+  collective,
+  create_group,
+  intercomm_create,
+  from_group,
+  window,
+  team,
+  active_set,
+};
+constexpr matching::ContextId kinds_of_traffic = 8;
+
+constexpr Traffic traffic_of(matching::ContextId context) noexcept {
+  return static_cast<Traffic>(context % kinds_of_traffic);
+}
+
+/// For reports.
 struct ContextFacts {
   std::string name = "a communicator";
-  bool is_internal = false;
   std::vector<int> senders{};  // the processes that a source stands for
 };
+ContextFacts facts_of_context(matching::ContextId context, int source = 0);
 
-/// MPI sets this.
-extern ContextFacts (*facts_of_context)(matching::ContextId context, int source);
+/// Only MPI knows those of a communicator, and sets this.
+extern ContextFacts (*facts_of_communicator)(matching::ContextId context, int source);
 
 }  // namespace isomer

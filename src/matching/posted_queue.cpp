@@ -19,6 +19,14 @@ void PostedQueue::remove(Posted& entry) noexcept {
   }
 }
 
+std::vector<Posted*> PostedQueue::list() const {
+  std::vector<Posted*> entries;
+  for (Link* link = first_; link != nullptr; link = link->newer)
+    entries.push_back(static_cast<Posted*>(link));
+  table_.for_each([&](Link& link) { entries.push_back(&static_cast<Posted&>(link)); });
+  return entries;
+}
+
 void PostedQueue::break_up_line() {
   Link* next = std::exchange(first_->newer, nullptr);
   last_ = first_;

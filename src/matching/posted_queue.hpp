@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "matching/queue_table.hpp"
 #include "util/bytes.hpp"
@@ -71,6 +72,9 @@ class PostedQueue {
   }
 
   void remove(Posted& entry) noexcept;
+
+  /// Every entry, in no order.
+  std::vector<Posted*> list() const;
 
   /// The fast path of `take`, for a caller that hopes for one entry: the first in line wins every
   /// envelope that it matches. An entry that has moved to the table is never first.

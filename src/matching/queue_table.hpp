@@ -63,6 +63,16 @@ class QueueTable {
 
   void remove(Link& link) noexcept;
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Link* oldest : buckets_) {
+      for (; oldest != nullptr; oldest = oldest->next_key) {
+        visit(*oldest);
+        for (Link* link = oldest->newer; link != oldest; link = link->newer) visit(*link);
+      }
+    }
+  }
+
  private:
   static void leave_ring(const Link& link) noexcept {
     link.older->newer = link.newer;

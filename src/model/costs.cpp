@@ -4,13 +4,14 @@
 #include <bit>
 #include <cmath>
 
+#include "model/algorithms.hpp"
 #include "model/network_costs.hpp"
 
 namespace isomer::model {
 namespace {
 
-/// A member posts this much in the line of its round's number.
-constexpr double bytes_in_a_post = 56;
+/// A member's data lies in the line of its flag up to this size.
+constexpr double bytes_beside_a_flag = 56;
 
 /// A longer put is lent to the network, so its signal cannot ride in the same batch.
 constexpr double longest_batched_put = 32768;
@@ -32,6 +33,7 @@ class Costs {
         machine_(tuning.parameters),
         size_(shape.size),
         bytes_(static_cast<double>(shape.size)),
+        ranks_(shape.ranks),
         nodes_(shape.nodes),
         members_((shape.ranks + shape.nodes - 1) / shape.nodes) {}
 
@@ -49,9 +51,9 @@ class Costs {
                2 * staged(bytes_);
       case Operation::long_send: return staged_send();
       case Operation::fence:
-      case Operation::barrier: return board_round();
-      case Operation::broadcast: return board_broadcast();
-      case Operation::reduce: return board_reduction();
+      case Operation::barrier: return node_round();
+      case Operation::broadcast: return node_broadcast();
+      case Operation::reduce: return node_reduction();
     }
     return 0;
   }
@@ -66,9 +68,11 @@ class Costs {
       case Operation::eager_send: return hop(bytes_);
       case Operation::long_send: return 2 * hop(0) + hop(bytes_);
       case Operation::fence:
-      case Operation::barrier: return 2 * board_round() + doubling_steps() * exchange(0);
-      case Operation::broadcast: return tree_broadcast() + board_broadcast();
-      case Operation::reduce: return board_reduction() + leaders_reduction() + board_broadcast();
+      case Operation::barrier: return 2 * node_round() + among_leaders(Collective::barrier, 0);
+      case Operation::broadcast:
+        return among_leaders(Collective::broadcast, size_) + node_broadcast();
+      case Operation::reduce:
+        return node_reduction() + among_leaders(Collective::allreduce, size_) + node_broadcast();
     }
     return 0;
   }
@@ -78,9 +82,6 @@ class Costs {
   double staged(double bytes) const noexcept { return bytes * machine_.staged_byte; }
 
   double hop(double bytes) const noexcept { return one_way(machine_, bytes); }
-
-  /// Messages that cross take longer than one alone: over TCP, by about one overhead.
-  double exchange(double bytes) const noexcept { return hop(bytes) + machine_.overhead; }
 
   double batched_answer() const noexcept {
     return hop(bytes_) + bytes_ * machine_.copy_byte +
@@ -96,30 +97,37 @@ class Costs {
            std::max(staged(bytes_ + piece), spills ? 2 * bytes_ * machine_.spilled_byte : 0);
   }
 
-  /// Every member reads every post, so each line has all the others for readers.
-  double board_round() const noexcept {
+  /// Up and down a tree of flags, but for its top, whose members each read all the others'.
+  double node_round() const noexcept {
     if (members_ == 1) return 0;
-    return mpi_call() + machine_.line + (members_ - 2) * machine_.contention;
+    double time = mpi_call();
+    int top = members_;
+    for (; top > widest_node_level; top = (top + widest_node_level - 1) / widest_node_level) {
+      time += 2 * (machine_.line + (widest_node_level - 2) * machine_.contention);
+    }
+    return time + machine_.line + (top - 2) * machine_.contention;
   }
 
-  /// A longer post lies apart, and its first line is asked for only once the round has been seen.
+  /// Longer data lies apart, and its first line is asked for only once the round has been seen.
   double round_with_data() const noexcept {
-    return board_round() + mpi_call() + (bytes_ > bytes_in_a_post ? machine_.line : 0);
+    return node_round() + mpi_call() + (bytes_ > bytes_beside_a_flag ? machine_.line : 0);
   }
 
-  double board_broadcast() const noexcept {
+  double node_broadcast() const noexcept {
     if (members_ == 1) return 0;
     return round_with_data() + 2 * staged(bytes_);
   }
 
-  double board_reduction() const noexcept {
+  double node_reduction() const noexcept {
     if (members_ == 1) return 0;
     const double combine = bytes_ * machine_.combine_byte;
-    if (members_ > 2 && size_ * members_ > tuning_.longest_whole_reduction) {
-      return board_round() + 2 * round_with_data() + 3 * staged(bytes_) + combine;
+    if (members_ > 3 &&
+        size_ * std::min(members_, widest_node_level) > tuning_.longest_whole_reduction) {
+      return node_round() + 2 * round_with_data() + 3 * staged(bytes_) + combine;
     }
     // Another member's terms are combined as they come from its cache.
-    return round_with_data() + staged(bytes_) + (members_ - 1) * std::max(staged(bytes_), combine);
+    return round_with_data() + staged(bytes_) +
+           (std::min(members_, widest_node_level) - 1) * std::max(staged(bytes_), combine);
   }
 
   /// Nodes beyond a power of two hand their terms in first, and get the result last.
@@ -128,23 +136,19 @@ class Costs {
     return std::bit_width(nodes) - 1 + (std::has_single_bit(nodes) ? 0 : 2);
   }
 
-  double tree_broadcast() const noexcept {
-    return through_tree(machine_, bytes_, nodes_, tuning_.broadcast_radix(size_, nodes_));
-  }
-
-  double leaders_reduction() const noexcept {
-    const double combine = bytes_ * machine_.combine_byte;
-    if (size_ < tuning_.shortest_slice * nodes_)
-      return doubling_steps() * (exchange(bytes_) + combine);
-    const double slice = bytes_ / nodes_;
-    return 2 * ((nodes_ - 2) * between_sends(machine_, slice) + exchange(slice)) +
-           combine * (1 - 1.0 / nodes_);
+  /// The part between the nodes' leaders.
+  double among_leaders(Collective collective, std::size_t size) const noexcept {
+    const Decision choice = choose_algorithm(collective, {size, ranks_, nodes_, members_}, tuning_);
+    // Messages that cross take longer than one alone: over TCP, by about one overhead.
+    const bool crosses = collective != Collective::broadcast;
+    return choice.time + (crosses ? doubling_steps() * machine_.overhead : 0);
   }
 
   const Tuning& tuning_;
   const Parameters& machine_;
   std::size_t size_;
   double bytes_;
+  int ranks_;
   int nodes_;
   int members_;  // ranks on the fullest node
 };
@@ -154,15 +158,15 @@ constexpr auto formula_table = std::to_array<Formulas>({
     {"call + s*copy_byte", "H(0) + H(s) + s*copy_byte + floor(s/96KiB)*g"},
     {"max(call, atomic)", "H(0) + H(s)"},
     {"call + s*copy_byte + atomic", "H(0) + H(s)"},
-    {"R", "2*R + D*(H(0) + o)"},
+    {"R", "2*R + A + D*o"},
     {"5*call + 3*atomic", "4*H(0)"},
     {"4*call + 1.15*line + 2*s*staged_byte, + line above 32 bytes", "H(s)"},
     {"8*call + 3*line + (s + piece)*staged_byte, at least 2*s*spilled_byte above cache_size/3",
      "2*H(0) + H(s)"},
-    {"R", "2*R + D*(H(0) + o)"},
-    {"P + 2*s*staged_byte", "ceil(log_k n)*((k - 2)*(g + s*G) + H(s)) + a node's broadcast"},
+    {"R", "2*R + A + D*o"},
+    {"P + 2*s*staged_byte", "A + a node's broadcast"},
     {"P + s*(staged_byte + (p - 1)*max(staged_byte, combine_byte))",
-     "D*(H(s) + o + s*combine_byte) + a node's reduce and broadcast"},
+     "A + D*o + a node's reduce and broadcast"},
 });
 static_assert(formula_table.size() == operation_names.size());
 
@@ -178,11 +182,12 @@ Formulas formulas_of(Operation operation) noexcept {
 }
 
 std::string_view formula_legend() noexcept {
-  return "s     bytes, among p ranks on each of n nodes; k is the broadcast's radix\n"
+  return "s     bytes, among p ranks on each of n nodes\n"
          "H(s)  L + 2*o + s*G: one message between nodes\n"
-         "R     4*call + line + (p - 2)*contention: one round on a node, or 0 if p is 1\n"
+         "R     4*call + line + (p - 2)*contention: one round on a node, for p from 2 to 8\n"
          "P     R + 4*call, and a line more above 56 bytes: a round that carries data\n"
          "D     floor(log2 n) steps of doubling, and 2 more unless n is a power of two\n"
+         "A     the time of the algorithm between nodes: see isomer model --ranks\n"
          "Reductions beyond the thresholds above are split into slices, and cost less.\n";
 }
 

@@ -6,7 +6,7 @@ configure_file(
   },
 )
 
-model_sources = files('choice.cpp', 'file.cpp', 'tuning.cpp')
+model_sources = files('algorithms.cpp', 'choice.cpp', 'file.cpp', 'tuning.cpp')
 core_sources += model_sources
 
 model_costs = files('costs.cpp')  # no job needs them

@@ -39,8 +39,6 @@ Tuning::Tuning(const Parameters& machine) noexcept
       // A second round of posts and its barrier, against reading every member's terms.
       longest_whole_reduction(
           within(12 * machine.line / machine.staged_byte, 4 * kibibyte, 64 * kibibyte)),
-      // One more step, against sending all the bytes in each.
-      shortest_slice(within(one_way(machine) / machine.gap_byte, 4 * kibibyte, mebibyte)),
       parameters(machine) {}
 
 /// With pieces of p bytes a transfer takes (size + p) * staged_byte + size / p * piece_cost, which

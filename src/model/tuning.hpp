@@ -7,6 +7,9 @@
 
 namespace isomer::model {
 
+/// In a collective on a node, no member waits for more than this many, itself included, at a time.
+constexpr int widest_node_level = 8;
+
 /// Sizes are in bytes. Each is where two ways of doing the same thing cost the same, within what
 /// the runtime's buffers allow.
 struct Tuning {
@@ -30,11 +33,8 @@ struct Tuning {
   /// A message this long would not stay in the caches, so it is stored past them.
   std::size_t shortest_uncached;
 
-  /// Beyond this much from all members together, a node's reduction is split among them.
+  /// Beyond this much from one level of its tree, a node's reduction is split among the members.
   std::size_t longest_whole_reduction;
-
-  /// From this much for each member, a reduction between nodes is split among them.
-  std::size_t shortest_slice;
 
   Parameters parameters;
 };

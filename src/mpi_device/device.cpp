@@ -73,12 +73,19 @@ void flush() {
   });
 }
 
-void stop() {
+void drain() {
   // Every send has left, but receives whose requests were freed may have yet to take their data.
   wait_until([] {
     const ProgressGuard guard;
     return !main_engine.poll_sources() && all_pulls_complete();
   });
+  const ProgressGuard guard;
+  for (matching::Posted* const receive : state->posted.list()) {
+    if (!outlives_mpi(receive->key)) state->posted.remove(*receive);
+  }
+}
+
+void stop() {
   main_engine.remove(*device_progress);
   const ProgressGuard guard;
   transport::set_handler(transport::HandlerId::device,

@@ -1,4 +1,4 @@
-device_sources = files(
+core_sources += files(
   'arrival.cpp',
   'device.cpp',
   'lanes.cpp',
@@ -8,6 +8,5 @@ device_sources = files(
   'state.cpp',
   'unexpected.cpp',
 )
-mpi_sources += device_sources
 
 subdir('windows')

@@ -8,7 +8,7 @@ namespace isomer::device {
 namespace {
 
 std::string name_of_message(const Key& key, const ContextFacts& facts) {
-  if (facts.is_internal) return fmt::format("a step of a collective on {}", facts.name);
+  if (traffic_of(key.context) != Traffic::program) return "a collective on " + facts.name;
   if (key.tag == matching::any_tag) return fmt::format("a message with any tag on {}", facts.name);
   return fmt::format("a message with tag {} on {}", key.tag, facts.name);
 }
@@ -26,7 +26,8 @@ void Operation::describe(Awaited& awaited) const {
   if (kind_ != Kind::send) return;
   const auto& [receiver, envelope, data, signature] = static_cast<const Send*>(this)->message;
   const ContextFacts facts = facts_of_context(envelope.context, envelope.source);
-  awaited = {"the receipt of " + name_of_message(envelope, facts), {receiver}};
+  const bool is_programs = traffic_of(envelope.context) == Traffic::program;
+  awaited = {(is_programs ? "the receipt of " : "") + name_of_message(envelope, facts), {receiver}};
 }
 
 }  // namespace isomer::device

@@ -14,7 +14,7 @@
 
 namespace isomer::device {
 
-/// Completing only sets its counter, so any thread may do it: all that follows is the owner's work.
+/// Any thread may complete it, so all that follows is the work of its owner, or of its callback.
 class Operation {
  public:
   enum class Kind : std::uint8_t { other, send, receive };
@@ -24,7 +24,15 @@ class Operation {
   Operation& operator=(const Operation&) = delete;
 
   bool is_complete() const noexcept { return completions_.has_reached(1); }
-  void complete() noexcept { completions_.set(1); }
+
+  [[gnu::always_inline]] void complete() noexcept {
+    Callback* const then = then_;  // once the counter is set, the operation may be gone
+    completions_.set(1);
+    if (then != nullptr) then->on_complete();
+  }
+
+  /// Before it starts: has `callback` called as it completes.
+  void then_call(Callback* callback) noexcept { then_ = callback; }
 
   [[gnu::always_inline]] void wait() const {
     wait_until([this] { return is_complete(); }, [this](Awaited& awaited) { describe(awaited); });
@@ -34,6 +42,7 @@ class Operation {
 
  private:
   Counter completions_;
+  Callback* then_ = nullptr;
   Kind kind_;
 };
 

@@ -83,10 +83,12 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
 [[gnu::cold]] void count_message(const Outgoing& message, bool went_eagerly) {
   using statistics::Path;
   const auto& [receiver, envelope, data, signature] = message;
-  const ContextFacts facts = facts_of_context(envelope.context, 0);
-  const auto kind = facts.is_internal ? statistics::Kind::collective : statistics::Kind::message;
+  const bool is_programs = traffic_of(envelope.context) == Traffic::program;
+  const auto kind = is_programs ? statistics::Kind::message : statistics::Kind::collective;
   statistics::count(kind, receiver, data.size);
-  statistics::count_in_group(facts.name, kind, data.size);
+  // A collective counts once in its group, however many messages it takes.
+  if (is_programs)
+    statistics::count_in_group(facts_of_context(envelope.context).name, kind, data.size);
   if (!went_eagerly) return;
   const Peer* const peer = state->peers.find(receiver);
   const Path path =
@@ -168,6 +170,10 @@ bool try_send_by_any_path(const Outgoing& message, Departure departure) {
 
 void start(Send& send) {
   const ProgressGuard guard;
+  start_locked(send);
+}
+
+void start_locked(Send& send) {
   const ProcessId receiver = send.message.receiver;
   if (fits_a_packet(send.message)) poll_now_and_then(send.message.data.size);
   ++incomplete_sends;

@@ -12,10 +12,9 @@ enum class Departure : bool { at_once, may_coalesce };
 /// Under the progress lock: the rest of `try_send`.
 bool try_send_by_any_path(const Outgoing& message, Departure departure);
 
-/// A standard send that is complete on return, if it can go eagerly right now.
-[[gnu::always_inline]] inline bool try_send(const Outgoing& message,
-                                            Departure departure = Departure::at_once) {
-  const ProgressGuard guard;
+/// `try_send`, for a caller that holds the progress lock already.
+[[gnu::always_inline]] inline bool try_send_locked(const Outgoing& message,
+                                                   Departure departure = Departure::at_once) {
   const layout::Buffer data = message.data;
   if (data.size <= inline_limit && data.is_contiguous()) [[likely]] {
     Peer* const peer = state->peers.find(message.receiver);
@@ -29,12 +28,21 @@ bool try_send_by_any_path(const Outgoing& message, Departure departure);
                               departure);
 }
 
+/// A standard send that is complete on return, if it can go eagerly right now.
+[[gnu::always_inline]] inline bool try_send(const Outgoing& message,
+                                            Departure departure = Departure::at_once) {
+  const ProgressGuard guard;
+  return try_send_locked(message, departure);
+}
+
 /// Starts a send of any size and mode.
 void start(Send& send);
 
 void send_and_wait(const Outgoing& message, Mode mode);
 
 // These are called under the progress lock.
+
+void start_locked(Send& send);
 
 /// Whether every send that was started is complete.
 bool all_sends_complete() noexcept;

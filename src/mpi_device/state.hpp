@@ -13,7 +13,7 @@
 namespace isomer::device {
 
 /// Stands for a lane that is not there: it is never open, and has taken nothing.
-[[gnu::visibility("hidden")]] extern constinit LaneReader no_lane;
+extern constinit LaneReader no_lane;
 
 /// A process has one only while there is a lane or something else to remember.
 struct Peer {
@@ -84,6 +84,6 @@ struct State {
   Peers peers;
 };
 
-[[gnu::visibility("hidden")]] extern Immortal<State> state;
+extern Immortal<State> state;
 
 }  // namespace isomer::device

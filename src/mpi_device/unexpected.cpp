@@ -2,6 +2,7 @@
 
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "checks/enabled.hpp"
 #include "matching/context_facts.hpp"
@@ -52,9 +53,9 @@ void warn_of_unreceived(ProcessId sender, const Packet& packet) {
   if (!checks::enabled) {
     if (packet.kind == Packet::Kind::eager || store->warnings++ != 0) return;
   } else if (const std::size_t earlier = store->warnings++; earlier < most_named) {
-    const ContextFacts facts = facts_of_context(envelope.context, 0);
-    if (facts.is_internal) message = fmt::format("rank {}'s step of a collective", sender);
-    message += " on " + facts.name;
+    if (traffic_of(envelope.context) != Traffic::program)
+      message = fmt::format("rank {}'s step of a collective", sender);
+    message += " on " + facts_of_context(envelope.context).name;
   } else {
     if (earlier == most_named) report("MPI_Finalize", "more messages were never received");
     return;
@@ -85,10 +86,17 @@ void start_unexpected(std::size_t budget) noexcept {
   store->refusing = false;
 }
 
-void stop_unexpected() noexcept { store->pool.clear(); }
+void stop_unexpected() noexcept {
+  store->told_over_budget.clear();  // nobody is left to tell
+  while (auto* const message = static_cast<Message*>(state->unexpected.first())) {
+    state->unexpected.remove(*message);
+    free_message(*message);
+  }
+  store->pool.clear();
+}
 
 void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload) {
-  if (store->refusing) return drop(sender, packet, payload);
+  if (store->refusing && !outlives_mpi(packet.envelope)) return drop(sender, packet, payload);
   Message& message = *new (store->pool.take()) Message;
   message.sender = sender;
   message.size = static_cast<std::uint32_t>(payload.size());
@@ -110,11 +118,17 @@ void deliver_unexpected(Receive& receive, Message& message) {
 
 void refuse_unexpected() {
   store->refusing = true;
+  std::vector<Message*> kept;
   while (auto* const message = static_cast<Message*>(state->unexpected.first())) {
     state->unexpected.remove(*message);
+    if (outlives_mpi(message->packet.envelope)) {
+      kept.push_back(message);
+      continue;
+    }
     drop(message->sender, message->packet, message->payload());
     free_message(*message);
   }
+  for (Message* const message : kept) state->unexpected.add(*message, message->packet.envelope);
 }
 
 std::size_t unexpected_bytes() noexcept { return store->bytes; }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "matching/context_facts.hpp"
 #include "matching/unexpected_queue.hpp"
 #include "mpi_device/operation.hpp"
 
@@ -32,8 +33,18 @@ void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload)
 /// Delivers and frees a message that has been removed from the queue.
 void deliver_unexpected(Receive& receive, Message& message);
 
-/// No receive will be posted any more: drops what is or becomes unexpected. A sender that waits
-/// for a match is released, and named in a warning.
+/// The tag of a communicator's blocking collectives.
+constexpr int blocking_tag = 0;
+
+/// Whether a message may still be received once MPI has begun to end: one of its last barrier, or
+/// of OpenSHMEM's collectives.
+constexpr bool outlives_mpi(const Key& key) noexcept {
+  const Traffic traffic = traffic_of(key.context);
+  return traffic >= Traffic::team || (traffic == Traffic::collective && key.tag == blocking_tag);
+}
+
+/// MPI will post no more receives: drops the other messages that are or become unexpected. A sender
+/// that waits for a match is released, and named in a warning.
 void refuse_unexpected();
 
 /// What counts against the budget.

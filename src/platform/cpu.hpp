@@ -10,6 +10,10 @@ constexpr std::size_t cache_line = 64;
 /// Prefetchers fetch lines in pairs, so words with different writers are kept this far apart.
 constexpr std::size_t false_sharing_range = 2 * cache_line;
 
+/// For one `thread_local` in each library. The sanitizers take a library's thread-local block that
+/// starts 16 bytes into a page for one with a header, and crash on the size that they read there.
+constexpr std::size_t thread_local_alignment = 32;
+
 /// On some processors only a store takes a line from its reader, and later stores wait for it. So a
 /// stream of one-line messages stores to this many lines at once, and waits once for them all. With
 /// more, the reader's prefetcher takes the last ones back before they are filled.

@@ -15,6 +15,18 @@ bool serves_any(hwloc_obj_t cache, const cpu_set_t& processors) noexcept {
   return false;
 }
 
+int only_one_serving(hwloc_topology* topology, hwloc_obj_type_t type,
+                     const cpu_set_t& processors) noexcept {
+  int found = -1;
+  for (hwloc_obj_t next = hwloc_get_obj_by_type(topology, type, 0); next != nullptr;
+       next = next->next_cousin) {
+    if (!serves_any(next, processors)) continue;
+    if (found >= 0) return -1;
+    found = static_cast<int>(next->logical_index);
+  }
+  return found;
+}
+
 }  // namespace
 
 hwloc_topology* machine_topology() {
@@ -41,6 +53,11 @@ bool may_share_a_cache(hwloc_topology* topology, const cpu_set_t& one, const cpu
     return cache != nullptr;
   }
   return true;
+}
+
+CacheDomain domain_of(hwloc_topology* topology, const cpu_set_t& processors) {
+  return {only_one_serving(topology, HWLOC_OBJ_NUMANODE, processors),
+          only_one_serving(topology, HWLOC_OBJ_L3CACHE, processors)};
 }
 
 }  // namespace isomer

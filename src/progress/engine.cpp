@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "platform/races_excused.hpp"
+#include "progress/program_tasks.hpp"
 #include "util/error.hpp"
 
 namespace isomer {
 
 constinit ProgressEngine main_engine;
 alignas(false_sharing_range) std::atomic<int> engines_holding_messages{0};
-alignas(false_sharing_range) std::atomic<bool (*)()> program_work{nullptr};
 
 namespace {
 
@@ -163,9 +163,7 @@ bool progress(bool is_spinning) {
   if (engines_with_callbacks.load(std::memory_order_relaxed) != 0) [[unlikely]] {
     any |= poll_further_engines();
   }
-  // Relaxed: the work takes the progress lock before it looks at anything.
-  const auto work = program_work.load(std::memory_order_relaxed);
-  return (work != nullptr && work()) || any;
+  return (has_program_tasks.load(std::memory_order_relaxed) && run_program_tasks()) || any;
 }
 
 void send_held_messages_now() {

@@ -137,13 +137,9 @@ template <class Step>
   }
 }
 
-/// Polls for the program: the main engine, the others that have callbacks to come, and then
-/// `program_work`. Says whether anything happened.
+/// Polls for the program: the main engine, the others that have callbacks to come, and then runs
+/// the program's tasks. Says whether anything happened.
 bool progress(bool is_spinning = false);
-
-/// Work that a poll does outside any lock, and never on a progress thread, so that it may run a
-/// user's code. Any number of threads may call it at once. Null while there is none.
-extern std::atomic<bool (*)()> program_work;
 
 extern std::atomic<int> engines_holding_messages;
 

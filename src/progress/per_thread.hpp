@@ -15,7 +15,7 @@ template <class State>
   if (!calls_are_concurrent()) [[likely]] {
     return of_all;
   }
-  static constinit thread_local State of_this_thread{};
+  alignas(thread_local_alignment) static constinit thread_local State of_this_thread{};
   return of_this_thread;
 }
 

@@ -45,9 +45,11 @@ constexpr unsigned further_polls_for_each_main = 4;
 unsigned spins_before_rest = spins_with_own_core;
 
 void ring_peers() {
-  {
+  if (!calls_are_concurrent()) {
     const ProgressGuard guard;
     main_engine.ring_slow_peers();
+  } else if (const BiasedLock::TryGuard unless_in_use(main_engine.lock); unless_in_use) {
+    main_engine.ring_slow_peers();  // or at our next ring
   }
   // While a thread waits, peers' rings do not wake the progress thread. So we look in its place.
   for (ProgressEngine* const engine : engines().subspan(1)) {

@@ -9,6 +9,7 @@
 #include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 #include "job/shared_records.hpp"
+#include "model/algorithms.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
 #include "progress/wait.hpp"
@@ -46,10 +47,17 @@ long thread_count() noexcept {
 
 /// Ranks whose thresholds differed would take different steps in one collective.
 void agree_on_model() {
+  struct Agreed {
+    model::Parameters machine;
+    model::ForcedAlgorithms forced;
+  } own{};
   const bool chooses = job::rank() == 0;
-  const model::Parameters own = chooses ? model::choose().parameters : model::Parameters{};
+  if (chooses)
+    own = {model::choose().parameters, model::parse_forced_algorithms(settings().collectives)};
   job::exchange("model", chooses ? bytes_of(own) : ConstBytes{});
-  model::adopt(load_unaligned<model::Parameters>(job::lookup("model", 0).data()));
+  const auto agreed = load_unaligned<Agreed>(job::lookup("model", 0).data());
+  model::adopt(agreed.machine);
+  model::forced_algorithms = agreed.forced;
 }
 
 long calling_threads() noexcept {
@@ -127,6 +135,7 @@ void open_symmetric_memory() {
   }
   heap::open();
   if (network() != nullptr) network()->watch_symmetric_memory();
+  heap::publish();
 }
 
 void close_symmetric_memory() {

@@ -14,7 +14,7 @@ void attach(Threading threading);
 void detach();
 
 /// Opens the symmetric heap and static data, with the progress thread kept away while data is
-/// remapped. Collective over the job. A barrier must follow before the first remote access.
+/// remapped. Collective over the job. Afterwards every rank may access any other.
 void open_symmetric_memory();
 void close_symmetric_memory();
 

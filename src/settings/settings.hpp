@@ -33,6 +33,7 @@ struct Settings {
   std::size_t network_timeout = 0;            // ISOMER_NETWORK_TIMEOUT, in seconds
   bool check = false;                         // ISOMER_CHECK
   std::string model_file;                     // ISOMER_MODEL
+  std::string collectives;                    // ISOMER_COLLECTIVES, trimmed and in lower case
   std::string c_compiler;                     // ISOMER_CC
   std::string cxx_compiler;                   // ISOMER_CXX
 };

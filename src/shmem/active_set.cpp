@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 #include "job/job.hpp"
 #include "progress/per_thread.hpp"
@@ -19,7 +18,7 @@ namespace isomer::shmem {
 namespace {
 
 using collectives::Group;
-using collectives::GroupName;
+using GroupName = std::pair<matching::ContextId, int>;
 
 std::mutex active_sets_mutex;
 
@@ -47,32 +46,34 @@ Triplet members_of(const ActiveSet& set) {
   return members;
 }
 
-/// 29 bits each for the start and the size, and the rest for the stride's logarithm.
-std::uint64_t pack_members(Triplet members) {
-  const auto log_stride = std::countr_zero(static_cast<unsigned>(members.stride));
-  return static_cast<std::uint64_t>(members.start) |
-         static_cast<std::uint64_t>(members.size) << 29U |
-         static_cast<std::uint64_t>(log_stride) << 58U;
+/// The members cannot have agreed on a number, so one is made of 22 bits for the start, 23 for the
+/// size and 5 for the stride's logarithm. `sync`, which tells concurrent calls apart, fills the
+/// rest and the tag.
+collectives::Envelope name_of(Triplet members, symmetric::Place sync) {
+  const std::uint64_t log_stride = std::countr_zero(static_cast<unsigned>(members.stride));
+  const std::uint64_t word = sync.offset / sizeof(long) * symmetric::max_regions + sync.region;
+  const std::uint64_t number = static_cast<std::uint64_t>(members.start) |
+                               static_cast<std::uint64_t>(members.size) << 22U | log_stride << 45U |
+                               word >> 31U << 50U;
+  return Group::name_for(Traffic::active_set, number, static_cast<int>(word & INT32_MAX));
 }
 
 Group& find_or_make_group(const ActiveSet& set) {
   require_initialized();
   const Triplet members = members_of(set);
-  GroupName name{GroupName::Kind::active_set, pack_members(members), 0};
+  symmetric::Place sync{};
   if (thread_level() == SHMEM_THREAD_MULTIPLE) {
-    name.second = std::bit_cast<std::uint64_t>(
-        symmetric::locate(set.sync, sizeof(long), job::rank(), symmetric::Access::write));
+    sync = symmetric::locate(set.sync, sizeof(long), job::rank(), symmetric::Access::write);
   } else if (members.size == job::size()) {
     return world_group();
   }
 
+  const collectives::Envelope name = name_of(members, sync);
   const std::lock_guard guard(active_sets_mutex);
-  auto& groups = active_set_groups();
-  if (const auto found = groups.find(name); found != groups.end()) return found->second;
-  std::vector<int> ranks;
-  ranks.reserve(static_cast<std::size_t>(members.size));
-  for (int index = 0; index < members.size; ++index) ranks.push_back(members.at(index));
-  return groups.try_emplace(name, name, std::move(ranks)).first->second;
+  return active_set_groups()
+      .try_emplace({name.context, name.tag}, name,
+                   RankList::range(members.start, members.size, members.stride))
+      .first->second;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "shmem/collective.hpp"
 
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "collectives/announce.hpp"
@@ -25,13 +26,8 @@ std::size_t checked_size(const Arrays& arrays) {
 
 std::size_t member_count(const Group& group) { return static_cast<std::size_t>(group.size()); }
 
-template <class Byte>
-std::vector<std::span<Byte>> equal_parts(std::span<Byte> all, std::size_t count) {
-  const std::size_t size = all.size() / count;
-  std::vector<std::span<Byte>> parts(count);
-  for (std::size_t index = 0; index < count; ++index)
-    parts[index] = all.subspan(index * size, size);
-  return parts;
+layout::Buffer buffer_at(const void* address, std::size_t size) noexcept {
+  return layout::Buffer::of(bytes_at(address, size));
 }
 
 /// Calls of a `kind` match whatever their types, so only the bytes count.
@@ -58,20 +54,6 @@ std::vector<std::span<Byte>> equal_parts(std::span<Byte> all, std::size_t count)
   announce_arrays(
       group, "alltoall", arrays,
       {checks::argument("strides", fmt::format("dst {} and sst {}", dest_stride, source_stride))});
-}
-
-void exchange_equal_parts(Group& group, const Arrays& arrays) {
-  const std::size_t members = member_count(group);
-  const std::size_t total = bytes_in(members, checked_size(arrays));
-  if (total == 0) return;
-  ConstBytes source = bytes_at(arrays.source, total);
-  std::vector<std::byte> copy_of_source;
-  if (arrays.source == arrays.dest) {
-    copy_of_source.assign(source.begin(), source.end());
-    source = copy_of_source;
-  }
-  collectives::exchange(group, equal_parts(source, members),
-                        equal_parts(bytes_at(arrays.dest, total), members));
 }
 
 }  // namespace
@@ -103,15 +85,17 @@ void collect(Group& group, const Arrays& arrays) {
   std::vector<std::size_t> sizes(member_count(group));
   collectives::allgather(group, bytes_of(own_size), sizes.data());
 
-  std::vector<Bytes> parts;
+  std::vector<layout::Buffer> parts;
   parts.reserve(sizes.size());
   auto* next = static_cast<std::byte*>(arrays.dest);
   for (const std::size_t size : sizes) {
     if (size != 0) required(next, "dest");
-    parts.emplace_back(next, size);
+    parts.push_back({next, size});
     next += size;
   }
-  collectives::allgather(group, bytes_at(arrays.source, own_size), parts);
+  run_blocking(group, [&](const collectives::Call& call) {
+    allgather(call, buffer_at(arrays.source, own_size), collectives::Parts(parts));
+  });
 }
 
 void fcollect(Group& group, const Arrays& arrays) {
@@ -121,31 +105,34 @@ void fcollect(Group& group, const Arrays& arrays) {
   collectives::allgather(group, bytes_at(arrays.source, size), arrays.dest);
 }
 
-void alltoall(Group& group, const Arrays& arrays) {
-  if (checks::enabled) announce_alltoall(group, arrays, 1, 1);
-  exchange_equal_parts(group, arrays);
-}
+void alltoall(Group& group, const Arrays& arrays) { alltoalls(group, arrays, 1, 1); }
 
 void alltoalls(Group& group, const Arrays& arrays, std::ptrdiff_t dest_stride,
                std::ptrdiff_t source_stride) {
   if (dest_stride < 1 || source_stride < 1) {
     fail("the strides dst {} and sst {} must be at least 1", dest_stride, source_stride);
   }
-  if (dest_stride == 1 && source_stride == 1) return alltoall(group, arrays);
   if (checks::enabled) announce_alltoall(group, arrays, dest_stride, source_stride);
 
-  const std::size_t total = bytes_in(member_count(group), checked_size(arrays));
+  const std::size_t each = checked_size(arrays);
+  const std::size_t total = bytes_in(member_count(group), each);
   const std::size_t element = arrays.element;
-  const std::size_t count = total / element;
-  const auto packed = static_cast<std::ptrdiff_t>(element);
-  const Strides packing{element, count, packed, stride_in_bytes(source_stride, element, count)};
-  const Strides unpacking{element, count, stride_in_bytes(dest_stride, element, count), packed};
-
-  std::vector<std::byte> outgoing(total);
-  std::vector<std::byte> incoming(total);
-  copy_strided(outgoing.data(), arrays.source, packing);
-  exchange_equal_parts(group, {incoming.data(), outgoing.data(), arrays.count, element});
-  copy_strided(arrays.dest, incoming.data(), unpacking);
+  run_blocking(group, [&](const collectives::Call& call) {
+    const auto with_stride = [&](const void* first, std::ptrdiff_t stride) {
+      const layout::Buffer packed = buffer_at(first, total);
+      return stride == 1
+                 ? packed
+                 : call.schedule.strided(packed.origin, element,
+                                         stride_in_bytes(stride, element, total / element), total);
+    };
+    layout::Buffer source = with_stride(arrays.source, source_stride);
+    const layout::Buffer dest = with_stride(arrays.dest, dest_stride);
+    if (arrays.source == arrays.dest) {  // it may be so on some PEs only
+      const layout::Buffer copy = call.schedule.temporary(total);
+      call.schedule.copy(copy, std::exchange(source, copy));
+    }
+    collectives::alltoall(call, {source, each}, {dest, each});
+  });
 }
 
 void reduce(Group& group, const Arrays& arrays, const layout::Reduction& reduction) {
@@ -159,7 +146,10 @@ void scan(Group& group, const Arrays& arrays, const layout::Reduction& sum,
   const std::size_t size = checked_size(arrays);
   if (checks::enabled) announce_reduction(group, arrays);
   if (size == 0) return;
-  collectives::scan(group, arrays.source, arrays.dest, arrays.count, sum, kind);
+  run_blocking(group, [&](const collectives::Call& call) {
+    call.schedule.reduction = sum;
+    collectives::scan(call, buffer_at(arrays.source, size), buffer_at(arrays.dest, size), kind);
+  });
   // The empty sum is 0, which has no bit set in any type.
   if (kind == collectives::Scan::exclusive && group.own_index() == 0)
     std::memset(arrays.dest, 0, size);

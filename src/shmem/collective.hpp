@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "checks/enabled.hpp"
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "rma/symmetric.hpp"
 #include "shmem/context.hpp"
 

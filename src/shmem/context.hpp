@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "job/rank_list.hpp"
 #include "rma/symmetric.hpp"
 #include "transport/endpoints.hpp"
 #include "util/bytes.hpp"
@@ -12,7 +13,7 @@
 /// Aligned as its stream is, so that no two contexts share a cache line.
 struct isomer_shmem_ctx {
   isomer::rma::Context stream{isomer::transport::deal_endpoint};
-  std::span<const int> ranks;  // the team's; empty while the context is dead
+  isomer::RankList ranks;  // the team's; empty while the context is dead
   shmem_team_t team = nullptr;
 };
 
@@ -35,11 +36,11 @@ struct Route {
 
 [[gnu::always_inline]] inline Route route_of(shmem_ctx_t handle, int pe) {
   if (handle == SHMEM_CTX_DEFAULT) return default_route(pe);
-  const auto index = static_cast<unsigned>(pe);
-  if (handle == SHMEM_CTX_INVALID || index >= handle->ranks.size()) [[unlikely]] {
+  if (handle == SHMEM_CTX_INVALID ||
+      static_cast<unsigned>(pe) >= static_cast<unsigned>(handle->ranks.size())) [[unlikely]] {
     fail_to_route(handle, pe);
   }
-  return {handle->stream, handle->ranks[index]};
+  return {handle->stream, handle->ranks[pe]};
 }
 
 /// Fails unless the handle names a live context.

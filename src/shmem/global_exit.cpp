@@ -1,19 +1,20 @@
 #include "shmem/global_exit.hpp"
 
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <cstdlib>
+#include <map>
 #include <optional>
 #include <thread>
 
 #include "job/job.hpp"
 #include "platform/threads.hpp"
 #include "progress/wait.hpp"
-#include "rma/context.hpp"
-#include "shmem/context.hpp"
 #include "shmem/library.hpp"
-#include "shmem/notification.hpp"
+#include "transport/endpoint.hpp"
 #include "util/error.hpp"
+#include "util/immortal.hpp"
 #include "util/standard_streams.hpp"
 
 namespace isomer::shmem {
@@ -23,8 +24,6 @@ namespace {
 constexpr std::chrono::seconds patience_with_peers{1};
 constexpr std::chrono::seconds patience_with_handlers{10};
 
-constexpr matching::Key last_call{.context = 1, .source = 0, .tag = 0};
-
 std::optional<int> ending_status;
 
 /// Runs after the program's exit handlers and destructors.
@@ -32,29 +31,66 @@ std::optional<int> ending_status;
   if (ending_status && !job::is_forked_child()) end_job(*ending_status);
 }
 
+/// The call to flush goes down a binomial tree from the PE that ends the job, and the answers come
+/// back up, so no PE connects to more than a logarithmic number of others.
+struct FlushMessage {
+  enum class Kind : std::int32_t { call, answer } kind;
+  std::int32_t root;
+};
+
+/// Guarded by the progress lock. By root, since several PEs may end the job at once.
+Immortal<std::map<int, int>> answers_missing;
+Counter trees_flushed;  // of which this PE is the root
+
+int place_in_tree(int root) noexcept { return (job::rank() - root + job::size()) % job::size(); }
+
+void send_to_place(int place, FlushMessage message) {
+  transport::post({processes::of_rank((place + message.root) % job::size())},
+                  transport::HandlerId::global_exit, bytes_of(message));
+}
+
+void count_answer(int root) {
+  if (--(*answers_missing)[root] != 0) return;
+  const auto place = static_cast<unsigned>(place_in_tree(root));
+  if (place == 0) return trees_flushed.increment();
+  send_to_place(static_cast<int>(place - std::bit_floor(place)),
+                {FlushMessage::Kind::answer, root});
+}
+
+void flush_subtree(int root) {
+  const int place = place_in_tree(root);
+  int& missing = (*answers_missing)[root] = 1;
+  for (auto step = static_cast<int>(std::bit_ceil(place + 1U)); place + step < job::size();
+       step *= 2) {
+    ++missing;
+    send_to_place(place + step, {FlushMessage::Kind::call, root});
+  }
+  main_engine.send_held();  // the flush may block
+  flush_output();
+  count_answer(root);
+}
+
 void have_peers_flush() {
-  static CountingCallback flushed;
-  for (int pe = 0; pe < job::size(); ++pe) {
-    notify::send(default_context, pe, {queue_number, last_call});
-    default_context.call_when_handled(processes::of_rank(pe), flushed);
+  {
+    const ProgressGuard guard;
+    flush_subtree(job::rank());
   }
   const auto deadline = std::chrono::steady_clock::now() + patience_with_peers;
-  wait_until([&] {
-    return flushed.has_reached(job::size()) || std::chrono::steady_clock::now() > deadline;
-  });
+  wait_until(
+      [&] { return trees_flushed.has_reached(1) || std::chrono::steady_clock::now() > deadline; });
 }
 
 }  // namespace
 
-void expect_global_exit(notify::NotificationQueue& notifications) {
-  static struct Flush final : Callback {
-    void on_complete() override { flush_output(); }
-  } flush;
-  static notify::Expectation expectation;
-  expectation.key = last_call;
-  expectation.missing = 1;
-  expectation.done = &flush;
-  notifications.expect(expectation);
+void expect_global_exit() {
+  const ProgressGuard guard;
+  transport::set_handler(
+      transport::HandlerId::global_exit, [](transport::Address sender, ConstBytes bytes) {
+        const auto [kind, root] = transport::take_header<FlushMessage>(bytes);
+        if (root < 0 || root >= job::size())
+          fail("refused a malformed message from rank {}", sender.process);
+        kind == FlushMessage::Kind::call ? flush_subtree(root) : count_answer(root);
+      });
 }
 
 void global_exit(int status) {

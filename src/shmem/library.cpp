@@ -9,8 +9,8 @@
 #include <mutex>
 #include <optional>
 
-#include "checks/collectives.hpp"
 #include "collectives/announce.hpp"
+#include "collectives/runtime.hpp"
 #include "job/job.hpp"
 #include "rma/runtime.hpp"
 #include "rma/symmetric.hpp"
@@ -18,6 +18,7 @@
 #include "shmem/active_set.hpp"
 #include "shmem/collective.hpp"
 #include "shmem/context.hpp"
+#include "shmem/global_exit.hpp"
 #include "shmem/notification.hpp"
 #include "shmem/team.hpp"
 #include "symmetric_heap/heap.hpp"
@@ -66,7 +67,7 @@ void stop_library() {
   close_teams();
   close_notification_queue();
   rma::close_symmetric_memory();
-  rma::detach();
+  collectives::detach();
 }
 
 /// A PE that fails must not wait for the others: the launcher ends them.
@@ -93,11 +94,10 @@ void note_exit(int status, void* /*unused*/) {
 }
 
 void start_library(rma::Threading threading) {
-  rma::attach(threading);
-  checks::start();
-  rma::open_symmetric_memory();
+  collectives::attach(threading);
   open_teams();
   open_notification_queue();
+  expect_global_exit();
   if (!has_ever_started) {
     if (on_exit(note_exit, nullptr) != 0) fail("cannot register an exit handler");
     transport::before_network_unloads = finalize_at_exit;
@@ -106,7 +106,7 @@ void start_library(rma::Threading threading) {
     if (job::rank() == 0) print_what_was_asked_for();
     has_ever_started = true;
   }
-  quiet_and_meet(world_group());
+  rma::open_symmetric_memory();  // which ends in a barrier
   debug(fmt::format("initialized: {} PEs, {} on this node, a heap of {} bytes", job::size(),
                     job::local_ranks().size(), heap::capacity()));
 }

@@ -28,10 +28,13 @@ constexpr std::size_t refused_size = SIZE_MAX;
 std::size_t agree_on_size(std::size_t size, const void* block = nullptr) {
   const std::optional<std::string> objection = heap::objection_to(size, block);
   if (objection) debug(fmt::format("cannot allocate {} bytes on each PE: {}", size, *objection));
-  std::array<std::size_t, 3> most{size, ~size, objection ? refused_size : 0};
+  const heap::Limits limits = heap::limits();
+  std::array most{size, ~size, objection ? refused_size : 0, ~limits.capacity,
+                  ~limits.most_spare_bytes};
   if (default_context.has_outstanding()) rma::quiet(default_context);
   collectives::allreduce(world_group(), most.data(), most.data(), most.size(),
                          layout::reduction_for<std::size_t>(layout::Operation::maximum));
+  heap::narrow({~most[3], ~most[4]});  // only the first call changes them
   const std::size_t largest = most[0];
   const std::size_t smallest = ~most[1];
   if (smallest != largest) checks::await_verdict();

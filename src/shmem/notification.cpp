@@ -7,7 +7,6 @@
 #include "progress/wait.hpp"
 #include "rma/one_sided.hpp"
 #include "shmem/context.hpp"
-#include "shmem/global_exit.hpp"
 #include "shmem/library.hpp"
 #include "util/error.hpp"
 
@@ -39,7 +38,6 @@ void describe(matching::Label label, shmemx_notification_t* into) noexcept {
 void open_notification_queue() {
   const ProgressGuard guard;
   notifications = new notify::NotificationQueue(queue_number);
-  expect_global_exit(*notifications);
 }
 
 void close_notification_queue() {

@@ -1,11 +1,9 @@
 #include "shmem/split.hpp"
 
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 #include "collectives/announce.hpp"
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "shmem/arguments.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
@@ -36,13 +34,10 @@ shmem_team_config_t config_of(const TeamRequest& request) {
 
 void join_new_team(const Group& parent, Triplet members, std::uint64_t number, Axis axis,
                    const TeamRequest& request) {
-  std::vector<int> ranks;
-  ranks.reserve(static_cast<std::size_t>(members.size));
-  for (int index = 0; index < members.size; ++index)
-    ranks.push_back(parent.rank_of(members.at(index)));
   *request.handle =
-      make_team({collectives::GroupName::Kind::team, number, static_cast<std::uint64_t>(axis)},
-                std::move(ranks), config_of(request));
+      make_team(Group::name_for(Traffic::team, number, static_cast<int>(axis)),
+                parent.ranks().select(RankList::range(members.start, members.size, members.stride)),
+                config_of(request));
 }
 
 }  // namespace

@@ -1,8 +1,5 @@
 #include "shmem/team.hpp"
 
-#include <algorithm>
-#include <functional>
-#include <numeric>
 #include <utility>
 
 #include "job/job.hpp"
@@ -30,23 +27,15 @@ void drop_team(Team& team) {
   TeamPool::instance().give_back(team);
 }
 
-int index_among(const std::vector<int>& ranks, int rank) {
-  const auto found = ranks.front() <= ranks.back()
-                         ? std::lower_bound(ranks.begin(), ranks.end(), rank)
-                         : std::lower_bound(ranks.begin(), ranks.end(), rank, std::greater{});
-  return found != ranks.end() && *found == rank ? static_cast<int>(found - ranks.begin()) : -1;
-}
-
 }  // namespace
 
 void open_teams() {
-  constexpr auto kind = collectives::GroupName::Kind::team;
-  std::vector<int> everybody(static_cast<std::size_t>(job::size()));
-  std::iota(everybody.begin(), everybody.end(), 0);
   const auto local = job::local_ranks();
-  // A second half of 0 sets these names apart from those that splits choose.
-  world_team = make_team({kind, 0, 0}, std::move(everybody), {});
-  shared_team = make_team({kind, 1, 0}, {local.begin(), local.end()}, {});
+  // No split has the number 0.
+  world_team = make_team(collectives::Group::name_for(Traffic::team, 0, 0),
+                         RankList::range(processes::of_rank(0), job::size()), {});
+  shared_team = make_team(collectives::Group::name_for(Traffic::team, 0, 1),
+                          std::vector(local.begin(), local.end()), {});
 }
 
 void close_teams() {
@@ -66,8 +55,7 @@ Team& team_of(shmem_team_t handle) {
 
 collectives::Group& world_group() { return *predefined(world_team).group; }
 
-shmem_team_t make_team(collectives::GroupName name, std::vector<int> ranks,
-                       shmem_team_config_t config) {
+shmem_team_t make_team(collectives::Envelope name, RankList ranks, shmem_team_config_t config) {
   Team& team = TeamPool::instance().take();
   team.group.emplace(name, std::move(ranks));
   team.config = config;
@@ -91,7 +79,7 @@ int rank_in_job(shmem_team_t handle, int pe) {
 
 int translate_pe(shmem_team_t from, int pe, shmem_team_t to) {
   if (to == SHMEM_TEAM_INVALID) return -1;
-  return index_among(group_of(to).ranks(), rank_in_job(from, pe));
+  return group_of(to).ranks().find(rank_in_job(from, pe));
 }
 
 int get_config(shmem_team_t handle, long mask, shmem_team_config_t* config) {

@@ -9,7 +9,6 @@
 
 #include "collectives/group.hpp"
 
-/// A team's ranks either ascend or descend, as those of the predefined teams and every split do.
 struct isomer_shmem_team {
   std::optional<isomer::collectives::Group> group;  // empty while the team is dead
   shmem_team_config_t config{};
@@ -30,8 +29,7 @@ Team& team_of(shmem_team_t handle);
 inline collectives::Group& group_of(shmem_team_t handle) { return *team_of(handle).group; }
 collectives::Group& world_group();
 
-shmem_team_t make_team(collectives::GroupName name, std::vector<int> ranks,
-                       shmem_team_config_t config);
+shmem_team_t make_team(collectives::Envelope name, RankList ranks, shmem_team_config_t config);
 
 /// Also destroys the team's contexts.
 void destroy_team(shmem_team_t handle);

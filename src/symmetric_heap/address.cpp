@@ -1,11 +1,13 @@
 #include "symmetric_heap/address.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 #include <vector>
 
 #include "job/job.hpp"
 #include "symmetric_heap/block_bounds.hpp"
+#include "symmetric_heap/executable.hpp"
 #include "util/error.hpp"
 
 namespace isomer::symmetric {
@@ -14,11 +16,15 @@ Translation translation;
 
 namespace {
 
+enum class Executable : std::uint8_t { unknown, same, other };
+
 struct Tables {
   std::vector<Region> regions;
   std::vector<std::array<View, inline_regions>> inline_views;  // by rank
   std::array<std::vector<View>, max_regions> views;  // by rank, from `first_local_rank` on
-  std::vector<bool> runs_another_executable = std::vector<bool>(job::size());
+  std::uint64_t own_executable = executable_identity();
+  std::vector<std::atomic<Executable>> executables{
+      static_cast<std::size_t>(job::size())};  // by rank
   int ranks = job::size();
   int first_local_rank = job::local_ranks().front();
 };
@@ -100,6 +106,7 @@ std::byte* own(Place place, std::size_t size, Access access) noexcept {
 
 void expose(std::span<const Region> regions) {
   tables = new Tables;
+  note_executable(job::rank(), tables->own_executable);
   tables->regions.assign(regions.begin(), regions.end());
   tables->inline_views.resize(static_cast<std::size_t>(job::size()));
   translation.views = tables->inline_views.data();
@@ -112,10 +119,20 @@ void expose(std::span<const Region> regions) {
   if (!fast_path_is_shut) translation.ranks = static_cast<unsigned>(job::size());
 }
 
-void note_other_executable(int rank) { tables->runs_another_executable[rank] = true; }
+// Relaxed, here and below: threads that race to ask get the same answer.
+void note_executable(int rank, std::uint64_t identity) noexcept {
+  tables->executables[rank].store(
+      identity == tables->own_executable ? Executable::same : Executable::other,
+      std::memory_order_relaxed);
+}
 
-bool is_symmetric_with(Place place, int rank) noexcept {
-  return place.region == 0 || !tables->runs_another_executable[rank];
+bool is_symmetric_with(Place place, int rank) {
+  if (place.region == 0) return true;
+  const std::atomic<Executable>& known = tables->executables[rank];
+  if (known.load(std::memory_order_relaxed) == Executable::unknown) {
+    note_executable(rank, load_unaligned<std::uint64_t>(job::lookup(executable_key, rank).data()));
+  }
+  return known.load(std::memory_order_relaxed) == Executable::same;
 }
 
 void add_view(int rank, std::size_t region, View view) {

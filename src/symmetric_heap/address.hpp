@@ -107,12 +107,15 @@ Region region(std::size_t number) noexcept;
 /// Opens symmetric memory. Regions have the same numbers on every rank.
 void expose(std::span<const Region> regions);
 
-/// Records that `rank` runs another executable, so that only its heap is symmetric with ours. It
-/// comes before that rank's views.
-void note_other_executable(int rank);
+/// Records which executable `rank` runs. If it is not ours, only its heap is symmetric with ours.
+/// It comes before that rank's views.
+void note_executable(int rank, std::uint64_t identity) noexcept;
+
+/// Those of other nodes are looked up under this key, when first needed.
+constexpr const char* executable_key = "executable";
 
 /// Whether a place of this rank's names the same object on `rank`.
-bool is_symmetric_with(Place place, int rank) noexcept;
+bool is_symmetric_with(Place place, int rank);
 
 /// Records where one of `rank`'s regions is mapped here.
 void add_view(int rank, std::size_t region, View view);

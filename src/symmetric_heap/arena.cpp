@@ -64,10 +64,6 @@ void release_unused() {
   });
 }
 
-ArenaFacts arena_facts_of(int rank) {
-  return load_unaligned<ArenaFacts>(job::lookup("arena", rank).data());
-}
-
 budget::Account& account_of(int rank) { return *object_at<budget::Account>(rank, reserved_front); }
 
 void note_base(int rank, std::byte* base) {
@@ -80,20 +76,24 @@ void open() {
   budget::open(account_of);
   Segment segment("isomer-arena", roomy_segment_size(arena_address_share));
   SegmentRing ring;
-  job::exchange("arena", bytes_of(ArenaFacts{segment.size(), ring.invitation()}));
+  const auto facts =
+      job::exchange_on_node("arena", bytes_of(ArenaFacts{segment.size(), ring.invitation()}));
+  const auto facts_of = [&](int rank) {
+    return load_unaligned<ArenaFacts>(
+        facts[processes::local_index(processes::of_rank(rank))].data());
+  };
 
   // The rank with the least address space, such as one under a debugging tool, maps them all too.
   std::size_t size = segment.size();
-  for (const int rank : job::local_ranks())
-    size = std::min<std::size_t>(size, arena_facts_of(rank).size);
+  for (const int rank : job::local_ranks()) size = std::min<std::size_t>(size, facts_of(rank).size);
   arenas = new Arenas(std::move(segment), size);
   note_base(job::rank(), arenas->own.base());
   budget::open_account();
-  ring.pass_round(
-      arena_facts_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
-      [size](int owner, std::size_t /*position*/, const Segment& theirs) {
-        note_base(owner, arenas->of_peers.emplace_back(theirs.map_part(0, size)).start());
-      });
+  ring.pass_round(facts_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
+                  [size](int owner, std::size_t /*position*/, const Segment& theirs) {
+                    note_base(owner,
+                              arenas->of_peers.emplace_back(theirs.map_part(0, size)).start());
+                  });
 }
 
 void close() noexcept {
@@ -108,10 +108,13 @@ std::byte* base_of(ProcessId process) noexcept {
   return index >= 0 ? arenas->bases[index] : nullptr;
 }
 
-std::size_t allocate(std::size_t size) {
+std::size_t allocate(std::size_t size, Contents contents) {
   const std::lock_guard lock(arenas->mutex);
   release_unused();
-  const std::byte* const block = arenas->own.allocate_zeroed(size, false_sharing_range);
+  Pool& pool = arenas->own;
+  const std::byte* const block = contents == Contents::zeros
+                                     ? pool.allocate_zeroed(size, false_sharing_range)
+                                     : pool.allocate(size, false_sharing_range);
   if (block == nullptr) {
     fail(
         "no room for {} more bytes in the runtime's {} bytes of shared memory (see ulimit -v and "

@@ -26,9 +26,11 @@ void close() noexcept;
 /// Where a process's arena is mapped here, or null if it is not on this node.
 std::byte* base_of(ProcessId process) noexcept;
 
-/// Returns the offset of a zeroed block of this rank's arena, aligned against false sharing.
+enum class Contents { zeros, any };
+
+/// Returns the offset of a block of this rank's arena, aligned against false sharing.
 /// Pages cost memory only once touched. Any thread may call these, with or without a lock.
-std::size_t allocate(std::size_t size);
+std::size_t allocate(std::size_t size, Contents contents = Contents::zeros);
 void release(std::size_t offset);
 
 /// Releases blocks that other ranks may still use, some time after `users` has fallen to 0.
@@ -46,7 +48,8 @@ std::optional<std::size_t> find(const void* address, std::size_t size) noexcept;
 class Block {
  public:
   Block() = default;
-  explicit Block(std::size_t size) : offset_(allocate(size)) {}
+  explicit Block(std::size_t size, Contents contents = Contents::zeros)
+      : offset_(allocate(size, contents)) {}
   Block(Block&& other) noexcept : offset_(std::exchange(other.offset_, 0)) {}
   Block& operator=(Block&& other) noexcept {
     std::swap(offset_, other.offset_);

@@ -22,7 +22,7 @@ CommonBlock::~CommonBlock() {
 }
 
 std::size_t CommonBlock::extend(std::size_t size) {
-  return own_offsets_.emplace_back(allocate(size));
+  return own_offsets_.emplace_back(allocate(size, Contents::any));
 }
 
 }  // namespace isomer::arena

@@ -25,7 +25,8 @@ class CommonBlock {
     return reinterpret_cast<T*>(header_ + 1);
   }
 
-  /// By the host: the offset of a further zeroed block, which lasts as long as this one.
+  /// By the host: the offset of a further block, which is not zeroed, and lasts as long as this
+  /// one.
   std::size_t extend(std::size_t size);
 
  private:

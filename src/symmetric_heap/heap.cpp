@@ -27,7 +27,7 @@ constexpr std::size_t largest_alignment = gibibyte;
 
 struct Heap {
   Pool pool;
-  std::size_t capacity;
+  Limits limits;
   std::vector<Mapping> of_peers;
 };
 
@@ -41,20 +41,20 @@ std::size_t wanted_size() {
 }
 
 struct HeapFacts {
-  std::uint64_t size;
-  std::uint64_t most_spare_bytes;
+  Limits limits;
   std::uint64_t executable;
   Invitation invitation;
 };
 
-HeapFacts heap_facts_of(int rank) {
-  return load_unaligned<HeapFacts>(job::lookup("heap", rank).data());
+Pool::Shape shape_for(Limits limits) noexcept {
+  const std::size_t alignment = std::min(std::bit_floor(limits.capacity), largest_alignment);
+  return {{0, limits.capacity}, cache_line, alignment, limits.most_spare_bytes};
 }
 
 std::vector<symmetric::Region> own_regions() {
   const Pool& pool = open_heap->pool;
   std::vector<symmetric::Region> regions{
-      {{pool.base(), open_heap->capacity}, Access::shared, &pool.segment()}};
+      {{pool.base(), open_heap->limits.capacity}, Access::shared, &pool.segment()}};
   for (const ExecutablePart& part : executable_parts()) {
     if (regions.size() == symmetric::max_regions) break;
     const Segment* const segment = static_data::segment_under(part.bytes.data());
@@ -65,7 +65,7 @@ std::vector<symmetric::Region> own_regions() {
 }
 
 void map_region(int owner, std::size_t region, const Segment& segment) {
-  const std::size_t size = region == 0 ? open_heap->capacity : segment.size();
+  const std::size_t size = region == 0 ? open_heap->limits.capacity : segment.size();
   const Mapping& mapping = open_heap->of_peers.emplace_back(segment.map_part(0, size));
   const ProgressGuard guard;  // the progress thread translates addresses too
   symmetric::add_view(owner, region, {mapping.start(), size});
@@ -97,23 +97,19 @@ void* noted(void* block, std::size_t size) {
 void open() {
   Segment segment("isomer-heap", wanted_size());
   SegmentRing ring;
-  HeapFacts agreed{segment.size(), budget::most_spare_bytes(), executable_identity(),
-                   ring.invitation()};
-  job::exchange("heap", bytes_of(agreed));
-
-  // Every rank takes the least that any has, so that all get the same answers, and discard the
-  // same pages at the same call.
-  std::vector<int> strangers;
-  for (int rank = 0; rank < job::size(); ++rank) {
-    const HeapFacts theirs = heap_facts_of(rank);
-    agreed.size = std::min(agreed.size, theirs.size);
-    agreed.most_spare_bytes = std::min(agreed.most_spare_bytes, theirs.most_spare_bytes);
-    if (theirs.executable != agreed.executable) strangers.push_back(rank);
+  Limits least{segment.size(), budget::most_spare_bytes()};
+  const auto facts = job::exchange_on_node(
+      "heap", bytes_of(HeapFacts{least, executable_identity(), ring.invitation()}));
+  const auto facts_of = [&](int rank) {
+    return load_unaligned<HeapFacts>(
+        facts[processes::local_index(processes::of_rank(rank))].data());
+  };
+  for (const int rank : job::local_ranks()) {
+    least.capacity = std::min(least.capacity, facts_of(rank).limits.capacity);
+    least.most_spare_bytes =
+        std::min(least.most_spare_bytes, facts_of(rank).limits.most_spare_bytes);
   }
-  const std::size_t alignment =
-      std::min<std::size_t>(std::bit_floor(agreed.size), largest_alignment);
-  const Pool::Shape shape{{0, agreed.size}, cache_line, alignment, agreed.most_spare_bytes};
-  open_heap = new Heap{Pool(std::move(segment), shape), agreed.size, {}};
+  open_heap = new Heap{Pool(std::move(segment), shape_for(least)), least, {}};
   if (settings().check) {
     keep_bounds(open_heap->pool.base());
     symmetric::shut_fast_path();
@@ -123,11 +119,22 @@ void open() {
   {
     const ProgressGuard guard;  // the progress thread translates addresses too
     symmetric::expose(regions);
-    std::ranges::for_each(strangers, symmetric::note_other_executable);
+    for (const int rank : job::local_ranks())
+      symmetric::note_executable(rank, facts_of(rank).executable);
   }
   std::vector<const Segment*> segments(regions.size());
   std::ranges::transform(regions, segments.begin(), &symmetric::Region::segment);
-  ring.pass_round(heap_facts_of(SegmentRing::previous_rank()).invitation, segments, map_region);
+  ring.pass_round(facts_of(SegmentRing::previous_rank()).invitation, segments, map_region);
+}
+
+void publish() { job::exchange(symmetric::executable_key, bytes_of(executable_identity())); }
+
+Limits limits() noexcept { return open_heap->limits; }
+
+void narrow(Limits least) {
+  if (least == open_heap->limits) return;
+  const ProgressGuard guard;  // the progress thread may ask for the capacity
+  open_heap->pool.reshape(shape_for(open_heap->limits = least));
 }
 
 void close() noexcept {
@@ -138,7 +145,7 @@ void close() noexcept {
   delete std::exchange(open_heap, nullptr);
 }
 
-std::size_t capacity() noexcept { return open_heap->capacity; }
+std::size_t capacity() noexcept { return open_heap->limits.capacity; }
 
 std::optional<std::string> objection_to(std::size_t size, const void* block) {
   if (settings().symmetric_size) return std::nullopt;

@@ -17,6 +17,22 @@ void open();
 /// Local. The caller has made sure that no peer still uses this rank's symmetric memory.
 void close() noexcept;
 
+/// Collective over the job, once this rank is ready for its peers' accesses. They may then begin.
+void publish();
+
+/// Every rank must have the same limits, so that all get the same answers, and discard the same
+/// pages at the same call. `open` settles them only within the node.
+struct Limits {
+  std::size_t capacity;
+  std::size_t most_spare_bytes;
+
+  bool operator==(const Limits&) const = default;
+};
+Limits limits() noexcept;
+
+/// Before the first block is allocated: takes the least limits that any rank has.
+void narrow(Limits least);
+
 /// The same on every rank.
 std::size_t capacity() noexcept;
 

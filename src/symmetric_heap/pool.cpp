@@ -27,6 +27,11 @@ Pool::Pool(Segment segment, const Shape& shape)
       ranges_(shape.range.start, shape.range.end, shape.unit),
       shape_(shape) {}
 
+void Pool::reshape(const Shape& shape) {
+  ranges_ = RangeAllocator(shape.range.start, shape.range.end, shape.unit);
+  shape_ = shape;
+}
+
 std::byte* Pool::allocate(std::size_t size, std::size_t alignment) {
   return allocate(size, alignment, false);
 }

@@ -43,6 +43,9 @@ class Pool {
   std::byte* base() const noexcept { return mapping_.start(); }
   std::size_t bytes_in_use() const noexcept { return in_use_; }
 
+  /// Before the first allocation. The range and the alignment do not grow.
+  void reshape(const Shape& shape);
+
   /// Null if there is no room, or `alignment` is too large or no power of two.
   std::byte* allocate(std::size_t size, std::size_t alignment);
   std::byte* allocate_zeroed(std::size_t size, std::size_t alignment);

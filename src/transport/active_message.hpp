@@ -19,11 +19,11 @@ enum class HandlerId : std::uint8_t {
   rma_reply,
   rdma_key,
   pull,
-  collective,
   device,
   notification,
   window,
   check,
+  global_exit,
   measurement,  // bare messages, which `isomer model` times
   count
 };

@@ -15,8 +15,13 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A peer sent more than there was room for. MPI has an error class for this.
+/// A peer sent more than there was room for, or less than it had to. MPI has error classes for
+/// these.
 class Truncation : public Error {
+ public:
+  using Error::Error;
+};
+class Shortfall : public Error {
  public:
   using Error::Error;
 };

@@ -27,6 +27,21 @@ void for_each_group(Test test) {
   }
 }
 
+template <class Lists>
+std::vector<Buffer> buffers_of(const Lists& lists) {
+  std::vector<Buffer> buffers;
+  buffers.reserve(lists.size());
+  for (const ConstBytes list : lists) buffers.push_back(Buffer::of(list));
+  return buffers;
+}
+
+template <class Outgoing, class Incoming>
+void exchange_lists(Group& group, const Outgoing& outgoing, const Incoming& incoming) {
+  run_blocking(group, [&](const Call& call) {
+    alltoall(call, Parts(buffers_of(outgoing)), Parts(buffers_of(incoming)));
+  });
+}
+
 inline bool same_bytes(ConstBytes left, ConstBytes right) {
   return left.size() == right.size() &&
          (left.empty() || std::memcmp(left.data(), right.data(), left.size()) == 0);

@@ -47,8 +47,10 @@ TEST(Allgather, TakesPartsOfUnequalSize) {
       std::vector<std::vector<std::byte>> parts;
       parts.reserve(group.ranks().size());
       for (int member = 0; member < group.size(); ++member) parts.emplace_back(unit * member);
-      allgather(group, pattern(unit * group.own_index(), group.own_index()),
-                std::vector<Bytes>(parts.begin(), parts.end()));
+      const auto own = pattern(unit * group.own_index(), group.own_index());
+      run_blocking(group, [&](const Call& call) {
+        allgather(call, Buffer::of(own), Parts(buffers_of(parts)));
+      });
       for (int member = 0; member < group.size(); ++member) {
         EXPECT_TRUE(same_bytes(parts[member], pattern(unit * member, member))) << unit;
       }
@@ -66,8 +68,7 @@ TEST(Exchange, GivesEachPairItsOwnData) {
         sent.push_back(pattern(unit * other, 10 * own + other));
         received.emplace_back(unit * own);
       }
-      exchange(group, std::vector<ConstBytes>(sent.begin(), sent.end()),
-               std::vector<Bytes>(received.begin(), received.end()));
+      exchange_lists(group, sent, received);
       for (int other = 0; other < group.size(); ++other) {
         EXPECT_TRUE(same_bytes(received[other], pattern(unit * own, 10 * other + own))) << unit;
       }
@@ -82,14 +83,14 @@ TEST(Exchange, SaysWhenAPartIsTooLong) {
   int received = 0;
   const std::vector outgoing(world.ranks().size(), bytes_of(sent));
   const std::vector incoming(world.ranks().size(), writable_bytes_of(received));
-  EXPECT_THAT([&] { exchange(world, outgoing, incoming); },
+  EXPECT_THAT([&] { exchange_lists(world, outgoing, incoming); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("sent 8 bytes where")));
 }
 
 TEST(Groups, AreLimitedByMemoryAlone) {
   std::vector<std::unique_ptr<Group>> groups;
   for (std::uint64_t number = 0; number < 1500; ++number) {
-    groups.push_back(std::make_unique<Group>(GroupName{GroupName::Kind::team, number, 1},
+    groups.push_back(std::make_unique<Group>(Group::name_for(Traffic::team, number, 1),
                                              testing_support::all_ranks()));
     std::uint64_t value = job::rank() == 0 ? number : 0;
     broadcast(*groups.back(), writable_bytes_of(value), 0);

@@ -1,31 +1,11 @@
 #include <cmath>
 #include <limits>
 
+#include "collectives/composition.hpp"
 #include "collectives/groups.hpp"
 
 namespace isomer::collectives {
 namespace {
-
-/// The function x -> scale * x + shift. Composing such functions is associative, but does not
-/// commute, so any term that is lost, doubled or out of order shows.
-struct [[gnu::packed]] Affine {
-  std::uint32_t scale;
-  std::uint32_t shift;
-};
-
-Affine composed(Affine first, Affine second) {
-  return {first.scale * second.scale, first.shift * second.scale + second.shift};
-}
-
-void compose(const void* left, const void* right, void* out, std::size_t count,
-             const void* /*state*/) {
-  for (std::size_t at = 0; at < count; ++at) {
-    static_cast<Affine*>(out)[at] =
-        composed(static_cast<const Affine*>(left)[at], static_cast<const Affine*>(right)[at]);
-  }
-}
-
-constexpr layout::Reduction composition{compose, sizeof(Affine), false};
 
 /// The terms of the members from `first` up to `end`, composed.
 std::vector<std::byte> composition_of(int first, int end, std::size_t count) {
@@ -81,26 +61,33 @@ TEST(Reduce, WritesOnlyOnTheRoot) {
   });
 }
 
+void compose_up_to_each(Group& group, const std::byte* terms, Bytes result, Scan kind) {
+  run_blocking(group, [&](const Call& call) {
+    call.schedule.reduction = composition;
+    scan(call, Buffer::of({terms, result.size()}), Buffer::of(result), kind);
+  });
+}
+
 TEST(Scans, CoverTheMembersUpToEach) {
   for_each_group([](Group& group) {
     const int own = group.own_index();
     for_each_buffer(group, [&](const std::byte* terms, Bytes result, std::size_t count) {
-      scan(group, terms, result.data(), count, composition, Scan::inclusive);
+      compose_up_to_each(group, terms, result, Scan::inclusive);
       EXPECT_TRUE(same_bytes(result, composition_of(0, own + 1, count)));
     });
     for_each_buffer(group, [&](const std::byte* terms, Bytes result, std::size_t count) {
       const std::vector before(result.begin(), result.end());
-      scan(group, terms, result.data(), count, composition, Scan::exclusive);
+      compose_up_to_each(group, terms, result, Scan::exclusive);
       EXPECT_TRUE(same_bytes(result, own == 0 ? before : composition_of(0, own, count)));
     });
   });
 }
 
-TEST(Allreduce, TakesElementsLargerThanAPost) {
+TEST(Allreduce, TakesElementsLargerThanAPiece) {
   constexpr std::size_t count = 10'000;
   const layout::Reduction all_at_once{
       [](const void* left, const void* right, void* out, std::size_t elements, const void* state) {
-        compose(left, right, out, elements * count, state);
+        composition.kernel(left, right, out, elements * count, state);
       },
       count * sizeof(Affine), false};
   for_each_group([&](Group& group) {

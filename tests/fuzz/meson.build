@@ -14,7 +14,6 @@ fuzz_seeds = executable(
   'fuzz_seeds',
   'seeds_test.cpp',
   every_target,
-  device_sources,
   window_target_sources,
   include_directories: tool_includes,
   dependencies: [support_dep, core_dep],

@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 
-#include "collectives/mail.hpp"
 #include "job/job.hpp"
 #include "mpi_device/device.hpp"
 #include "mpi_device/receive.hpp"
@@ -65,7 +64,6 @@ class Rank {
     receive({0, peer, early_tag});
     receive({0, any_source, early_tag});
     receive({1, peer, any_tag});
-    early_mail_.receive(peer, new_memory());
 
     const ProgressGuard guard;
     transport::set_handler(transport::HandlerId::rma_request, rma::serve_request);
@@ -88,9 +86,9 @@ class Rank {
         const bool is_pulling = receive.stage == device::Receive::Stage::matched;
         if (is_pulling && !receive.is_complete()) receive.on_complete();
       }
-      collectives::Mail::forget_all();
     }
     device::flush();
+    device::drain();
     device::stop();
     windows_.clear();
     endpoint_.reset();
@@ -124,7 +122,6 @@ class Rank {
 
   /// Asks, with every shape of pattern, for what has come unexpected.
   void catch_up() {
-    late_mail_.receive(peer, new_memory());
     for (const int source : {peer, any_source}) {
       for (const int tag : {late_tag, any_tag}) {
         const matching::Key pattern{0, source, tag};
@@ -157,8 +154,6 @@ class Rank {
   std::deque<Memory> memories_;
   std::deque<device::TargetSide> windows_;
   std::deque<device::Receive> receives_;
-  collectives::Mail early_mail_{early_group};
-  collectives::Mail late_mail_{late_group};
   notify::Expectation expectation_;
   CountingCallback done_;
 };

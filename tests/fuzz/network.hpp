@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 
-#include "collectives/group.hpp"
 #include "fuzz/target.hpp"
 
 namespace fuzz::network {
@@ -32,8 +31,6 @@ inline Attached second_attached;
 /// The rank receives with one of each before the input comes, and with the other afterwards.
 constexpr int early_tag = 1;
 constexpr int late_tag = 2;
-constexpr isomer::collectives::GroupName early_group{{}, 1, 0};
-constexpr isomer::collectives::GroupName late_group{{}, 2, 0};
 
 /// Of the buffer that the rank has offered to its peer.
 constexpr std::uint32_t offered_key = 1;

@@ -66,18 +66,13 @@ std::string update(Place place, std::size_t size, Update how, const std::vector<
   return record(HandlerId::window, message + filler(how.operand_size(size)));
 }
 
-/// These three spell out headers that are private to their handlers.
+/// These two spell out headers that are private to their handlers.
 std::string pull_request(std::uint32_t key, std::uint64_t size) {
   return record(HandlerId::pull, joined(0, key, size));
 }
 
 std::string piece(std::uint32_t key, std::size_t size) {
   return record(HandlerId::pull, joined(1, key) + filler(isomer::cache_line - 8 + size));
-}
-
-std::string mail(const isomer::collectives::GroupName& group, std::uint64_t holds_offer,
-                 const std::string& payload) {
-  return record(HandlerId::collective, joined(group, holds_offer) + payload);
 }
 
 }  // namespace
@@ -121,7 +116,6 @@ std::vector<Seed> seeds() {
       {"LongMessages", batch(packet(rendezvous, early_tag, offer) + piece(9, 24) + piece(9, 40) +
                              packet(rendezvous, late_tag, offer))},
       {"Budgets", batch(packet(over_budget, 0) + packet(under_budget, 0))},
-      {"Mail", batch(mail(early_group, 1, offer) + piece(9, 64) + mail(late_group, 0, filler(80)))},
 
       {"RecordLongerThanItsBatch", batch(access(RequestKind::confirm).substr(0, 12)), "malformed"},
       {"PutPastTheEnd", batch(access(PutRequest{RequestKind::put, {heap, 61}}, 4)), "outside"},

@@ -30,6 +30,19 @@ void expect_every_row(const std::string& report) {
   EXPECT_THAT(report, HasSubstr("100,000 ranks on 1,000 nodes: a prediction"));
 }
 
+TEST(ModelTool, ShowsTheAlgorithmsForAnyJobAndThoseThatAreForced) {
+  const auto shown = [](const std::string& forced) {
+    return run_command({tool_in_build_tree(), "model", "--ranks", "4096", "--nodes", "4096"},
+                       {.env = {"ISOMER_MODEL=built-in", "ISOMER_COLLECTIVES=" + forced}})
+        .out;
+  };
+  EXPECT_THAT(shown(""), testing::ContainsRegex("allreduce +8B +recursive-doubling +87.6 us"));
+  EXPECT_THAT(shown(""), testing::ContainsRegex("allreduce +1MiB +rabenseifner"));
+  EXPECT_THAT(shown(" Allreduce = ring, "), testing::ContainsRegex("allreduce +8B +ring"));
+  EXPECT_THAT(run_command({tool_in_build_tree(), "model", "--ranks", "2", "--nodes", "3"}).err,
+              HasSubstr("--nodes 3 needs --ranks"));
+}
+
 TEST(ModelTool, ReportsSavesAndDrawsFromAMovedInstallation) {
   const ScratchFolder home;
   const JobResult result = run_command(

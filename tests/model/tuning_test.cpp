@@ -34,7 +34,6 @@ TEST(Tuning, ThresholdsFollowTheCostsThatTheyWeigh) {
   EXPECT_TRUE(rises_with(&Parameters::kernel_call, &Tuning::shortest_kernel_copy));
   EXPECT_TRUE(rises_with(&Parameters::cache_size, &Tuning::longest_piece));
   EXPECT_TRUE(rises_with(&Parameters::line, &Tuning::longest_whole_reduction));
-  EXPECT_TRUE(rises_with(&Parameters::latency, &Tuning::shortest_slice));
   EXPECT_TRUE(rises_with(&Parameters::copy_byte, [](const Tuning& t) {
     return -static_cast<long>(t.network_eager_limit);
   }));
@@ -59,7 +58,6 @@ TEST(Tuning, StaysWithinTheBuffersAtEveryCornerOfWhatAFileMayHold) {
     ASSERT_GE(tuning.network_eager_limit, 32 * kibibyte);
     ASSERT_LT(tuning.network_eager_limit, 127 * kibibyte);
     ASSERT_LE(tuning.longest_whole_reduction, 64 * kibibyte);
-    ASSERT_GT(tuning.shortest_slice, 0U);
     ASSERT_GT(tuning.staged_piece(1), 0U);
     ASSERT_LE(tuning.staged_piece(1), tuning.staged_piece(mebibyte));
     ASSERT_LE(tuning.staged_piece(gibibyte), tuning.longest_piece);

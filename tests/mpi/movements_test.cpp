@@ -1,3 +1,4 @@
+#include <numeric>
 #include <vector>
 
 #include "mpi/world.hpp"
@@ -168,12 +169,27 @@ TEST_F(BadMovements, LongPartIsTruncated) {
   SKIP_UNDER_CHECKS("unequal sizes end the job");
   const std::array<int, 2> own{rank, -1};
   std::vector<int> all(size + 1, 99);
+  const std::vector ones(size, 1);
+  std::vector<int> places(size);
+  std::iota(places.begin(), places.end(), 0);
   const bool is_too_long = rank == 1;
-  const int code =
-      MPI_Gather(&own, is_too_long ? 2 : 1, MPI_INT, all.data(), 1, MPI_INT, 0, MPI_COMM_WORLD);
+  const int code = MPI_Gatherv(&own, is_too_long ? 2 : 1, MPI_INT, all.data(), ones.data(),
+                               places.data(), MPI_INT, 0, MPI_COMM_WORLD);
   EXPECT_TRUE(rank == 0 && size > 1 ? fails(code, MPI_ERR_TRUNCATE, "rank 1 sent 8 bytes")
                                     : succeeds(code));
   EXPECT_THAT(all, testing::Not(testing::Contains(-1)));
+}
+
+/// Parts that should be equal may go by a tree, and then whoever meets the odd one complains.
+TEST_F(BadMovements, AnUnequalPartIsReportedBySomeRank) {
+  SKIP_UNDER_CHECKS("unequal sizes end the job");
+  const std::array<int, 2> own{rank, -1};
+  std::vector<int> all(size + 1, 99);
+  int has_failed = MPI_Gather(&own, rank == 1 ? 2 : 1, MPI_INT, all.data(), 1, MPI_INT, 0,
+                              MPI_COMM_WORLD) != MPI_SUCCESS;
+  MPI_Allreduce(MPI_IN_PLACE, &has_failed, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+  EXPECT_EQ(has_failed, size > 1);
+  EXPECT_EQ(all.back(), 99);
 }
 
 TEST_F(BadMovements, AreRefused) {

@@ -1,5 +1,4 @@
 // What MPI's calls cannot show: lanes, the budget, and buffers in pieces.
-#include "mpi_device/device.hpp"
 
 #include <gtest/gtest.h>
 
@@ -16,16 +15,6 @@
 
 namespace isomer::device {
 namespace {
-
-class StartedDevice final : public testing::Environment {
-  void SetUp() override { start(); }
-  void TearDown() override {
-    flush();
-    job::exchange("device-test-end", {});
-    stop();
-  }
-};
-const auto* const started_device = testing::AddGlobalTestEnvironment(new StartedDevice);
 
 Outgoing to(int rank, int tag, const layout::Buffer& data = {}) {
   return {rank, {0, job::rank(), tag}, data};

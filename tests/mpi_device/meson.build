@@ -1,12 +1,11 @@
 unit_test_sources += files('lane_test.cpp', 'scale_test.cpp')
 job_programs += {'all_to_all': files('programs/all_to_all.cpp')}
 
-# The MPI library does not export the device, so this suite has a copy of its own.
 rank_suites += {
   'mpi_device': {
     'face': 'core',
     'carriers': ['messages'],
-    'sources': files('device_test.cpp') + device_sources,
+    'sources': files('device_test.cpp'),
     'ranks': [1, 2, 4],
     'any_size': true,
     'env': [

@@ -95,7 +95,7 @@ TEST(Guest, AnotherUcxOnTheProgramsRunPathIsNotMixedIn) {
       compiled("mpicc", "with_run_path",
                "#include <mpi.h>\nint main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }",
                {"-Wl,--disable-new-dtags,-rpath," + other.parent_path().string()});
-  expect_quiet_success(run_pair({program}, "2"));
+  expect_quiet_success(run_pair({program}, "2", {"LD_LIBRARY_PATH"}));  // the installed copy alone
 }
 
 TEST(Guest, ARankThatComputesIsServedOnADeviceThatRaisesNoEvents) {

@@ -22,8 +22,9 @@ using testing::IsEmpty;
 const std::vector<Words> layers{
     {"directory"},                           //
     {"shmem", "mpi"},                        //
+    {"collectives"},                         //
     {"mpi_device"},                          //
-    {"polling", "notify", "collectives"},    //
+    {"polling", "notify"},                   //
     {"checks"},                              //
     {"rma"},                                 //
     {"transport"},                           //

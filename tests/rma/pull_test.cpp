@@ -15,7 +15,7 @@ class Pull : public RmaTest {
       const ProgressGuard guard;
       own = offer(next_rank(), layout::Buffer::of(data), owner_waits, released);
     }
-    std::vector<ReadyToSend> all(world.ranks().size());
+    std::vector<ReadyToSend> all(world.size());
     collectives::allgather(world, bytes_of(own), all.data());
     return all[static_cast<std::size_t>(previous_rank())];
   }

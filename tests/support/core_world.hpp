@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "job/job.hpp"
 #include "symmetric_heap/heap.hpp"
 
@@ -22,8 +22,9 @@ inline std::vector<int> all_ranks() {
   return ranks;
 }
 
-inline isomer::collectives::Group group_of(std::vector<int> ranks, std::uint64_t number = 0) {
-  return {{isomer::collectives::GroupName::Kind::team, number, 0}, std::move(ranks)};
+inline isomer::collectives::Group group_of(const std::vector<int>& ranks,
+                                           std::uint64_t number = 0) {
+  return {isomer::collectives::Group::name_for(isomer::Traffic::team, number), ranks};
 }
 
 /// Bytes that differ from place to place, and from seed to seed.

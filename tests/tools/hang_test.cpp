@@ -46,7 +46,7 @@ TEST(Hangs, AtATimeoutEachRankIsDescribed) {
           ContainsRegex("rank 3: MPI_Waitany at [^ ]+ waits for any of ranks 0-1: a message with "
                         "tag 1 on halo, or one of 1 more\n"),
           HasSubstr("rank 4: polling with MPI_Iprobe at hangs.cpp"),
-          ContainsRegex("rank 5: shmem_barrier_all at [^ ]+ waits for rank 0: a collective")));
+          ContainsRegex("rank 5: shmem_barrier_all at [^ ]+ waits for rank [04]: a collective")));
 }
 
 TEST(Hangs, WithNoFlagAreReportedOnceAndTheJobGoesOn) {

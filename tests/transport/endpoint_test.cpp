@@ -10,7 +10,7 @@
 namespace isomer::transport {
 namespace {
 
-/// Counts each sender's numbered messages, for a handler that only the MPI device would use.
+/// Counts each sender's numbered messages, for a handler that nothing else uses here.
 class Endpoints : public rma::RmaTest {
  protected:
   static std::size_t payload_size(int number) {
@@ -29,7 +29,7 @@ class Endpoints : public rma::RmaTest {
   static void send_numbered(int rank, int count) {
     const ProgressGuard guard;
     for (int number = 0; number < count; ++number) {
-      post({rank}, HandlerId::device, bytes_of(number),
+      post({rank}, HandlerId::measurement, bytes_of(number),
            std::span(payload).first(payload_size(number)));
     }
   }
@@ -38,7 +38,7 @@ class Endpoints : public rma::RmaTest {
     const ProgressGuard guard;
     counts.clear();
     received = 0;
-    set_handler(HandlerId::device, handler);
+    set_handler(HandlerId::measurement, handler);
   }
 
   void TearDown() override {
@@ -79,7 +79,7 @@ TEST_F(Endpoints, PostingToAFullInboxIsQueuedOrLeftToRetry) {
   const ProgressGuard nobody_reads;
   auto next = [number = 0](WhenFull when_full) mutable {
     const PostResult posted = main_endpoint->post({{processes::self()},
-                                                   HandlerId::device,
+                                                   HandlerId::measurement,
                                                    bytes_of(number),
                                                    std::span(payload).first(payload_size(number))},
                                                   when_full);
@@ -111,7 +111,7 @@ TEST_F(Endpoints, RingOnlyAPeerThatHasYetToReadItsInbox) {
   };
   job::exchange("deaf", {});
   if (job::rank() == 0) {
-    post({1}, HandlerId::device, bytes_of(0), payload);
+    post({1}, HandlerId::measurement, bytes_of(0), payload);
     EXPECT_EQ(rings_for_rank_1(), 1U);
   }
   job::exchange("sent", {});

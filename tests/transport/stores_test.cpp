@@ -47,6 +47,12 @@ TEST(Stores, AreStreamedOnlyBetweenCoresThatShareNoCache) {
   EXPECT_FALSE(share({0}, {4}));
   EXPECT_FALSE(share({0, 1}, {8, 15}));
   EXPECT_TRUE(share({0, 9}, {4, 11}));
+  cpu_set_t two{};
+  CPU_SET(13, &two);
+  EXPECT_EQ(domain_of(topology, two).l3_cache, 3);
+  CPU_SET(9, &two);
+  EXPECT_EQ(domain_of(topology, two).l3_cache, -1);
+  EXPECT_EQ(domain_of(topology, two).numa_node, 0);
   hwloc_topology_destroy(topology);
 }
 

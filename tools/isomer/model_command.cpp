@@ -5,16 +5,19 @@
 #include <optional>
 
 #include "installation.hpp"
+#include "model/algorithms.hpp"
 #include "model/choice.hpp"
 #include "model/file.hpp"
 #include "platform/replace_file.hpp"
 #include "report.hpp"
+#include "settings/settings.hpp"
+#include "settings/values.hpp"
 
 namespace isomer {
 namespace {
 
 constexpr std::string_view model_usage =
-    R"(Usage: isomer model [--save [FILE]] [--svg FILE] [--host A,B]
+    R"(Usage: isomer model [--save [FILE]] [--svg FILE] [--host A,B] [--ranks P [--nodes N]]
 
 Measures what this machine costs, and prints each operation's predicted and measured time.
 It takes a few seconds, and wants an idle machine.
@@ -22,6 +25,8 @@ It takes a few seconds, and wants an idle machine.
   --save [FILE]  save the parameters; by default where this user's jobs will find them
   --svg FILE     draw the predicted and the measured times
   --host A,B     measure host A and its link to B, not this machine and simulated nodes
+  --ranks P      measure nothing, but show each collective's algorithm for a job of P ranks
+  --nodes N      which lie on N nodes (default: 1)
 )";
 
 struct ModelRequest {
@@ -29,6 +34,8 @@ struct ModelRequest {
   std::optional<std::string> model_file;  // empty for the user's
   std::string picture_file;
   Words hosts;
+  int ranks = 0;
+  int nodes = 0;
 };
 
 Words two_hosts_in(const std::string& list) {
@@ -39,6 +46,14 @@ Words two_hosts_in(const std::string& list) {
     fail("--host is '{}', but must name two hosts, as in a,b", list);
   }
   return hosts;
+}
+
+int count_in(const std::string& option, const std::string& value) {
+  constexpr std::size_t most = 1 << 22;
+  const std::size_t count = parse_count(value).value_or(0);
+  if (count == 0 || count > most)
+    fail("{} is '{}', but must be a number from 1 to {}", option, value, most);
+  return static_cast<int>(count);
 }
 
 ModelRequest parse_model_request(const Words& words) {
@@ -58,9 +73,17 @@ ModelRequest parse_model_request(const Words& words) {
       request.picture_file = value;
     } else if (option == "--host") {
       request.hosts = two_hosts_in(value);
+    } else if (option == "--ranks" || option == "--nodes") {
+      (option == "--ranks" ? request.ranks : request.nodes) = count_in(option, value);
     } else {
       fail("model has no option '{}'; see isomer model --help", word);
     }
+  }
+  if (request.nodes > request.ranks)
+    fail("--nodes {} needs --ranks with at least as many", request.nodes);
+  if (request.ranks != 0 &&
+      (request.model_file || !request.picture_file.empty() || !request.hosts.empty())) {
+    fail("--ranks measures nothing, so it cannot go with --save, --svg or --host");
   }
   if (request.model_file == "") request.model_file = model::users_file();
   if (request.model_file == "") fail("--save needs a file, since HOME is not set");
@@ -84,6 +107,11 @@ void save_model(const std::string& file, const model::Parameters& machine) {
 void run_model_command(const Words& arguments) {
   const ModelRequest request = parse_model_request(arguments);
   if (request.wants_help) return fmt::print("{}", model_usage);
+  if (request.ranks != 0) {
+    model::forced_algorithms = model::parse_forced_algorithms(settings().collectives);
+    const model::Tuning tuning(model::choose(find_installation().libraries).parameters);
+    return fmt::print("{}", algorithms_as_text(request.ranks, std::max(request.nodes, 1), tuning));
+  }
   const Survey survey = take_survey(request.hosts);
   fmt::print("{}", survey_as_text(survey));
   if (request.model_file && !survey.disturbance.empty())

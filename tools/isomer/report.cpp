@@ -1,5 +1,6 @@
 #include "report.hpp"
 
+#include "model/algorithms.hpp"
 #include "model/file.hpp"
 #include "settings/values.hpp"
 
@@ -28,7 +29,6 @@ std::string thresholds_as_text(const model::Tuning& tuning) {
   add("longest piece", tuning.longest_piece);
   add("shortest message stored past the caches", tuning.shortest_uncached);
   add("longest unsplit reduction on a node, in all", tuning.longest_whole_reduction);
-  add("shortest slice of a reduction between nodes", tuning.shortest_slice);
   for (const std::size_t size : {std::size_t{8}, 64 * kibibyte}) {
     text += fmt::format("  {:<46}{} for 8 nodes, {} for 64, {} for 1024\n",
                         "radix of a " + label_of({Operation::broadcast, size}),
@@ -73,6 +73,38 @@ std::string format_time(double nanoseconds) {
     nanoseconds /= 1000;
   }
   return fmt::format("{:.3g} s", nanoseconds);
+}
+
+std::string algorithms_as_text(int ranks, int nodes, const model::Tuning& tuning) {
+  using model::Collective;
+  std::string text =
+      fmt::format("For {} ranks on {} {}: a prediction, without the steps in shared memory\n",
+                  ranks, nodes, nodes == 1 ? "node" : "nodes");
+  for (std::size_t index = 0; index < model::collective_names.size(); ++index) {
+    const auto collective = static_cast<Collective>(index);
+    for (const std::size_t size : {std::size_t{8}, kibibyte, 64 * kibibyte, mebibyte}) {
+      const bool has_data = collective != Collective::barrier;
+      const model::Decision choice = model::choose_algorithm(
+          collective, {has_data ? size : 0, ranks, nodes, (ranks + nodes - 1) / nodes}, tuning);
+      const bool is_shared = nodes == 1 && (collective <= Collective::allreduce ||
+                                            collective == Collective::allgather);
+      const bool is_direct =
+          nodes == 1 && (collective == Collective::gather || collective == Collective::scatter);
+      text += fmt::format("  {:<16}{:>6}  {:<20}{:>10}\n", model::name_of(collective),
+                          has_data ? format_size(size) + (size < kibibyte ? "B" : "") : "",
+                          is_shared   ? "shared memory"
+                          : is_direct ? "direct"
+                                      : model::name_of(choice.algorithm),
+                          is_shared || is_direct || ranks == 1 ? "" : format_time(choice.time));
+      if (!has_data) break;
+    }
+  }
+  text += "\nThe formulas\n";
+  for (const model::Candidate& candidate : model::candidates()) {
+    text += fmt::format("  {:<16}{:<20}{}\n", model::name_of(candidate.collective),
+                        model::name_of(candidate.algorithm), candidate.formula);
+  }
+  return text + "\n" + indented(model::algorithm_legend());
 }
 
 std::string survey_as_text(const Survey& survey) {

@@ -7,6 +7,9 @@
 
 namespace isomer {
 
+/// The algorithm that each collective takes at several sizes, and the formulas that choose it.
+std::string algorithms_as_text(int ranks, int nodes, const model::Tuning& tuning);
+
 std::string survey_as_text(const Survey& survey);
 std::string survey_as_svg(const Survey& survey);
 

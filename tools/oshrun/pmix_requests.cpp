@@ -3,23 +3,27 @@
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_info.hpp"
 
+#include <map>
+#include <string>
+#include <utility>
+
 namespace isomer::oshrun {
 namespace {
 
 namespace keys = job::oshrun_keys;
 namespace pmix = job::pmix;
 
-struct ReadyToSend {
-  std::vector<std::byte> value;
-  pmix_info_cbfunc_t answer = nullptr;
-  void* context = nullptr;
+struct Reply {
+  pmix_info_cbfunc_t answer;
+  void* context;
 };
 
 /// PMIx passes its handlers no state, and may call them until the process is gone.
 struct Served {
   Roster& roster;
-  std::vector<ReadyToSend> offers;  // to the gather in progress, by rank
-  std::size_t offer_count = 0;
+  std::size_t ranks;
+  std::vector<Reply> offering{};  // in the exchange that is under way
+  std::map<std::string, std::vector<std::vector<std::byte>>> values{};  // by name, and by rank
 }* served = nullptr;
 
 void answer_with(const char* key, ConstBytes value, pmix_info_cbfunc_t answer, void* context) {
@@ -29,29 +33,43 @@ void answer_with(const char* key, ConstBytes value, pmix_info_cbfunc_t answer, v
   answer(PMIX_SUCCESS, result->data(), result->size(), context, release, result);
 }
 
-void answer_gather() {
+void take_offer(const char* name, int rank, ConstBytes value, Reply reply) {
+  if (!value.empty()) {
+    auto& values = served->values[name];
+    values.resize(served->ranks);
+    values[rank].assign(value.begin(), value.end());
+  }
+  served->offering.push_back(reply);
+  if (served->offering.size() != served->ranks) return;
+  for (const auto& [answer, context] : std::exchange(served->offering, {})) {
+    answer(PMIX_SUCCESS, nullptr, 0, context, nullptr, nullptr);
+  }
+}
+
+std::vector<std::byte> values_of(const char* name, ConstBytes ranks) {
+  const auto& values = served->values[name];
   std::vector<std::byte> all;
-  for (const ReadyToSend& offer : served->offers) {
-    const auto length = static_cast<std::uint32_t>(offer.value.size());
+  for (; ranks.size() >= sizeof(int); ranks = ranks.subspan(sizeof(int))) {
+    const auto rank = load_unaligned<unsigned>(ranks.data());
+    const ConstBytes value = rank < values.size() ? values[rank] : ConstBytes{};
+    const auto length = static_cast<std::uint32_t>(value.size());
     all.insert(all.end(), bytes_of(length).begin(), bytes_of(length).end());
-    all.insert(all.end(), offer.value.begin(), offer.value.end());
+    all.insert(all.end(), value.begin(), value.end());
   }
-  served->offer_count = 0;
-  for (const ReadyToSend& offer : served->offers) {
-    answer_with(keys::gather, all, offer.answer, offer.context);
-  }
+  return all;
 }
 
 pmix_status_t on_directive(const pmix_proc_t* sender, const pmix_proc_t* /*targets*/,
                            std::size_t /*target_count*/, const pmix_info_t* directives,
                            std::size_t count, pmix_info_cbfunc_t answer, void* context) {
-  if (count == 0 || sender->rank >= served->offers.size()) return PMIX_ERR_BAD_PARAM;
+  if (count == 0 || sender->rank >= served->ranks) return PMIX_ERR_BAD_PARAM;
   const std::string_view directive = directives[0].key;
   const auto rank = static_cast<int>(sender->rank);
-  if (directive == keys::gather) {
-    const ConstBytes value = pmix::bytes_in(directives[0].value);
-    served->offers[rank] = {{value.begin(), value.end()}, answer, context};
-    if (++served->offer_count == served->offers.size()) answer_gather();
+  if (directive == keys::offer && count > 1) {
+    take_offer(directives[1].key, rank, pmix::bytes_in(directives[0].value), {answer, context});
+  } else if (directive == keys::look_up && count > 1) {
+    answer_with(keys::look_up, values_of(directives[1].key, pmix::bytes_in(directives[0].value)),
+                answer, context);
   } else if (directive == keys::leave || directive == keys::rejoin) {
     served->roster.set_standing(rank, directive == keys::leave ? Standing::left : Standing::joined);
     answer(PMIX_SUCCESS, nullptr, 0, context, nullptr, nullptr);
@@ -90,7 +108,7 @@ pmix_status_t on_fence(const pmix_proc_t* /*ranks*/, std::size_t /*rank_count*/,
 }  // namespace
 
 pmix_server_module_t request_handlers(int ranks, Roster& roster) {
-  served = new Served{roster, std::vector<ReadyToSend>(ranks)};
+  served = new Served{roster, static_cast<std::size_t>(ranks)};
   pmix_server_module_t handlers{};
   handlers.client_connected = on_change<Standing::joined>;
   handlers.client_finalized = on_change<Standing::left>;

@@ -3,22 +3,25 @@
 
 #include <mpi.h>
 
-#include <cstdint>
+#include <memory>
 #include <span>
+#include <utility>
 
 #include "checks/enabled.hpp"
+#include "collectives/blocking.hpp"
 #include "layout/buffer.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/collectives/collective_request.hpp"
 #include "mpi/communicators/communicator.hpp"
 
 /// Defines all forms of a collective and their _c twins. `parameters` are those before the
-/// communicator. The blocking form first tries `shortcut`, which sees the communicator as `among`,
-/// unless checks are enabled. The body sees a `CollectiveCall` as `call`, and only hands its
-/// arguments on.
-#define ISOMER_MPI_COLLECTIVE(name, nonblocking_name, parameters, shortcut, ...)                 \
+/// communicator. The blocking form first tries `plain_form`, which sees the communicator as
+/// `among`, unless checks are enabled. The body sees a `CollectiveCall` as `call`, and only hands
+/// its arguments on.
+#define ISOMER_MPI_COLLECTIVE(name, nonblocking_name, parameters, plain_form, ...)               \
   ISOMER_MPI_TWINS(name, (ISOMER_MPI_LIST parameters, MPI_Comm comm), comm, {                    \
     Communicator& among = communicator_of(comm);                                                 \
-    if (checks::enabled || !(shortcut)) {                                                        \
+    if (checks::enabled || !(plain_form)) {                                                      \
       const CollectiveCall call(among);                                                          \
       __VA_ARGS__;                                                                               \
     }                                                                                            \
@@ -39,10 +42,8 @@
 
 namespace isomer::mpi {
 
-class Schedule;
-
 /// For a collective whose blocking form always takes the general way.
-constexpr bool no_shortcut = false;
+constexpr bool no_plain_form = false;
 
 class CollectiveCall {
  public:
@@ -53,19 +54,33 @@ class CollectiveCall {
 
   Communicator& communicator() const noexcept { return *comm_; }
 
-  /// Whether src/collectives can serve it, with no schedule.
-  bool is_direct() const noexcept { return form_ == Form::blocking && !comm_->is_inter(); }
-
-  /// Runs the schedule to its end, or gives the program a request for it. `sources` are the
-  /// program's buffers that it only reads.
-  void carry_out(Schedule schedule, std::span<const layout::Buffer> sources = {}) const;
+  /// Runs the collective to its end, or gives the program a request for it. `Decoded` has
+  /// `sources()`, and an overload of `add_steps`.
+  template <class Decoded>
+  void carry_out(Decoded&& decoded) const {
+    if (request_ == nullptr) {
+      return run_blocking(comm_->group(),
+                          [&](const collectives::Call& call) { add_steps(call, *comm_, decoded); });
+    }
+    struct Keeper final : CollectiveRequest {
+      Keeper(Communicator& comm, Life life, Decoded& given)
+          : CollectiveRequest(comm, life), kept(std::move(given)) {}
+      Decoded kept;
+    };
+    auto request = std::make_unique<Keeper>(*comm_, life_, decoded);
+    add_steps(request->call(), *comm_, request->kept);
+    const std::span sources = request->kept.sources();
+    hand_out(*request.release(), sources);
+  }
 
  private:
-  enum class Form : std::uint8_t { blocking, nonblocking, persistent };
+  using Life = CollectiveRequest::Life;
+
+  void hand_out(CollectiveRequest& request, std::span<const layout::Buffer> sources) const;
 
   Communicator* comm_;
-  MPI_Request* request_ = nullptr;
-  Form form_ = Form::blocking;
+  MPI_Request* request_ = nullptr;  // null if it blocks
+  Life life_ = Life::once;
 };
 
 }  // namespace isomer::mpi

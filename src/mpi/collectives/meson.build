@@ -1,16 +1,11 @@
 mpi_sources += files(
-  'algorithms.cpp',
-  'blocking.cpp',
   'collective_call.cpp',
+  'collective_request.cpp',
   'movement_calls.cpp',
   'movements.cpp',
-  'packed.cpp',
   'parts.cpp',
   'perform.cpp',
   'reduction_calls.cpp',
   'reductions.cpp',
-  'schedule.cpp',
-  'scheduled_movements.cpp',
-  'scheduled_reductions.cpp',
-  'shortcuts.cpp',
+  'steps.cpp',
 )

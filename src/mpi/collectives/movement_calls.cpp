@@ -1,11 +1,11 @@
 #include "mpi/collectives/perform.hpp"
-#include "mpi/collectives/shortcuts.hpp"
+#include "mpi/collectives/plain.hpp"
 
 namespace isomer::mpi {
 
 ISOMER_MPI_CALL(Barrier, (MPI_Comm comm), comm, {
   Communicator& among = communicator_of(comm);
-  if (checks::enabled || !shortcut::barrier(among)) perform::barrier(CollectiveCall(among));
+  if (checks::enabled || !plain::barrier(among)) perform::barrier(CollectiveCall(among));
 })
 
 ISOMER_MPI_CALL(Ibarrier, (MPI_Comm comm, MPI_Request* request), comm,
@@ -15,14 +15,13 @@ ISOMER_MPI_CALL(Barrier_init, (MPI_Comm comm, MPI_Info info, MPI_Request* reques
                 perform::barrier({comm, info, request}))
 
 ISOMER_MPI_COLLECTIVE(Bcast, Ibcast, (void* data, Count count, MPI_Datatype type, int root),
-                      shortcut::broadcast(among, data, count, type, root),
+                      plain::broadcast(among, data, count, type, root),
                       perform::broadcast(call, {data, count, type}, root))
 
 ISOMER_MPI_COLLECTIVE(Gather, Igather,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type, int root),
-                      shortcut::gather(among, {send, send_count, send_type},
-                                       {receive, receive_count, receive_type}, root),
+                      no_plain_form,
                       perform::gather(call, {send, send_count, send_type},
                                       {receive, receive_count, receive_type}, root))
 
@@ -30,15 +29,14 @@ ISOMER_MPI_COLLECTIVE(Gatherv, Igatherv,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        const Count* counts, const Displacement* displacements,
                        MPI_Datatype receive_type, int root),
-                      no_shortcut,
+                      no_plain_form,
                       perform::gather(call, {send, send_count, send_type},
                                       {receive, counts, displacements, receive_type}, root))
 
 ISOMER_MPI_COLLECTIVE(Scatter, Iscatter,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type, int root),
-                      shortcut::scatter(among, {send, send_count, send_type},
-                                        {receive, receive_count, receive_type}, root),
+                      no_plain_form,
                       perform::scatter(call, {send, send_count, send_type},
                                        {receive, receive_count, receive_type}, root))
 
@@ -46,15 +44,14 @@ ISOMER_MPI_COLLECTIVE(Scatterv, Iscatterv,
                       (const void* send, const Count* counts, const Displacement* displacements,
                        MPI_Datatype send_type, void* receive, Count receive_count,
                        MPI_Datatype receive_type, int root),
-                      no_shortcut,
+                      no_plain_form,
                       perform::scatter(call, {send, counts, displacements, send_type},
                                        {receive, receive_count, receive_type}, root))
 
 ISOMER_MPI_COLLECTIVE(Allgather, Iallgather,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type),
-                      shortcut::allgather(among, {send, send_count, send_type},
-                                          {receive, receive_count, receive_type}),
+                      no_plain_form,
                       perform::allgather(call, {send, send_count, send_type},
                                          {receive, receive_count, receive_type}))
 
@@ -62,15 +59,14 @@ ISOMER_MPI_COLLECTIVE(Allgatherv, Iallgatherv,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        const Count* counts, const Displacement* displacements,
                        MPI_Datatype receive_type),
-                      no_shortcut,
-                      perform::allgatherv(call, {send, send_count, send_type},
-                                          {receive, counts, displacements, receive_type}))
+                      no_plain_form,
+                      perform::allgather(call, {send, send_count, send_type},
+                                         {receive, counts, displacements, receive_type}))
 
 ISOMER_MPI_COLLECTIVE(Alltoall, Ialltoall,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type),
-                      shortcut::alltoall(among, {send, send_count, send_type},
-                                         {receive, receive_count, receive_type}),
+                      no_plain_form,
                       perform::alltoall(call, {send, send_count, send_type},
                                         {receive, receive_count, receive_type}))
 
@@ -79,7 +75,7 @@ ISOMER_MPI_COLLECTIVE(
     (const void* send, const Count* send_counts, const Displacement* send_displacements,
      MPI_Datatype send_type, void* receive, const Count* receive_counts,
      const Displacement* receive_displacements, MPI_Datatype receive_type),
-    no_shortcut,
+    no_plain_form,
     perform::alltoall(call, {send, send_counts, send_displacements, send_type},
                       {receive, receive_counts, receive_displacements, receive_type}))
 
@@ -88,7 +84,7 @@ ISOMER_MPI_COLLECTIVE(
     (const void* send, const Count* send_counts, const Displacement* send_displacements,
      const MPI_Datatype* send_types, void* receive, const Count* receive_counts,
      const Displacement* receive_displacements, const MPI_Datatype* receive_types),
-    no_shortcut,
+    no_plain_form,
     perform::alltoall(call, {send, send_counts, send_displacements, send_types},
                       {receive, receive_counts, receive_displacements, receive_types}))
 

@@ -12,30 +12,12 @@ void check_own_part(std::size_t sent, std::size_t expected) {
        "this rank's own part has {} bytes as sent but {} as received", sent, expected);
 }
 
-/// A gather or a scatter, whichever way the data flows.
-struct Rooted {
-  Parts own;  // the one part that goes to the root or comes from it
-  Parts all;  // the root's
-};
-
-Rooted decode_rooted(const Communicator& comm, const Elements& own, const PartArguments& all,
-                     int root) {
-  const Role role = role_in(comm, root);
-  if (role == Role::bystander) return {};
-  if (role == Role::member) return {Parts::only(comm.peer_count(), root, own.operand()), {}};
-  Parts parts = all.parts(comm.peer_count());
-  if (comm.is_inter()) return {{}, std::move(parts)};
-  if (own.address != MPI_IN_PLACE) {
-    return {Parts::only(comm.size(), root, own.operand()), std::move(parts)};
-  }
-  parts.leave_out(root);
-  return {{}, std::move(parts)};
-}
-
 void check_apart(const Communicator& comm, const Parts& outgoing, const Parts& incoming) {
-  for (int peer = 0; peer < comm.peer_count(); ++peer) {
-    const layout::Buffer& out = outgoing[peer];
-    const layout::Buffer& in = incoming[peer];
+  const bool are_equal = outgoing.view().are_equal();  // and so are one buffer
+  for (int index = 0; index < std::ssize(outgoing.buffers()); ++index) {
+    const layout::Buffer& out = outgoing.buffers()[index];
+    const layout::Buffer& in = incoming.buffers()[index];
+    const int peer = are_equal ? (comm.rank() + 1) % comm.peer_count() : index;
     if ((comm.is_inter() || peer != comm.rank()) && out.origin == in.origin &&
         out.layout == in.layout && out.size != 0 && in.size != 0) {
       fail(MPI_ERR_BUFFER, "the parts to and from rank {} are both at {}: use MPI_IN_PLACE", peer,
@@ -60,48 +42,44 @@ Parts PartArguments::parts(int members) const {
 }
 
 Broadcast decode_broadcast(const Communicator& comm, const Elements& data, int root) {
-  return {role_in(comm, root) == Role::bystander ? Operand() : data.operand(), root};
+  const Role role = role_in(comm, root);
+  return {role == Role::bystander ? Operand() : data.operand(), root, role};
 }
 
-Allgather decode_allgather(const Communicator& comm, const Elements& own, const Elements& each) {
-  Operand all(each.address, count_for_all(each.count, comm.size()), each.type);
-  if (own.address == MPI_IN_PLACE) return {{}, std::move(all), true};
-  Operand part = own.operand();
-  check_own_part(part.buffer.size, each.operand().buffer.size);
-  return {std::move(part), std::move(all), false};
+Rooted decode_rooted(const Communicator& comm, const Elements& own, const PartArguments& all,
+                     int root, bool is_gather) {
+  Rooted decoded{{}, {}, root, role_in(comm, root)};
+  if (decoded.role == Role::member) {
+    decoded.own = own.operand();
+    if (all.equal_part() != nullptr) decoded.all = Parts(decoded.own.buffer.size);
+  }
+  if (decoded.role != Role::root) return decoded;
+  decoded.all = all.parts(comm.peer_count());
+  if (comm.is_inter() || own.address == MPI_IN_PLACE) return decoded;
+  decoded.own = own.operand();
+  const std::size_t alone = decoded.own.buffer.size;
+  const std::size_t among_all = decoded.all.view().size_of(root);
+  is_gather ? check_own_part(alone, among_all) : check_own_part(among_all, alone);
+  return decoded;
 }
 
-VaryingAllgather decode_allgather(const Communicator& comm, const Elements& own,
-                                  const PartArguments& all) {
-  Parts parts = all.parts(comm.peer_count());
-  if (is_in_place(comm, own.address)) return {{}, std::move(parts), true};
-  Operand part = own.operand();
-  if (!comm.is_inter()) check_own_part(part.buffer.size, parts[comm.rank()].size);
-  return {std::move(part), std::move(parts), false};
+Allgather decode_allgather(const Communicator& comm, const Elements& own,
+                           const PartArguments& all) {
+  Allgather decoded{{}, all.parts(comm.peer_count())};
+  if (is_in_place(comm, own.address)) return decoded;
+  decoded.own = own.operand();
+  if (!comm.is_inter())
+    check_own_part(decoded.own.buffer.size, decoded.all.view().size_of(comm.rank()));
+  return decoded;
 }
 
-Exchange decode_gather(const Communicator& comm, const Elements& own, const PartArguments& all,
-                       int root) {
-  auto [sent, received] = decode_rooted(comm, own, all, root);
-  if (!sent.is_absent() && !received.is_absent())
-    check_own_part(sent[root].size, received[root].size);
-  return {std::move(sent), std::move(received)};
-}
-
-Exchange decode_scatter(const Communicator& comm, const PartArguments& all, const Elements& own,
-                        int root) {
-  auto [received, sent] = decode_rooted(comm, own, all, root);
-  if (!sent.is_absent() && !received.is_absent())
-    check_own_part(sent[root].size, received[root].size);
-  return {std::move(sent), std::move(received)};
-}
-
-Exchange decode_alltoall(const Communicator& comm, const PartArguments& send,
+Alltoall decode_alltoall(const Communicator& comm, const PartArguments& send,
                          const PartArguments& receive) {
   Parts incoming = receive.parts(comm.peer_count());
   if (is_in_place(comm, send.address())) return {{}, std::move(incoming), true};
   Parts outgoing = send.parts(comm.peer_count());
-  if (!comm.is_inter()) check_own_part(outgoing[comm.rank()].size, incoming[comm.rank()].size);
+  if (!comm.is_inter())
+    check_own_part(outgoing.view().size_of(comm.rank()), incoming.view().size_of(comm.rank()));
   check_apart(comm, outgoing, incoming);
   return {std::move(outgoing), std::move(incoming)};
 }

@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <span>
 
 #include "mpi/collectives/parts.hpp"
 #include "mpi/collectives/roles.hpp"
@@ -12,25 +13,46 @@
 
 namespace isomer::mpi {
 
+/// The program's buffers that a collective only reads.
+using Sources = std::span<const layout::Buffer>;
+
+struct Barrier {
+  static Sources sources() noexcept { return {}; }
+};
+
 struct Broadcast {
+  Sources sources() const noexcept { return {&data.buffer, role == Role::root ? 1U : 0U}; }
+
   Operand data;
   int root;
+  Role role;
+};
+
+struct Rooted {
+  Operand own;  // empty if it is in place
+  Parts all;
+  int root;
+  Role role;
+};
+
+struct Gather : Rooted {
+  Sources sources() const noexcept { return {&own.buffer, 1}; }
+};
+
+struct Scatter : Rooted {
+  Sources sources() const noexcept { return all.buffers(); }
 };
 
 struct Allgather {
-  Operand own;  // empty if `in_place`
-  Operand all;
-  bool in_place;
-};
+  Sources sources() const noexcept { return {&own.buffer, 1}; }
 
-struct VaryingAllgather {
-  Operand own;  // empty if `in_place`
+  Operand own;  // empty if it is in place
   Parts all;
-  bool in_place;
 };
 
-/// All-to-all, gather and scatter.
-struct Exchange {
+struct Alltoall {
+  Sources sources() const noexcept { return outgoing.buffers(); }
+
   Parts outgoing;  // none if `in_place`: the incoming parts' old contents go out
   Parts incoming;
   bool in_place = false;
@@ -86,17 +108,12 @@ class PartArguments {
   const MPI_Datatype* types_ = nullptr;
 };
 
-/// Parts are by peer, so on an intercommunicator they are the remote group's. The first
-/// `decode_allgather` is for intracommunicators only.
+/// Parts are by peer, so on an intercommunicator they are the remote group's.
 Broadcast decode_broadcast(const Communicator& comm, const Elements& data, int root);
-Allgather decode_allgather(const Communicator& comm, const Elements& own, const Elements& each);
-VaryingAllgather decode_allgather(const Communicator& comm, const Elements& own,
-                                  const PartArguments& all);
-Exchange decode_gather(const Communicator& comm, const Elements& own, const PartArguments& all,
-                       int root);
-Exchange decode_scatter(const Communicator& comm, const PartArguments& all, const Elements& own,
-                        int root);
-Exchange decode_alltoall(const Communicator& comm, const PartArguments& send,
+Rooted decode_rooted(const Communicator& comm, const Elements& own, const PartArguments& all,
+                     int root, bool is_gather);
+Allgather decode_allgather(const Communicator& comm, const Elements& own, const PartArguments& all);
+Alltoall decode_alltoall(const Communicator& comm, const PartArguments& send,
                          const PartArguments& receive);
 
 }  // namespace isomer::mpi

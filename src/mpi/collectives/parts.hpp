@@ -3,9 +3,11 @@
 
 #include <mpi.h>
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "collectives/collectives.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/datatypes/datatype.hpp"
 
@@ -45,10 +47,14 @@ class Numbers {
 /// `count` elements for each of `members`, in all. Fails if that is negative or overflows.
 MPI_Count count_for_all(MPI_Count count, int members);
 
-/// A buffer for each member, or none at all.
+/// A buffer for each member.
 class Parts {
  public:
+  /// None, in a call whose parts may differ.
   Parts() = default;
+
+  /// None, in a call whose parts all have that size.
+  explicit Parts(std::size_t each) noexcept : each_(each) {}
 
   /// Parts of one size that follow each other.
   static Parts equal(int members, const void* address, MPI_Count count, MPI_Datatype type);
@@ -61,25 +67,23 @@ class Parts {
   static Parts typed(int members, const void* address, Numbers counts, Numbers displacements,
                      const MPI_Datatype* types);
 
-  /// All are empty but `member`'s.
-  static Parts only(int members, int member, const Operand& operand);
-
-  std::span<const layout::Buffer> buffers() const noexcept { return buffers_; }
-  const layout::Buffer& operator[](int member) const noexcept {
-    return buffers_[static_cast<std::size_t>(member)];
+  /// It holds while this object stays where it is.
+  collectives::Parts view() const noexcept {
+    return each_ ? collectives::Parts(whole_.buffer, *each_) : collectives::Parts(listed_);
   }
 
-  bool is_absent() const noexcept { return buffers_.empty(); }
-  std::span<const Ref<const Datatype>> owners() const noexcept { return owners_; }
-
-  void leave_out(int member) noexcept { buffers_[static_cast<std::size_t>(member)] = {}; }
+  /// Each part, or all that are equal as one.
+  std::span<const layout::Buffer> buffers() const noexcept {
+    return each_ ? std::span(&whole_.buffer, 1) : listed_;
+  }
 
  private:
-  explicit Parts(int members) : buffers_(static_cast<std::size_t>(members)) {}
-  void set(int member, const Operand& operand, MPI_Count displacement);
+  void append(const Operand& operand, MPI_Count displacement);
 
-  std::vector<layout::Buffer> buffers_;
-  std::vector<Ref<const Datatype>> owners_;
+  std::optional<std::size_t> each_;
+  Operand whole_;
+  std::vector<layout::Buffer> listed_;
+  std::vector<Ref<const Datatype>> owners_;  // of their layouts
 };
 
 }  // namespace isomer::mpi

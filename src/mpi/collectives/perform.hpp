@@ -1,5 +1,5 @@
-// The general way of each collective, in any form: decodes its arguments, and then runs it on
-// src/collectives or by a schedule.
+// The general way of each collective, in any form: decodes its arguments, puts them before
+// the checks, and carries it out.
 #pragma once
 
 #include "collectives/collectives.hpp"
@@ -13,8 +13,7 @@ void barrier(const CollectiveCall& call);
 void broadcast(const CollectiveCall& call, const Elements& data, int root);
 void gather(const CollectiveCall& call, const Elements& own, const PartArguments& all, int root);
 void scatter(const CollectiveCall& call, const PartArguments& all, const Elements& own, int root);
-void allgather(const CollectiveCall& call, const Elements& own, const Elements& each);
-void allgatherv(const CollectiveCall& call, const Elements& own, const PartArguments& all);
+void allgather(const CollectiveCall& call, const Elements& own, const PartArguments& all);
 void alltoall(const CollectiveCall& call, const PartArguments& send, const PartArguments& receive);
 
 void allreduce(const CollectiveCall& call, const ReduceArguments& given);

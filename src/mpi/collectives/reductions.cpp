@@ -1,10 +1,10 @@
 #include "mpi/collectives/reductions.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "mpi/collectives/roles.hpp"
+#include "util/small_array.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -18,11 +18,8 @@ layout::Buffer result_buffer(const ReduceArguments& given, MPI_Count count) {
 }
 
 /// For a rank that gets no result, and whose result buffer may be anything.
-Reduce decode_terms(const ReduceArguments& given) {
-  return {Combiner(given.op, given.type),
-          buffer_of(given.terms, given.count, given.type),
-          {},
-          static_cast<std::size_t>(given.count)};
+Operands decode_terms(const ReduceArguments& given) {
+  return {Combiner(given.op, given.type), buffer_of(given.terms, given.count, given.type), {}};
 }
 
 ReduceScatter with_counts(const Communicator& comm, const ReduceArguments& given,
@@ -36,44 +33,52 @@ ReduceScatter with_counts(const Communicator& comm, const ReduceArguments& given
   const auto own = static_cast<MPI_Count>(counts[static_cast<std::size_t>(comm.rank())]);
   const layout::Buffer result = result_buffer(given, own);
   const void* const terms = is_in_place(comm, given.terms) ? given.result : given.terms;
-  return {Combiner(given.op, given.type), buffer_of(terms, total, given.type), result,
+  return {{Combiner(given.op, given.type), buffer_of(terms, total, given.type), result},
           std::move(counts)};
 }
 
-Reduce decode_both(const ReduceArguments& given) {
+Operands decode_both(const ReduceArguments& given) {
   const layout::Buffer result = result_buffer(given, given.count);
   return {Combiner(given.op, given.type),
           given.terms == MPI_IN_PLACE ? result : buffer_of(given.terms, given.count, given.type),
-          result, static_cast<std::size_t>(given.count)};
+          result};
 }
 
 }  // namespace
 
-bool ReduceScatter::is_balanced() const noexcept {
-  const std::size_t total = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-  return *std::max_element(counts.begin(), counts.end()) <= 2 * total / counts.size() + 1;
-}
-
-Reduce decode_allreduce(const Communicator& comm, const ReduceArguments& given) {
+Operands decode_allreduce(const Communicator& comm, const ReduceArguments& given) {
   is_in_place(comm, given.terms);  // for its check
   return decode_both(given);
 }
 
-Reduce decode_reduce(const Communicator& comm, const ReduceArguments& given, int root) {
+Operands decode_reduce(const Communicator& comm, const ReduceArguments& given, int root) {
   if (role_in(comm, root) != Role::root) return decode_terms(given);
   if (!comm.is_inter()) return decode_both(given);
-  return {Combiner(given.op, given.type),
-          {},
-          buffer_of(given.result, given.count, given.type),
-          static_cast<std::size_t>(given.count)};
+  return {Combiner(given.op, given.type), {}, buffer_of(given.result, given.count, given.type)};
 }
 
-Reduce decode_local_reduce(const ReduceArguments& given) {
+void reduce_locally(const ReduceArguments& given) {
   if (given.terms == MPI_IN_PLACE) fail(MPI_ERR_BUFFER, "inbuf cannot be MPI_IN_PLACE");
-  return decode_both(given);
+  const auto [combiner, terms, result] = decode_both(given);
+  if (terms.size == 0) return;
+  const layout::Reduction reduction = combiner.reduction();
+  const std::size_t element = reduction.element_size;
+  if (terms.is_contiguous())
+    return reduction(terms.origin, result.origin, result.origin, terms.size / element);
+  const std::size_t step =
+      std::min(std::max(64 * kibibyte / element, std::size_t{1}) * element, terms.size);
+  const Scratch left(step);
+  const Scratch right(step);
+  for (std::size_t done = 0; done < terms.size; done += step) {
+    const std::size_t size = std::min(step, terms.size - done);
+    terms.pack(done, left.bytes().first(size));
+    result.pack(done, right.bytes().first(size));
+    reduction(left.data(), right.data(), right.data(), size / element);
+    result.unpack(done, right.bytes().first(size));
+  }
 }
 
-Reduce decode_exclusive_scan(const Communicator& comm, ReduceArguments given) {
+Operands decode_exclusive_scan(const Communicator& comm, ReduceArguments given) {
   if (comm.rank() != 0) return decode_both(given);
   if (given.terms == MPI_IN_PLACE) given.terms = given.result;
   return decode_terms(given);

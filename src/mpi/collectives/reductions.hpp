@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "mpi/collectives/parts.hpp"
@@ -20,33 +21,42 @@ struct ReduceArguments {
   MPI_Op op;
 };
 
-/// Reduce, allreduce and the scans. The combiner keeps the buffers' layout alive.
-struct Reduce {
+/// The combiner keeps the buffers' layout alive.
+struct Operands {
+  std::span<const layout::Buffer> sources() const noexcept {
+    return {&terms, terms.origin != result.origin ? 1U : 0U};
+  }
+
   Combiner combiner;
   layout::Buffer terms;
   layout::Buffer result;  // the same as `terms` if in place; empty on a rank that gets none
-  std::size_t count;
 };
 
-struct ReduceScatter {
-  Combiner combiner;
-  layout::Buffer terms;
-  layout::Buffer result;            // may overlap `terms`
-  std::vector<std::size_t> counts;  // by member of the local group
+struct Allreduce : Operands {};
 
-  /// Whether a member can hold everybody's terms for its share in twice the memory of its own
-  /// terms. Every member finds the same.
-  bool is_balanced() const noexcept;
+struct Reduce : Operands {
+  int root;
+};
+
+struct Scan : Operands {
+  collectives::Scan kind;
+};
+
+/// In place, its result is the start of its terms.
+struct ReduceScatter : Operands {
+  std::vector<std::size_t> counts;  // by member of the local group
 };
 
 /// For a collective in which every rank gets a result.
-Reduce decode_allreduce(const Communicator& comm, const ReduceArguments& given);
+Operands decode_allreduce(const Communicator& comm, const ReduceArguments& given);
 
 /// Not for a bystander. The root of an intercommunicator has no terms.
-Reduce decode_reduce(const Communicator& comm, const ReduceArguments& given, int root);
+Operands decode_reduce(const Communicator& comm, const ReduceArguments& given, int root);
 
-Reduce decode_exclusive_scan(const Communicator& comm, ReduceArguments given);
-Reduce decode_local_reduce(const ReduceArguments& given);
+Operands decode_exclusive_scan(const Communicator& comm, ReduceArguments given);
+
+/// MPI_Reduce_local.
+void reduce_locally(const ReduceArguments& given);
 
 /// The first takes `given.count` for each member; the second ignores it.
 ReduceScatter decode_reduce_scatter(const Communicator& comm, const ReduceArguments& given);

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "collectives/group.hpp"
 #include "mpi/attributes/attributes.hpp"
@@ -25,8 +24,8 @@ class Communicator final : public HandlerOwner {
   static constexpr Kind kind = Kind::communicator;
 
   struct Members {
-    std::vector<int> local;     // processes, this one among them
-    std::vector<int> remote{};  // empty unless it is an intercommunicator
+    RankList local;     // processes, this one among them
+    RankList remote{};  // empty unless it is an intercommunicator
   };
 
   /// It cannot communicate until `identify`, unless it is predefined.
@@ -41,25 +40,23 @@ class Communicator final : public HandlerOwner {
     return context_ + static_cast<ContextId>(traffic);
   }
 
-  /// For the internal messages of one collective. All members take tags in the same order.
-  int next_collective_tag() noexcept { return static_cast<int>(collective_count_++ & INT32_MAX); }
-
   int rank() const noexcept { return group_.own_index(); }
   int size() const noexcept { return group_.size(); }
   collectives::Group& group() noexcept { return group_; }
 
   /// Process ids, by rank.
-  const std::vector<int>& local_ranks() const noexcept { return group_.ranks(); }
-  const std::vector<int>& remote_ranks() const noexcept { return remote_; }
+  const RankList& local_ranks() const noexcept { return group_.ranks(); }
+  const RankList& remote_ranks() const noexcept { return remote_; }
 
   /// Peers are whom a source or destination names: the remote group if there is one.
   bool is_inter() const noexcept { return !remote_.empty(); }
-  int peer_count() const noexcept { return peer_count_; }
+  const RankList& peers() const noexcept { return peers_; }
+  int peer_count() const noexcept { return peers_.size(); }
   ProcessId process_of(int peer) const noexcept { return peers_[peer]; }
 
   /// False for MPI_PROC_NULL and MPI_ANY_SOURCE too, so one compare guards a fast path.
   bool has_peer(int rank) const noexcept {
-    return static_cast<unsigned>(rank) < static_cast<unsigned>(peer_count_);
+    return static_cast<unsigned>(rank) < static_cast<unsigned>(peer_count());
   }
 
   /// These return `rank`. Both allow MPI_PROC_NULL, and a source may be MPI_ANY_SOURCE.
@@ -98,13 +95,11 @@ class Communicator final : public HandlerOwner {
   [[noreturn, gnu::cold]] void fail_rank(int error_class, const char* role, int rank) const;
 
   ContextId context_;
-  int peer_count_ = 0;
-  const int* peers_ = nullptr;
+  RankList peers_;
   collectives::Group group_;
-  std::vector<int> remote_;
+  RankList remote_;
   std::string name_;
   std::shared_ptr<SendBuffer> send_buffer_;
-  std::uint32_t collective_count_ = 0;
   Attributes attributes_;
   Hints hints_;
   std::shared_ptr<const Topology> topology_;

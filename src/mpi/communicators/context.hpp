@@ -6,28 +6,16 @@
 #pragma once
 
 #include "job/processes.hpp"
+#include "matching/context_facts.hpp"
 #include "matching/key.hpp"
 
 namespace isomer::mpi {
 
 using matching::ContextId;
 
-/// A communicator has a run of contexts, one for each of these. The program's tags span all of
-/// `int`, and some constructors take one, so no tag could tell them apart.
-enum class Traffic : std::uint8_t {
-  program,
-  collective,
-  create_group,
-  intercomm_create,
-  from_group
-};
-constexpr ContextId contexts_for_each_communicator = 8;
-
 constexpr ContextId world_context = 0;
-constexpr ContextId self_context = ~(contexts_for_each_communicator - 1);
+constexpr ContextId self_context = ~(kinds_of_traffic - 1);
 
-inline ContextId new_context() noexcept {
-  return processes::unique_number() * contexts_for_each_communicator;
-}
+inline ContextId new_context() noexcept { return processes::unique_number() * kinds_of_traffic; }
 
 }  // namespace isomer::mpi

@@ -17,36 +17,28 @@ struct SplitWish {
 };
 
 /// The indices of the wishes for `colour`, in the new group's order.
-std::vector<std::size_t> chosen_by(std::span<const SplitWish> wishes, int colour) {
-  std::vector<std::size_t> chosen;
-  for (std::size_t index = 0; index < wishes.size(); ++index) {
+std::vector<int> chosen_by(std::span<const SplitWish> wishes, int colour) {
+  std::vector<int> chosen;
+  for (int index = 0; index < std::ssize(wishes); ++index) {
     if (wishes[index].colour == colour) chosen.push_back(index);
   }
-  std::ranges::sort(chosen, {},
-                    [&](std::size_t index) { return std::pair(wishes[index].key, index); });
+  std::ranges::sort(chosen, {}, [&](int index) { return std::pair(wishes[index].key, index); });
   return chosen;
-}
-
-std::vector<int> ranks_at(const std::vector<int>& ranks, std::span<const std::size_t> indices) {
-  std::vector<int> picked;
-  picked.reserve(indices.size());
-  for (const std::size_t index : indices) picked.push_back(ranks[index]);
-  return picked;
 }
 
 void require_subset(const Communicator& parent, const Group& group) {
   const auto shared = std::ranges::count_if(
-      parent.local_ranks(), [&group](int rank) { return group.find(rank) != MPI_UNDEFINED; });
+      group.ranks(), [&](int rank) { return parent.local_ranks().contains(rank); });
   if (shared != group.size()) {
     fail(MPI_ERR_GROUP, "{} of the group's {} ranks are not in the communicator",
          group.size() - shared, group.size());
   }
 }
 
-Ref<Communicator> agree_on(const Communicator& parent, const Courier& courier,
+Ref<Communicator> agree_on(const Communicator& parent, Envelope envelope,
                            Communicator::Members members) {
   Ref<Communicator> child = make_child(parent, std::move(members));
-  Agreement(courier, *child).wait();
+  agree_on_context(envelope, *child);
   return child;
 }
 
@@ -67,7 +59,7 @@ Ref<Communicator> make_child(const Communicator& parent, Communicator::Members m
 Ref<Communicator> duplicate(Communicator& parent) {
   if (checks::enabled) announce::call(parent);
   Ref<Communicator> child =
-      agree_on(parent, Courier(parent), {parent.local_ranks(), parent.remote_ranks()});
+      agree_on(parent, parent.group().name(), {parent.local_ranks(), parent.remote_ranks()});
   child->set_topology(parent.topology());
   return child;
 }
@@ -84,7 +76,7 @@ Ref<Communicator> split(Communicator& parent, int colour, int key) {
   ContextId agreed = local_wishes[local.front()].offer;
   if (parent.is_inter()) agreed = std::min(agreed, remote_wishes[remote.front()].offer);
   Ref<Communicator> child = make_child(
-      parent, {ranks_at(parent.local_ranks(), local), ranks_at(parent.remote_ranks(), remote)});
+      parent, {parent.local_ranks().select(local), parent.remote_ranks().select(remote)});
   child->identify(agreed);
   return child;
 }
@@ -94,14 +86,13 @@ Ref<Communicator> create_subset(Communicator& parent, const Group& group) {
   const bool is_member = group.rank() != MPI_UNDEFINED;
   if (parent.is_inter()) return split(parent, is_member ? 0 : MPI_UNDEFINED, group.rank());
   if (checks::enabled) announce::call(parent);
-  const Courier courier(parent);  // outsiders take the tag too
-  return is_member ? agree_on(parent, courier, {group.ranks()}) : Ref<Communicator>();
+  return is_member ? agree_on(parent, parent.group().name(), {group.ranks()}) : Ref<Communicator>();
 }
 
 Ref<Communicator> create_among(Communicator& parent, const Group& group, int tag) {
   require_subset(parent, group);
   if (group.rank() == MPI_UNDEFINED) return {};
-  return agree_on(parent, Courier(parent, Traffic::create_group, tag), {group.ranks()});
+  return agree_on(parent, {parent.context(Traffic::create_group), tag}, {group.ranks()});
 }
 
 }  // namespace isomer::mpi

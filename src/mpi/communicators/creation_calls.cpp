@@ -3,25 +3,30 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
 #include "mpi/checks/watched_request.hpp"
+#include "mpi/collectives/collective_request.hpp"
 #include "mpi/communicators/agreement.hpp"
 #include "mpi/communicators/creation.hpp"
 #include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
-#include "mpi/requests/task_request.hpp"
 
 namespace isomer::mpi {
 namespace {
 
-class DuplicateRequest final : public TaskRequest {
+class DuplicateRequest final : public CollectiveRequest {
  public:
   DuplicateRequest(Communicator& parent, Communicator& child)
-      : parent_(parent), agreement_(Courier(parent), child) {}
+      : CollectiveRequest(parent, Life::once), child_(child) {
+    add_agreement(call(), parent, context_);
+  }
+
+  void report(MPI_Status* status) const override {
+    CollectiveRequest::report(status);
+    child_->identify(context_);
+  }
 
  private:
-  Step advance() override { return agreement_.advance() ? Step::done : Step::stalled; }
-
-  Ref<Communicator> parent_;  // its context is in use
-  Agreement agreement_;
+  Ref<Communicator> child_;
+  ContextId context_ = 0;
 };
 
 /// Comes after this rank's part in the agreement, so that a failing callback holds up no other.
@@ -49,7 +54,9 @@ void start_duplicate(Communicator& parent, MPI_Info info, MPI_Comm& made, MPI_Re
   const Ref<Communicator> child = make_child(parent, {parent.local_ranks(), parent.remote_ranks()});
   child->set_topology(parent.topology());
   if (checks::enabled) announce::call(parent);
-  request = (new DuplicateRequest(parent, *child))->launch();
+  auto* const started = new DuplicateRequest(parent, *child);
+  started->start();
+  request = started->handle();
   if (checks::enabled) request = watch_collective(request, parent);
   try {
     made = give_duplicate(parent, *child, info);

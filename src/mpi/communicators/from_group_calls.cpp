@@ -26,15 +26,15 @@ const Group& own_group_of(MPI_Group handle) {
   return group;
 }
 
-Courier courier_for(const char* tag) {
-  return {*world_communicator, Traffic::from_group, tag_from_string(tag)};
+Envelope envelope_for(const char* tag) {
+  return {world_communicator->context(Traffic::from_group), tag_from_string(tag)};
 }
 
 Ref<Communicator> make_parentless(MPI_Group group, const char* tag, MPI_Errhandler handler) {
   Ref<Communicator> made =
       make_object<Communicator>(Communicator::Members{own_group_of(group).ranks()});
   made->set_error_handler(error_handler_of(handler));
-  Agreement(courier_for(tag), *made).wait();
+  agree_on_context(envelope_for(tag), *made);
   return made;
 }
 
@@ -43,7 +43,7 @@ Bridge bridge_to(const Group& remote, int leader, const char* tag) {
     fail(MPI_ERR_RANK, "remote_leader {} is out of range: the remote group has {} ranks", leader,
          remote.size());
   }
-  return {courier_for(tag), remote.ranks()[static_cast<std::size_t>(leader)]};
+  return {envelope_for(tag), remote.ranks()[leader]};
 }
 
 MPI_Comm give_with_hints(const Ref<Communicator>& made, MPI_Info info) {

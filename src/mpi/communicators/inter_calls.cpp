@@ -19,19 +19,19 @@ Bridge bridge_over(const Communicator& peer, int remote_leader, int tag) {
     fail(MPI_ERR_RANK, "remote_leader {} is out of range: peer_comm has ranks 0 to {}",
          remote_leader, peer.peer_count() - 1);
   }
-  return {{peer, Traffic::intercomm_create, checked_tag(tag)}, peer.process_of(remote_leader)};
+  return {{peer.context(Traffic::intercomm_create), checked_tag(tag)},
+          peer.process_of(remote_leader)};
 }
 
 Ref<Communicator> merge_groups(Communicator& inter, bool is_high) {
   const std::vector highs = gather_records(inter, static_cast<int>(is_high));
-  std::vector<int> ranks = all_ranks({inter.local_ranks(), inter.remote_ranks()});
-  if (highs.front() != highs.back()) {
-    ranks = inter.local_ranks();
-    ranks.insert(is_high ? ranks.begin() : ranks.end(), inter.remote_ranks().begin(),
-                 inter.remote_ranks().end());
-  }
+  const RankList& local = inter.local_ranks();
+  const RankList& remote = inter.remote_ranks();
+  RankList ranks = highs.front() == highs.back() ? all_ranks({local, remote})
+                   : is_high                     ? remote.followed_by(local)
+                                                 : local.followed_by(remote);
   Ref<Communicator> merged = make_child(inter, {std::move(ranks)});
-  Agreement(Courier(inter), *merged).wait();
+  agree_on_context(inter.group().name(), *merged);
   return merged;
 }
 

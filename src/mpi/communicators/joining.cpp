@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "job/job.hpp"
 #include "mpi/communicators/creation.hpp"
 #include "mpi/errors/failure.hpp"
@@ -18,16 +18,17 @@ struct Introduction {
 
 Introduction meet_remote_leader(const Communicator& local, const Bridge& bridge,
                                 std::vector<int>& remote) {
-  const auto& [courier, other] = bridge;
-  if (std::ranges::count(local.local_ranks(), other) != 0) {
+  const auto& [envelope, other] = bridge;
+  if (local.local_ranks().contains(other)) {
     fail(MPI_ERR_RANK, "the remote leader, rank {} of the job, is in the local group", other);
   }
-  const Introduction own{new_context(), local.local_ranks().size()};
+  const std::vector<int> ranks = local.local_ranks().expanded();
+  const Introduction own{new_context(), ranks.size()};
   Introduction theirs;
-  courier.trade(other, bytes_of(own), writable_bytes_of(theirs));
+  swap_with(other, envelope, bytes_of(own), writable_bytes_of(theirs));
   remote.resize(theirs.size);
-  courier.trade(other, std::as_bytes(std::span(local.local_ranks())),
-                std::as_writable_bytes(std::span(remote)));
+  swap_with(other, envelope, std::as_bytes(std::span(ranks)),
+            std::as_writable_bytes(std::span(remote)));
   return {std::min(own.offer, theirs.offer), theirs.size};
 }
 
@@ -53,12 +54,11 @@ Ref<Communicator> join_groups(Communicator& local, int leader,
   remote.resize(agreed.size);
   collectives::broadcast(local.group(), std::as_writable_bytes(std::span(remote)), leader);
 
-  const Group own_group(local.local_ranks());
   for (const int rank : remote) {
-    if (own_group.find(rank) == MPI_UNDEFINED) continue;
+    if (!local.local_ranks().contains(rank)) continue;
     fail(MPI_ERR_COMM, "rank {} of the job is in both groups", rank);
   }
-  Ref<Communicator> joined = make_child(local, {local.local_ranks(), std::move(remote)});
+  Ref<Communicator> joined = make_child(local, {local.local_ranks(), remote});
   joined->identify(agreed.offer);
   return joined;
 }

@@ -8,7 +8,7 @@
 namespace isomer::mpi {
 
 struct Bridge {
-  Courier courier;
+  Envelope envelope;
   int remote_leader;  // its rank in the job
 };
 

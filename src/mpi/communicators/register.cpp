@@ -21,16 +21,13 @@ Register& live = *new Register;
 
 ContextFacts look_up_context(ContextId context, int source) {
   const std::lock_guard guard(live.mutex);
-  const auto entry = live.by_context.find(context - context % contexts_for_each_communicator);
+  const auto entry = live.by_context.find(context);
   if (entry == live.by_context.end()) return {};
   const Communicator& communicator = *entry->second;
-  ContextFacts facts{communicator.name(), context != communicator.context()};
+  ContextFacts facts{communicator.name()};
   if (facts.name.empty()) facts.name = fmt::format("a communicator of {}", communicator.size());
   if (source < 0) {
-    facts.senders =
-        communicator.is_inter() ? communicator.remote_ranks() : communicator.local_ranks();
-  } else if (facts.is_internal) {
-    facts.senders = {source};
+    facts.senders = communicator.peers().expanded();
   } else if (communicator.has_peer(source)) {
     facts.senders = {communicator.process_of(source)};
   }
@@ -42,7 +39,7 @@ ContextFacts look_up_context(ContextId context, int source) {
 void add_to_register(const Communicator& communicator) {
   const std::lock_guard guard(live.mutex);
   live.by_context[communicator.context()] = &communicator;
-  if (facts_of_context != look_up_context) facts_of_context = look_up_context;
+  if (facts_of_communicator != look_up_context) facts_of_communicator = look_up_context;
 }
 
 void rename_in_register(Communicator& communicator, std::string name) {

@@ -2,6 +2,8 @@
 #include <thread>
 
 #include "collectives/announce.hpp"
+#include "collectives/execution.hpp"
+#include "collectives/runtime.hpp"
 #include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
@@ -30,11 +32,9 @@ rma::Threading threading_for(int level) {
 void initialize(int level) {
   if (current_phase == Phase::running) fail(MPI_ERR_OTHER, "MPI is already initialized");
   if (current_phase == Phase::finalized) fail_not_running();
-  rma::attach(threading_for(level));
-  checks::start();
+  collectives::attach(threading_for(level));
   thread_level = level;
   main_thread = std::this_thread::get_id();
-  device::start();
   create_predefined_datatypes();
   create_predefined_communicators();
   current_phase = Phase::running;
@@ -52,10 +52,11 @@ void finalize() {
   if (checks::enabled) warn_of_leaked_requests();
   collectives::meet_at_end(world_communicator->group(), device::flush);
   current_phase = Phase::finalized;
-  device::stop();
+  device::drain();
+  collectives::Execution::forget_all();
   release_freed_requests();
   destroy_predefined_communicators();
-  rma::detach();
+  collectives::detach();
 }
 
 [[noreturn]] void abort_job(int code) {

@@ -45,6 +45,8 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
     if (failure->owner()) owner = &*failure->owner();
   } else if (dynamic_cast<const Truncation*>(&error) != nullptr) {
     code = MPI_ERR_TRUNCATE;
+  } else if (dynamic_cast<const Shortfall*>(&error) != nullptr) {
+    code = MPI_ERR_COUNT;
   } else if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     code = MPI_ERR_NO_MEM;
     text = limit_remarks::out_of_memory;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "platform/cpu.hpp"
 #include "util/immortal.hpp"
 
 namespace isomer::mpi {
@@ -26,7 +27,7 @@ struct LatestError {
   int code;
   std::array<char, MPI_MAX_ERROR_STRING> text;
 };
-thread_local LatestError latest_error;
+alignas(thread_local_alignment) thread_local LatestError latest_error;
 
 AddedCode& added_code(int code) {
   const auto found = added_codes->find(code);

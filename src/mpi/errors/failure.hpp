@@ -10,8 +10,8 @@
 
 namespace isomer::mpi {
 
-/// Of other exceptions, `Truncation` and std::bad_alloc have their classes, and the rest count as
-/// MPI_ERR_OTHER.
+/// Of other exceptions, `Truncation`, `Shortfall` and std::bad_alloc have their classes, and the
+/// rest count as MPI_ERR_OTHER.
 class Failure : public Error {
  public:
   Failure(int code, const std::string& text, Ref<const HandlerOwner> owner)

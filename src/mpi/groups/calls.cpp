@@ -11,7 +11,7 @@ int job_rank_in(const Group& group, MPI_Count rank) {
   if (rank < 0 || rank >= group.size()) {
     fail(MPI_ERR_RANK, "rank {} is out of range: the group has {} ranks", rank, group.size());
   }
-  return group.ranks()[static_cast<std::size_t>(rank)];
+  return group.ranks()[static_cast<int>(rank)];
 }
 
 template <class T>
@@ -34,7 +34,7 @@ class ChosenMembers {
 
   std::vector<int> excluded() const {
     std::vector<int> rest;
-    for (std::size_t rank = 0; rank < is_named_.size(); ++rank) {
+    for (int rank = 0; rank < group_.size(); ++rank) {
       if (!is_named_[rank]) rest.push_back(group_.ranks()[rank]);
     }
     return rest;
@@ -66,20 +66,18 @@ class ChosenMembers {
 enum class Keep : bool { others, shared };
 
 std::vector<int> sifted(const Group& group, Keep keep, const Group& sieve) {
-  std::vector<int> ranks = group.ranks();
+  std::vector<int> ranks = group.ranks().expanded();
   std::erase_if(ranks, [&](int rank) {
     return (sieve.find(rank) != MPI_UNDEFINED) != (keep == Keep::shared);
   });
   return ranks;
 }
 
-std::vector<int> united(const Group& first, const Group& second) {
-  std::vector<int> ranks = sifted(second, Keep::others, first);
-  ranks.insert(ranks.begin(), first.ranks().begin(), first.ranks().end());
-  return ranks;
+RankList united(const Group& first, const Group& second) {
+  return first.ranks().followed_by(sifted(second, Keep::others, first));
 }
 
-void store_group(MPI_Group* made, std::vector<int> ranks) {
+void store_group(MPI_Group* made, RankList ranks) {
   MPI_Group& given = required(made, "newgroup");
   given = give_group(std::move(ranks));
 }

@@ -1,24 +1,18 @@
 #include "mpi/groups/group.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "job/job.hpp"
 #include "mpi/errors/failure.hpp"
 
 namespace isomer::mpi {
 
-Group::Group(std::vector<int> ranks, Handle predefined)
-    : Object(kind, predefined), ranks_(std::move(ranks)), by_job_rank_(ranks_.size()) {
-  std::iota(by_job_rank_.begin(), by_job_rank_.end(), 0);
-  std::ranges::sort(by_job_rank_, {}, [this](std::size_t index) { return ranks_[index]; });
-  rank_ = find(job::rank());
-}
+Group::Group(RankList ranks, Handle predefined)
+    : Object(kind, predefined), ranks_(std::move(ranks)), rank_(find(job::rank())) {}
 
 int Group::find(int job_rank) const noexcept {
-  const auto job_rank_at = [this](std::size_t index) { return ranks_[index]; };
-  const auto found = std::ranges::lower_bound(by_job_rank_, job_rank, {}, job_rank_at);
-  return found != by_job_rank_.end() && job_rank_at(*found) == job_rank ? *found : MPI_UNDEFINED;
+  const int rank = ranks_.find(job_rank);
+  return rank >= 0 ? rank : MPI_UNDEFINED;
 }
 
 Group& group_of(MPI_Group handle) {
@@ -28,18 +22,15 @@ Group& group_of(MPI_Group handle) {
   fail_handle({MPI_ERR_GROUP, "group", "MPI_GROUP_NULL"}, handle, MPI_GROUP_NULL);
 }
 
-MPI_Group give_group(std::vector<int> ranks) {
+MPI_Group give_group(RankList ranks) {
   return ranks.empty() ? MPI_GROUP_EMPTY : give_handle(*make_object<Group>(std::move(ranks)));
 }
 
-int compare_ranks(std::span<const int> left, std::span<const int> right) {
+int compare_ranks(const RankList& left, const RankList& right) {
   if (std::ranges::equal(left, right)) return MPI_IDENT;
-  const auto sorted = [](std::span<const int> ranks) {
-    std::vector copy(ranks.begin(), ranks.end());
-    std::sort(copy.begin(), copy.end());
-    return copy;
-  };
-  return left.size() == right.size() && sorted(left) == sorted(right) ? MPI_SIMILAR : MPI_UNEQUAL;
+  const auto is_in_right = [&](int rank) { return right.contains(rank); };
+  return left.size() == right.size() && std::ranges::all_of(left, is_in_right) ? MPI_SIMILAR
+                                                                               : MPI_UNEQUAL;
 }
 
 }  // namespace isomer::mpi

@@ -3,9 +3,7 @@
 
 #include <mpi.h>
 
-#include <span>
-#include <vector>
-
+#include "job/rank_list.hpp"
 #include "mpi/calls/object.hpp"
 
 namespace isomer::mpi {
@@ -16,12 +14,12 @@ class Group final : public Object {
   static constexpr Kind kind = Kind::group;
 
   /// `ranks` are ranks in the job, all different.
-  explicit Group(std::vector<int> ranks, Handle predefined = nullptr);
+  explicit Group(RankList ranks, Handle predefined = nullptr);
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
-  const std::vector<int>& ranks() const noexcept { return ranks_; }
-  int size() const noexcept { return static_cast<int>(ranks_.size()); }
+  const RankList& ranks() const noexcept { return ranks_; }
+  int size() const noexcept { return ranks_.size(); }
 
   /// This process's rank in the group, or MPI_UNDEFINED.
   int rank() const noexcept { return rank_; }
@@ -30,17 +28,16 @@ class Group final : public Object {
   int find(int job_rank) const noexcept;
 
  private:
-  std::vector<int> ranks_;
-  std::vector<int> by_job_rank_;  // indices into `ranks_`
+  RankList ranks_;
   int rank_;
 };
 
 Group& group_of(MPI_Group handle);
 
 /// A handle that the program must free, or MPI_GROUP_EMPTY.
-MPI_Group give_group(std::vector<int> ranks);
+MPI_Group give_group(RankList ranks);
 
 /// MPI_IDENT, MPI_SIMILAR or MPI_UNEQUAL.
-int compare_ranks(std::span<const int> left, std::span<const int> right);
+int compare_ranks(const RankList& left, const RankList& right);
 
 }  // namespace isomer::mpi

@@ -8,6 +8,8 @@
 #include "mpi/info/info.hpp"
 #include "settings/values.hpp"
 
+#include <fmt/core.h>
+
 namespace isomer::mpi {
 namespace {
 

@@ -21,7 +21,8 @@ class Combiner {
   /// Valid while this object stays where it is.
   layout::Reduction reduction() const noexcept {
     if (!type_) return {kernel_, element_size_};
-    return {combine_packed, element_size_, !user_ || user_->is_commutative(), this};
+    return {combine_packed, element_size_, !user_ || user_->is_commutative(), this,
+            static_cast<bool>(user_)};
   }
 
  private:

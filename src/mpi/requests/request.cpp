@@ -7,8 +7,8 @@
 #include "mpi/errors/failure.hpp"
 #include "mpi/requests/persistent_request.hpp"
 #include "mpi/requests/status.hpp"
-#include "mpi/requests/task_request.hpp"
 #include "progress/engine.hpp"
+#include "progress/program_tasks.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -74,7 +74,7 @@ void Request::abandon() {
 }
 
 void release_freed_requests() noexcept {
-  TaskRequest::forget_all();
+  forget_program_tasks();
   for (Request* const request : std::exchange(*freed_requests, {})) request->release();
 }
 

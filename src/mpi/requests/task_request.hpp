@@ -5,12 +5,13 @@
 #include <optional>
 
 #include "mpi/requests/request.hpp"
+#include "progress/program_tasks.hpp"
 
 namespace isomer::mpi {
 
 /// Once launched, a task is advanced by every poll that the program makes, whatever that waits for.
 /// It is made with `new`. A persistent one overrides `finish`, and launches itself in `start`.
-class TaskRequest : public Request {
+class TaskRequest : public Request, ProgramTask {
  public:
   /// Takes the first step at once. The task is active from here on.
   MPI_Request launch();
@@ -19,9 +20,6 @@ class TaskRequest : public Request {
   void report(MPI_Status* status) const override;
   void finish(MPI_Request& handle, MPI_Status* status) override;
   void release() noexcept override { delete this; }
-
-  /// At the end of MPI: no task is advanced again.
-  static void forget_all() noexcept;
 
  protected:
   enum class Step { stalled, advanced, done };
@@ -36,9 +34,7 @@ class TaskRequest : public Request {
 
  private:
   /// After `Step::done`, another thread may have destroyed the task.
-  Step take_step();
-
-  static bool advance_all();
+  bool run() override;
 
   std::optional<device::Operation> done_;
   std::exception_ptr failure_;

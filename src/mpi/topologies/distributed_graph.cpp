@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -20,21 +20,25 @@ EdgesByRank exchange_edges(collectives::Group& group, const EdgesByRank& sent) {
   const std::size_t members = sent.size();
   std::vector<std::size_t> sent_lengths(members);
   std::vector<std::size_t> lengths(members);
-  std::vector<ConstBytes> outgoing(members);
-  std::vector<Bytes> incoming(members);
-  for (std::size_t member = 0; member < members; ++member) {
-    sent_lengths[member] = sent[member].size();
-    outgoing[member] = bytes_of(sent_lengths[member]);
-    incoming[member] = bytes_at(&lengths[member], sizeof(std::size_t));
-  }
-  collectives::exchange(group, outgoing, incoming);
+  std::ranges::transform(sent, sent_lengths.begin(), &std::vector<Edge>::size);
+  const auto buffer_in = [](const auto& list) {
+    return layout::Buffer::of(std::as_bytes(std::span(list)));
+  };
+  run_blocking(group, [&](const collectives::Call& call) {
+    alltoall(call, {buffer_in(sent_lengths), sizeof(std::size_t)},
+             {buffer_in(lengths), sizeof(std::size_t)});
+  });
   EdgesByRank received(members);
+  std::vector<layout::Buffer> outgoing;
+  std::vector<layout::Buffer> incoming;
   for (std::size_t member = 0; member < members; ++member) {
     received[member].resize(lengths[member]);
-    outgoing[member] = std::as_bytes(std::span(sent[member]));
-    incoming[member] = std::as_writable_bytes(std::span(received[member]));
+    outgoing.push_back(buffer_in(sent[member]));
+    incoming.push_back(buffer_in(received[member]));
   }
-  collectives::exchange(group, outgoing, incoming);
+  run_blocking(group, [&](const collectives::Call& call) {
+    alltoall(call, collectives::Parts(outgoing), collectives::Parts(incoming));
+  });
   return received;
 }
 

@@ -1,9 +1,9 @@
 #include "mpi/topologies/neighbourhood.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "mpi/checks/collective_arguments.hpp"
-#include "mpi/collectives/schedule.hpp"
 #include "mpi/topologies/graph.hpp"
 
 namespace isomer::mpi::perform {
@@ -17,23 +17,33 @@ const Topology& neighbourhood_of(const Communicator& comm) {
   return topology;
 }
 
-/// `part_for(i)` goes to the i-th destination.
-template <class PartFor>
-void exchange_with_neighbours(Schedule& schedule, const Topology& topology, PartFor part_for,
-                              const PartArguments& receive) {
-  const Communicator& comm = schedule.communicator();
-  const Parts incoming = receive.parts(static_cast<int>(topology.sources().size()));
-  schedule.keep(incoming);
+struct NeighbourExchange {
+  Sources sources() const noexcept {
+    return for_all ? Sources(&for_all->buffer, 1) : outgoing.buffers();
+  }
+
+  std::optional<Operand> for_all;  // or else each destination has its own part
+  Parts outgoing;
+  Parts incoming;
+};
+
+void add_steps(const collectives::Call& call, const Communicator& comm,
+               const NeighbourExchange& exchange) {
+  collectives::Schedule& schedule = call.schedule;
+  const Topology& topology = topology_of(comm);
   // On a grid, what is sent downwards arrives from above. Where both neighbours of a dimension are
   // one rank, only the order tells its messages apart, so each pair is received in reverse.
   const int swap = topology.kind() == MPI_CART ? 1 : 0;
   for (int turn = 0; turn < std::ssize(topology.sources()); ++turn) {
     const int source = topology.sources()[static_cast<std::size_t>(turn ^ swap)];
     if (source == MPI_PROC_NULL) continue;
-    schedule.receive(comm.process_of(source), incoming[turn ^ swap], Schedule::Fit::at_most);
+    schedule.receive(comm.process_of(source), exchange.incoming.view().of(turn ^ swap, schedule),
+                     collectives::Fit::at_most);
   }
   for (int turn = 0; const int destination : topology.destinations()) {
-    if (destination != MPI_PROC_NULL) schedule.send(comm.process_of(destination), part_for(turn));
+    const layout::Buffer part =
+        exchange.for_all ? exchange.for_all->buffer : exchange.outgoing.view().of(turn, schedule);
+    if (destination != MPI_PROC_NULL) schedule.send(comm.process_of(destination), part);
     ++turn;
   }
 }
@@ -43,25 +53,21 @@ void exchange_with_neighbours(Schedule& schedule, const Topology& topology, Part
 void neighbour_allgather(const CollectiveCall& call, const Elements& own,
                          const PartArguments& receive) {
   const Topology& topology = neighbourhood_of(call.communicator());
-  const Operand part = topology.destinations().empty() ? Operand() : own.operand();
-  Schedule schedule(call.communicator());
-  schedule.keep(part);
-  exchange_with_neighbours(
-      schedule, topology, [&](int /*turn*/) { return part.buffer; }, receive);
+  NeighbourExchange decoded{topology.destinations().empty() ? Operand() : own.operand(),
+                            {},
+                            receive.parts(static_cast<int>(topology.sources().size()))};
   if (checks::enabled) announce::call(call.communicator());
-  call.carry_out(std::move(schedule), {&part.buffer, 1});
+  call.carry_out(std::move(decoded));
 }
 
 void neighbour_alltoall(const CollectiveCall& call, const PartArguments& send,
                         const PartArguments& receive) {
   const Topology& topology = neighbourhood_of(call.communicator());
-  const Parts outgoing = send.parts(static_cast<int>(topology.destinations().size()));
-  Schedule schedule(call.communicator());
-  schedule.keep(outgoing);
-  exchange_with_neighbours(
-      schedule, topology, [&](int turn) { return outgoing[turn]; }, receive);
+  NeighbourExchange decoded{{},
+                            send.parts(static_cast<int>(topology.destinations().size())),
+                            receive.parts(static_cast<int>(topology.sources().size()))};
   if (checks::enabled) announce::call(call.communicator());
-  call.carry_out(std::move(schedule), outgoing.buffers());
+  call.carry_out(std::move(decoded));
 }
 
 }  // namespace isomer::mpi::perform

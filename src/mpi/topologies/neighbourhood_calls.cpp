@@ -5,7 +5,7 @@ namespace isomer::mpi {
 ISOMER_MPI_COLLECTIVE(Neighbor_allgather, Ineighbor_allgather,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type),
-                      no_shortcut,
+                      no_plain_form,
                       perform::neighbour_allgather(call, {send, send_count, send_type},
                                                    {receive, receive_count, receive_type}))
 
@@ -13,14 +13,14 @@ ISOMER_MPI_COLLECTIVE(Neighbor_allgatherv, Ineighbor_allgatherv,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        const Count* counts, const Displacement* displacements,
                        MPI_Datatype receive_type),
-                      no_shortcut,
+                      no_plain_form,
                       perform::neighbour_allgather(call, {send, send_count, send_type},
                                                    {receive, counts, displacements, receive_type}))
 
 ISOMER_MPI_COLLECTIVE(Neighbor_alltoall, Ineighbor_alltoall,
                       (const void* send, Count send_count, MPI_Datatype send_type, void* receive,
                        Count receive_count, MPI_Datatype receive_type),
-                      no_shortcut,
+                      no_plain_form,
                       perform::neighbour_alltoall(call, {send, send_count, send_type},
                                                   {receive, receive_count, receive_type}))
 
@@ -29,7 +29,7 @@ ISOMER_MPI_COLLECTIVE(
     (const void* send, const Count* send_counts, const Displacement* send_displacements,
      MPI_Datatype send_type, void* receive, const Count* receive_counts,
      const Displacement* receive_displacements, MPI_Datatype receive_type),
-    no_shortcut,
+    no_plain_form,
     perform::neighbour_alltoall(call, {send, send_counts, send_displacements, send_type},
                                 {receive, receive_counts, receive_displacements, receive_type}))
 
@@ -38,7 +38,7 @@ ISOMER_MPI_COLLECTIVE(
     (const void* send, const Count* send_counts, const MPI_Aint* send_displacements,
      const MPI_Datatype* send_types, void* receive, const Count* receive_counts,
      const MPI_Aint* receive_displacements, const MPI_Datatype* receive_types),
-    no_shortcut,
+    no_plain_form,
     perform::neighbour_alltoall(call, {send, send_counts, send_displacements, send_types},
                                 {receive, receive_counts, receive_displacements, receive_types}))
 

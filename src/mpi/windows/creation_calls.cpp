@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
@@ -33,8 +33,7 @@ WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm) {
     std::uint64_t number = processes::unique_number();
     collectives::broadcast(among.group(), writable_bytes_of(number), 0);
     plan.separate_group = std::make_unique<collectives::Group>(
-        collectives::GroupName{collectives::GroupName::Kind::window, number, 0},
-        among.group().ranks());
+        collectives::Group::name_for(Traffic::window, number), among.group().ranks());
   }
   return plan;
 }
@@ -87,6 +86,7 @@ device::TargetSide& dynamic_side_of(MPI_Win win) {
 void free_window(MPI_Win& handle) {
   const Ref window(window_of(handle));
   window->epochs.close();
+  collectives::barrier(window->group());
   window->attributes.clear(*window);
   window->drop_handle();
   handle = MPI_WIN_NULL;

@@ -1,6 +1,7 @@
 // The calls that open, complete and close epochs.
 #include <algorithm>
 
+#include "collectives/blocking.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/groups/group.hpp"
@@ -33,7 +34,8 @@ class Neighbours {
   operator std::span<const int>() const noexcept { return members_.span(); }
 
  private:
-  Neighbours(Window& window, std::span<const int> ranks) : members_(ranks.size()) {
+  Neighbours(Window& window, const RankList& ranks)
+      : members_(static_cast<std::size_t>(ranks.size())) {
     std::ranges::transform(ranks, members_.data(),
                            [&](int rank) { return window.member_for(rank); });
   }
@@ -49,7 +51,7 @@ class Neighbours {
   const device::HeldLock hold = hold_for(lock_type);
   const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
   // A rank's promise of no locks is about its own part, and an assured epoch takes none.
-  if (!is_assured && rank == window.memory.group().own_index()) window.require_locks_allowed();
+  if (!is_assured && rank == window.group().own_index()) window.require_locks_allowed();
   if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.lock(rank, hold, is_assured);
 }
 
@@ -68,7 +70,8 @@ ISOMER_MPI_CALL(Win_fence, (int assertions, MPI_Win win), win, {
   Window& window = window_of(win);
   check_assertions(assertions,
                    store_promises | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED | MPI_MODE_NOCHECK);
-  window.epochs.fence((assertions & MPI_MODE_NOSUCCEED) == 0);
+  window.epochs.fence((assertions & MPI_MODE_NOSUCCEED) == 0,
+                      [&] { collectives::barrier(window.group()); });
 })
 
 ISOMER_MPI_CALL(Win_post, (MPI_Group group, int assertions, MPI_Win win), win, {

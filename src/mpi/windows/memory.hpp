@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "collectives/collectives.hpp"
+#include "collectives/blocking.hpp"
 #include "mpi/windows/window.hpp"
 
 namespace isomer::mpi {

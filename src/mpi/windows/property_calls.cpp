@@ -26,7 +26,7 @@ SharedPart shared_part_of(const Window& window, int rank) {
   };
   if (window.memory.is_dynamic()) fail(MPI_ERR_RMA_FLAVOR, "the window is dynamic");
   if (window.checked_rank(rank) != MPI_PROC_NULL) return part_of(rank);
-  for (int member = 0; member < window.memory.group().size(); ++member) {
+  for (int member = 0; member < window.group().size(); ++member) {
     if (const SharedPart part = part_of(member); part.size != 0) return part;
   }
   return part_of(0);
@@ -56,7 +56,7 @@ ISOMER_MPI_TWINS(Win_shared_query,
 
 ISOMER_MPI_CALL(Win_get_group, (MPI_Win win, MPI_Group* group), win, {
   MPI_Group& given = required(group, "group");
-  given = give_group(window_of(win).memory.group().ranks());
+  given = give_group(window_of(win).group().ranks());
 })
 
 ISOMER_MPI_CALL(Win_get_info, (MPI_Win win, MPI_Info* info), win, {

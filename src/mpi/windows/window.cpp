@@ -1,7 +1,9 @@
 #include "mpi/windows/window.hpp"
 
 #include <algorithm>
+#include <vector>
 
+#include "collectives/blocking.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/errors/boundary.hpp"
@@ -12,9 +14,25 @@
 namespace isomer::mpi {
 namespace {
 
-collectives::Group& group_for(const WindowPlan& plan) noexcept {
+/// A node keeps the table once, in its first member's arena.
+device::TargetTable share_target_info(collectives::Group& group, const device::TargetInfo& own) {
   device::reduction_named = reduction_for_accumulate;  // before any peer can know of the window
-  return plan.separate_group ? *plan.separate_group : plan.communicator->group();
+  struct Entry {
+    device::TargetInfo info;
+    std::size_t table;  // from the first member of each node
+  };
+  const auto size = static_cast<std::size_t>(group.size());
+  const collectives::Peers local = group.topology().local();
+  const bool keeps = local.own == 0;
+  const Entry entry{own, keeps ? arena::CommonBlock::make(size * sizeof own, local.size()) : 0};
+  std::vector<Entry> entries(size);
+  collectives::allgather(group, bytes_of(entry), entries.data());
+
+  auto block =
+      std::make_unique<arena::CommonBlock>(local[0], entries[group.ranks().find(local[0])].table);
+  if (keeps) std::ranges::transform(entries, block->data<device::TargetInfo>(), &Entry::info);
+  collectives::barrier(group);
+  return device::TargetTable(std::move(block));
 }
 
 int class_of_misuse(device::Misuse::Kind kind) noexcept {
@@ -31,7 +49,8 @@ int class_of_misuse(device::Misuse::Kind kind) noexcept {
 Window::Window(WindowPlan plan)
     : HandlerOwner(kind, nullptr),
       plan_(std::move(plan)),
-      memory(group_for(plan_), plan_.part),
+      memory({group().ranks(), group().own_index(), group().name().context}, plan_.part,
+             [this](const device::TargetInfo& own) { return share_target_info(group(), own); }),
       epochs(memory, plan_.has_two_level_locks),
       size_(static_cast<MPI_Aint>(plan_.part.memory.value_or(Bytes{}).size())),
       unit_(count_or_undefined<int>(plan_.part.unit)) {}
@@ -42,16 +61,12 @@ void Window::fail_rank(int rank) const {
 }
 
 int Window::member_for(int job_rank) const {
-  const std::vector<int>& ranks = memory.group().ranks();
-  // Most windows are on ranks that follow each other.
-  const auto guess = static_cast<std::size_t>(job_rank - ranks.front());
-  if (guess < ranks.size() && ranks[guess] == job_rank) return static_cast<int>(guess);
-  const auto found = std::ranges::find(ranks, job_rank);
-  if (found == ranks.end()) {
+  const int member = memory.members().processes.find(job_rank);
+  if (member < 0) {
     fail(MPI_ERR_GROUP, "rank {} of MPI_COMM_WORLD is in the group but not in the window",
          job_rank);
   }
-  return static_cast<int>(found - ranks.begin());
+  return member;
 }
 
 std::optional<void*> Window::predefined_attribute(int key) noexcept {

@@ -41,6 +41,9 @@ class Window final : public HandlerOwner {
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
   int flavor() const noexcept { return plan_.flavor; }
+  collectives::Group& group() const noexcept {
+    return plan_.separate_group ? *plan_.separate_group : plan_.communicator->group();
+  }
   Hints& hints() noexcept { return plan_.hints; }
 
   /// Returns `rank`, which may be MPI_PROC_NULL.

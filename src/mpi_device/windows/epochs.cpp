@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "collectives/collectives.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/per_thread.hpp"
 
@@ -88,29 +87,23 @@ void Epochs::finish(int member, Depth depth) {
   const auto describe = [&](Awaited& awaited) {
     const int source = arrivals.expectation.key.source;
     awaited.what = "an epoch on a window";
-    if (source != matching::any_source) awaited.ranks = {window_.group().rank_of(source)};
+    if (source != matching::any_source) awaited.ranks = {window_.process_of(source)};
   };
   wait_until([&] { return arrivals.have_all_come(); }, describe);
 }
 
 void Epochs::close() {
   locks_.give_up_kept_lock();
-  pass_fence(false);
+  begin_fence(false);
 }
 
-void Epochs::fence(bool opens_epoch) {
-  pass_fence(opens_epoch);
-  window_.raise_refusals();
-}
-
-void Epochs::pass_fence(bool opens_epoch) {
+bool Epochs::begin_fence(bool opens_epoch) {
   if (completions_) fail(out_of_turn, "the epoch that MPI_Win_post began is still open");
   const bool was_open = access_ == Access::fence;
   begin(opens_epoch ? Access::fence : Access::none);
   // The barrier orders stores by itself.
   if (window_.contexts().has_outstanding()) window_.contexts().complete(rma::every_process);
-  collectives::barrier(window_.group());
-  if (opens_epoch && !was_open) set_all_open(true);
+  return opens_epoch && !was_open;
 }
 
 void Epochs::post(std::span<const int> origins, bool is_assured) {
@@ -211,7 +204,7 @@ void Epochs::lock_all(bool is_assured) {
   begin(Access::lock_all);
   all_is_assured_ = is_assured;
   if (!is_assured && !locks_.has_two_levels()) {
-    return require_own_epoch(window_.group().own_index());  // loads and stores make no demand
+    return require_own_epoch(window_.members().own);  // loads and stores make no demand
   }
   if (!is_assured) locks_.lock_all();
   set_all_open(true);

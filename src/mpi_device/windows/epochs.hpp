@@ -34,7 +34,14 @@ class Epochs {
         has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic()),
         has_plain_locks_(has_plain_flushes_ && locks_.has_mapped_words()) {}
 
-  void fence(bool opens_epoch);
+  /// `barrier()` is one among the window's members.
+  template <class Barrier>
+  void fence(bool opens_epoch, Barrier barrier) {
+    const bool opens_all = begin_fence(opens_epoch);
+    barrier();
+    if (opens_all) set_all_open(true);
+    window_.raise_refusals();
+  }
 
   /// These cost one notification for each neighbour, whatever the size of the window.
   void post(std::span<const int> origins, bool is_assured);
@@ -90,7 +97,7 @@ class Epochs {
   }
   void require_passive() const;
 
-  /// Collective: fails if an epoch is open, and otherwise leaves the window ready to be destroyed.
+  /// Fails if an epoch is open. Otherwise the window may be destroyed, after a barrier.
   void close();
 
  private:
@@ -122,7 +129,7 @@ class Epochs {
   void require(Access access, const char* opener) const;
   void require_own_epoch(int member);
   void acquire(int member, Held& held, bool holds_another);
-  void pass_fence(bool opens_epoch);
+  bool begin_fence(bool opens_epoch);
   void set_open(Window::Neighbour* near, bool is_open) const noexcept;
   void set_all_open(bool is_open) noexcept;
   void expect(Arrivals& arrivals, Notice kind, int source, std::size_t count);

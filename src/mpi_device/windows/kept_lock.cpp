@@ -39,7 +39,7 @@ bool KeptLock::try_keep(int member) {
     member_ = member;
     if (recall_.missing == 0) listen();
   }
-  const auto name = static_cast<std::uint64_t>(window_.group().own_index()) + 1;
+  const auto name = static_cast<std::uint64_t>(window_.members().own) + 1;
   window_.send_to_control(member, offsetof(Control, keeper), rma::AtomicOp::set, name, nullptr);
   const ProgressGuard guard;
   return keep_unless_recalled();
@@ -85,7 +85,7 @@ void KeptLock::on_complete() {
   if (state_ == State::in_use) state_ = State::recalled;
   if (state_ != State::kept) return;
   state_ = State::none;
-  rma::post_untracked_atomic(window_.group().rank_of(member_),
+  rma::post_untracked_atomic(window_.process_of(member_),
                              {window_.member(member_).control_region, offsetof(Control, lock)},
                              {-one_exclusive, 0, rma::AtomicOp::add, sizeof one_exclusive});
 }

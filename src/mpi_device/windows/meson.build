@@ -5,6 +5,5 @@ mpi_sources += window_target_sources + files(
   'kept_lock.cpp',
   'locks.cpp',
   'operations.cpp',
-  'target_table.cpp',
   'window.cpp',
 )

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "matching/context_facts.hpp"
 #include "rma/one_sided.hpp"
 #include "util/small_array.hpp"
 
@@ -35,7 +36,8 @@ statistics::Path usual_path(const Location& at) noexcept {
 void count_window_access(const Window& window, const TargetBuffer& target, statistics::Path path) {
   if (!statistics::is_on()) return;
   statistics::count(statistics::Kind::window, window.process_of(target.member), target.size);
-  statistics::count_in_group(window.group().name().label(), statistics::Kind::window, target.size);
+  statistics::count_in_group(facts_of_context(window.members().context).name,
+                             statistics::Kind::window, target.size);
   statistics::count(path, target.size);
 }
 

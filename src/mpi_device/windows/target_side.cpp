@@ -59,10 +59,10 @@ TargetInfo TargetSide::describe() const noexcept {
           processes::self(),         control_block_.offset(), region_, control_region_};
 }
 
-void TargetSide::meet(const TargetTable& targets, const collectives::Group& group) {
+void TargetSide::meet(const TargetTable& targets, const WindowMembers& members) {
   const ProgressGuard guard;
   targets_ = &targets;
-  group_ = &group;
+  members_ = &members;
 }
 
 void TargetSide::attach(Bytes memory) {
@@ -100,15 +100,14 @@ std::byte* TargetSide::resolve(std::uint64_t offset, std::size_t size) noexcept 
 
 /// Origins check their accesses, so this comes only of memory detached since they last asked.
 void TargetSide::on_refused(ProcessId origin) {
-  const auto member =
-      group_ == nullptr ? 0 : std::ranges::find(group_->ranks(), origin) - group_->ranks().begin();
-  if (memory_ || group_ == nullptr || member == group_->size()) {
+  const int member = members_ != nullptr ? members_->processes.find(origin) : -1;
+  if (memory_ || member < 0) {
     isomer::fail("refused an access from rank {} outside a window", origin);
   }
   // Either way, the origin has this before it can see the access complete.
-  const TargetInfo& offender = (*targets_)[static_cast<int>(member)];
-  const rma::Atomic refusal{static_cast<std::uint64_t>(group_->own_index()) + 1, 0,
-                            rma::AtomicOp::set, sizeof(Control::refuser)};
+  const TargetInfo& offender = (*targets_)[member];
+  const rma::Atomic refusal{static_cast<std::uint64_t>(members_->own) + 1, 0, rma::AtomicOp::set,
+                            sizeof(Control::refuser)};
   if (processes::is_local(origin)) {
     return rma::apply(refusal, &arena::object_at<Control>(origin, offender.control)->refuser,
                       nullptr);

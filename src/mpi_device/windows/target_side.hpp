@@ -41,7 +41,7 @@ class TargetSide final : public rma::ExposedRegion {
   TargetInfo describe() const noexcept;
 
   /// The targets is complete, so a refusal can be reported to its origin.
-  void meet(const TargetTable& targets, const collectives::Group& group);
+  void meet(const TargetTable& targets, const WindowMembers& members);
 
   void attach(Bytes memory);
   void detach(const void* start);
@@ -75,7 +75,7 @@ class TargetSide final : public rma::ExposedRegion {
   std::uint16_t control_region_ = 0;
   std::optional<notify::NotificationQueue> notifications_;
   const TargetTable* targets_ = nullptr;
-  const collectives::Group* group_ = nullptr;
+  const WindowMembers* members_ = nullptr;
 };
 
 }  // namespace isomer::device

@@ -4,9 +4,11 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "collectives/group.hpp"
+#include "job/rank_list.hpp"
+#include "matching/key.hpp"
 #include "platform/cpu.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/common_block.hpp"
@@ -52,17 +54,21 @@ struct TargetInfo {
 
 class TargetTable {
  public:
-  /// Collective. No member returns before all have called.
-  TargetTable(collectives::Group& group, const TargetInfo& own);
+  /// `block` holds each member's `TargetInfo`.
+  explicit TargetTable(std::unique_ptr<arena::CommonBlock> block) noexcept
+      : block_(std::move(block)), members_(block_->data<TargetInfo>()) {}
 
   const TargetInfo& operator[](int member) const noexcept { return members_[member]; }
 
  private:
-  std::optional<arena::CommonBlock> block_;
-  const TargetInfo* members_ = nullptr;
+  std::unique_ptr<arena::CommonBlock> block_;
+  const TargetInfo* members_;
 };
 
-/// The first of the group's members on this node.
-int first_on_node(const collectives::Group& group) noexcept;
+struct WindowMembers {
+  RankList processes;
+  int own;
+  matching::ContextId context;  // of their collectives, which names them in reports
+};
 
 }  // namespace isomer::device

@@ -19,30 +19,32 @@ TargetInfo Window::describe(const TargetSide& side, const LocalPart& own) noexce
   return member;
 }
 
-Window::Window(collectives::Group& group, const LocalPart& own)
-    : group_(group),
-      member_count_(static_cast<unsigned>(group.size())),
+Window::Window(WindowMembers members, const LocalPart& own,
+               const std::function<TargetTable(const TargetInfo&)>& share)
+    : members_(std::move(members)),
+      member_count_(static_cast<unsigned>(members_.processes.size())),
       is_dynamic_(!own.memory),
       updates_in_hardware_(own.updates_in_hardware),
       own_side_(own.memory, own.updates_in_hardware),
-      targets_(group, describe(own_side_, own)),
+      targets_(share(describe(own_side_, own))),
       // A target reports a refusal, which only a dynamic window has, to the main endpoint.
       contexts_(!is_dynamic_) {
-  own_side_.meet(targets_, group);
-  const int first = first_on_node(group);
-  int end = group.size();
-  while (!processes::is_local(group.rank_of(end - 1))) --end;
+  own_side_.meet(targets_, members_);
+  int first = 0;
+  int end = member_count();
+  while (!processes::is_local(process_of(first))) ++first;
+  while (!processes::is_local(process_of(end - 1))) --end;
   first_neighbour_ = static_cast<unsigned>(first);
   neighbour_count_ = static_cast<unsigned>(end - first);
   neighbours_ = std::make_unique<Neighbour[]>(neighbour_count_);
 
   for (int index = first; index < end; ++index) {
-    if (!processes::is_local(group.rank_of(index))) continue;
+    if (!processes::is_local(process_of(index))) continue;
     const TargetInfo& other = targets_[index];
     Neighbour& near = *neighbour(index);
     near.unit = other.unit;
-    near.control = arena::object_at<Control>(group.rank_of(index), other.control);
-    if (index == group.own_index()) {
+    near.control = arena::object_at<Control>(process_of(index), other.control);
+    if (index == members_.own) {
       near.base = own.memory.value_or(Bytes{}).data();
     } else if (other.shared) {
       near.base = own.map(*other.shared, other.size, other.host);
@@ -65,7 +67,7 @@ Location Window::locate(const TargetBuffer& target) {
          target.span, target.displacement, owner.unit, owner.size, target.member);
   }
   const std::int64_t offset = target.layout != nullptr ? origin : lowest;
-  Location location{group_.rank_of(target.member),
+  Location location{process_of(target.member),
                     {owner.region, static_cast<std::uint64_t>(offset)},
                     offset,
                     std::nullopt};
@@ -89,7 +91,7 @@ void Window::locate_attached(const TargetBuffer& target, std::uint64_t lowest, L
          start, target.member);
   };
   if (const auto whole = find_attachment(target.member, lowest, target.span)) {
-    if (target.member == group_.own_index()) {
+    if (target.member == members_.own) {
       location.mapped = address;
     } else if (whole->shared && processes::is_local(location.process)) {
       const std::byte* const start = map_shared(*whole->shared, whole->size, location.process);
@@ -117,7 +119,7 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
   const auto copy_of = [](const Attachment* found) {
     return found != nullptr ? std::optional(*found) : std::nullopt;
   };
-  if (member == group_.own_index()) {
+  if (member == members_.own) {
     const ProgressGuard guard;
     return copy_of(own_side_.attachments().find(address, size));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -69,19 +70,21 @@ class Window {
     Control* control = nullptr;  // null if the member is on another node
   };
 
-  /// Collective. The group outlives the window, and no thread uses it for anything else meanwhile.
-  Window(collectives::Group& group, const LocalPart& own);
+  /// `share` is collective: it gives this member's `TargetInfo` to all, and returns once all have
+  /// called.
+  Window(WindowMembers members, const LocalPart& own,
+         const std::function<TargetTable(const TargetInfo&)>& share);
 
   /// Every member has completed its operations, and all have met since.
   ~Window() = default;
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  collectives::Group& group() const noexcept { return group_; }
+  const WindowMembers& members() const noexcept { return members_; }
   const TargetInfo& member(int index) const noexcept { return targets_[index]; }
   TargetSide& own_side() noexcept { return own_side_; }
   rma::ContextSet& contexts() noexcept { return contexts_; }
-  ProcessId process_of(int member) const noexcept { return group_.rank_of(member); }
+  ProcessId process_of(int member) const noexcept { return members_.processes[member]; }
   int member_count() const noexcept { return static_cast<int>(member_count_); }
   bool is_dynamic() const noexcept { return is_dynamic_; }
 
@@ -175,7 +178,7 @@ class Window {
   [[gnu::always_inline]] notify::Notification notification(Notice kind, int tag,
                                                            symmetric::Place place) const noexcept {
     return {static_cast<std::uint32_t>(place.region),
-            {static_cast<std::uint32_t>(kind), group_.own_index(), tag}};
+            {static_cast<std::uint32_t>(kind), members_.own, tag}};
   }
 
   static TargetInfo describe(const TargetSide& side, const LocalPart& own) noexcept;
@@ -186,7 +189,7 @@ class Window {
   unsigned first_neighbour_ = 0;
   unsigned neighbour_count_ = 0;
   std::unique_ptr<Neighbour[]> neighbours_;
-  collectives::Group& group_;
+  WindowMembers members_;
   unsigned member_count_;
   unsigned placeable_count_ = 0;  // the same, unless the fast paths are shut
   bool is_dynamic_;

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 
+#include "platform/topology.hpp"
 #include "progress/engine.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "transport/shm/inbox.hpp"
@@ -26,10 +27,11 @@ struct KernelAccess {
 struct ControlBlock {
   Doorbell doorbell;
 
-  /// Release and acquire: it is set once the next two are.
+  /// Release and acquire: it is set once the next three are.
   std::atomic<bool> is_open;
   KernelAccess kernel;
   cpu_set_t processors;  // that it may run on
+  CacheDomain domain;    // of those, if the node has enough ranks for that to matter
 
   std::atomic<std::size_t> lanes_held;  // counted by the processes that give it one
 

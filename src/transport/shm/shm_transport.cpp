@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "model/tuning.hpp"
 #include "platform/random.hpp"
 #include "progress/wait.hpp"
 #include "transport/shm/control_block.hpp"
@@ -19,6 +20,15 @@ constexpr int messages_per_poll = 32;
 
 /// Some two microseconds, in which a process that is reading its inbox handles a message.
 constexpr unsigned looks_for_a_reader = 4 * looks_for_an_answer;
+
+/// Reading the topology takes milliseconds, and only collectives that have a tree need it.
+CacheDomain own_domain(const cpu_set_t& processors) try {
+  const bool has_tree =
+      std::ssize(processes::local()) > model::widest_node_level && !is_oversubscribed();
+  return has_tree ? domain_of(machine_topology(), processors) : CacheDomain{};
+} catch (const Error&) {
+  return {};
+}
 
 }  // namespace
 
@@ -34,6 +44,7 @@ void open_control_block() {
   if (sched_getaffinity(0, sizeof own.processors, &own.processors) != 0) {
     std::memset(&own.processors, 0xff, sizeof own.processors);
   }
+  own.domain = own_domain(own.processors);
   own.is_open.store(true, std::memory_order_release);
   Inbox::size_ring(is_oversubscribed());
 }

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <string>
 
 #include "job/job.hpp"
@@ -42,31 +43,45 @@ std::size_t pinnable_bytes() noexcept {
   return SIZE_MAX;
 }
 
+/// What some ranks have in common. The addresses of their hosts follow it.
+struct DeviceSummary {
+  std::int32_t all_have_cards = 1;
+  std::int32_t first_beyond_lock_limit = INT32_MAX;  // a rank
+};
+
+job::Value merge_summaries(std::span<const job::Value> summaries) {
+  DeviceSummary all;
+  job::Value merged(sizeof all);
+  for (ConstBytes rest : summaries) {
+    const auto theirs = take_header<DeviceSummary>(rest);
+    all.all_have_cards &= theirs.all_have_cards;
+    all.first_beyond_lock_limit =
+        std::min(all.first_beyond_lock_limit, theirs.first_beyond_lock_limit);
+    merged.insert(merged.end(), rest.begin(), rest.end());
+  }
+  copy_bytes(merged.data(), bytes_of(all));
+  return merged;
+}
+
 /// Collective. Gives the addresses of the job's hosts if any rank is without a card.
-std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState own, const std::string& warning) {
-  std::vector<std::byte> offer(bytes_of(own).begin(), bytes_of(own).end());
+std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState card, const std::string& warning) {
+  const DeviceSummary own{card == CardState::in_use ? 1 : 0,
+                          card == CardState::beyond_lock_limit ? job::rank() : INT32_MAX};
+  job::Value of_node = merge_summaries(job::exchange_on_node("card", bytes_of(own)));
   if (job::rank() == job::local_ranks().front()) {
     for (const HostAddress& address : own_host_addresses()) {
-      offer.insert(offer.end(), bytes_of(address).begin(), bytes_of(address).end());
+      of_node.insert(of_node.end(), bytes_of(address).begin(), bytes_of(address).end());
     }
   }
-  job::exchange("devices", offer);
+  const job::Value of_job = job::decide_for_nodes("devices", of_node, merge_summaries);
 
+  ConstBytes rest = of_job;
+  const auto all = take_header<DeviceSummary>(rest);
+  if (all.first_beyond_lock_limit == job::rank()) report("warning", warning);
+  if (all.all_have_cards != 0) return std::nullopt;
   std::vector<HostAddress> hosts;
-  bool needs_tcp = false;
-  bool is_said = false;
-  for (int rank = 0; rank < job::size(); ++rank) {
-    const std::vector<std::byte> theirs = job::lookup("devices", rank);
-    ConstBytes rest = theirs;
-    const auto state = take_header<CardState>(rest);
-    while (!rest.empty()) hosts.push_back(take_header<HostAddress>(rest));
-    needs_tcp |= state != CardState::in_use;
-    if (state == CardState::beyond_lock_limit && !std::exchange(is_said, true) &&
-        rank == job::rank()) {
-      report("warning", warning);
-    }
-  }
-  return needs_tcp ? std::optional(std::move(hosts)) : std::nullopt;
+  while (!rest.empty()) hosts.push_back(take_header<HostAddress>(rest));
+  return hosts;
 }
 
 }  // namespace

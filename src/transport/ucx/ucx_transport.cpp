@@ -26,7 +26,7 @@ constexpr std::size_t most_spare_batches = 16;
 /// Silence is counted in checks, not in time, so a job that was suspended as a whole lives on.
 constexpr unsigned life_checks_per_second = 4;
 
-thread_local bool is_network_thread = false;
+alignas(thread_local_alignment) thread_local bool is_network_thread = false;
 
 ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};

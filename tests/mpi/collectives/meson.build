@@ -11,5 +11,9 @@ rank_suites += {
     'ranks': [1, 2, 3, 6],
     'any_size': true,
     'threads': true,
+    'forced': [
+      'broadcast=scatter-allgather,reduce=rabenseifner,allreduce=rabenseifner,allgather=ring,alltoall=by-node,gather=binomial,scatter=binomial',
+      'broadcast=pipelined-trees,reduce=pipelined-trees,allreduce=ring,allgather=bruck,alltoall=bruck,scan=recursive-halving',
+    ],
   },
 }

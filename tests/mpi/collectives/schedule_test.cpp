@@ -115,9 +115,9 @@ TEST_F(Schedules, ReportAMessageOfTheWrongSize) {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Ibcast(data.data(), rank == 1 ? count : 2, MPI_INT, 0, MPI_COMM_WORLD, &request);
     const int code = MPI_Wait(&request, MPI_STATUS_IGNORE);
-    EXPECT_TRUE(rank == 1
-                    ? fails(code, count == 1 ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT, "sent 8 bytes")
-                    : succeeds(code));
+    EXPECT_TRUE(rank == 1 ? fails(code, count == 1 ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
+                                  "is in one on 8 bytes")
+                          : succeeds(code));
   }
 }
 

@@ -8,9 +8,6 @@
 
 #include "progress/engine.hpp"
 
-/// Nobody reports on these waits. Under UndefinedBehaviorSanitizer the real one needs the device.
-void isomer::device::Operation::describe(Awaited& /*awaited*/) const {}
-
 namespace isomer::mpi {
 namespace {
 
@@ -44,7 +41,7 @@ TEST(Tasks, AdvanceInAnyWaitButNotOnTheProgressThreadAndLeaveNoCostBehind) {
   EXPECT_TRUE(Request::of(task).operation().is_complete());
   wait_for_task(task);
   EXPECT_FALSE(progress());
-  EXPECT_EQ(program_work.load(), nullptr);
+  EXPECT_FALSE(has_program_tasks);
 }
 
 TEST(Tasks, AStepMayPollAndLaunchOthers) {

@@ -23,7 +23,7 @@ constexpr std::array<PathName, statistics::path_count> path_names{{
     {"From a segment", "long messages, copied once from shared memory"},
     {"Staged", "long messages, copied in and out by both ranks"},
     {"By the kernel", "long transfers, copied once by a system call"},
-    {"Board", "collectives, in the node's shared memory"},
+    {"Cells", "collectives, in the node's shared memory"},
     {"Network", "between nodes"},
 }};
 
