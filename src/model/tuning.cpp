@@ -36,7 +36,7 @@ Tuning::Tuning(const Parameters& machine) noexcept
       longest_piece(std::bit_floor(within(machine.cache_size / 16, 4 * kibibyte, 32 * kibibyte))),
       // A shared cache is some thirty times a core's own, and must hold the source too.
       shortest_uncached(within(24 * machine.cache_size, mebibyte, gibibyte)),
-      // A second round of posts and its barrier, against reading every member's terms.
+      // A second round of flags and its barrier, against reading every member's terms.
       longest_whole_reduction(
           within(12 * machine.line / machine.staged_byte, 4 * kibibyte, 64 * kibibyte)),
       parameters(machine) {}

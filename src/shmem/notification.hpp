@@ -8,7 +8,7 @@
 
 namespace isomer::shmem {
 
-/// Windows' mailboxes have the numbers of their regions, which start higher.
+/// Windows' queues have the numbers of their regions, which start higher.
 constexpr std::uint32_t queue_number = 0;
 
 void open_notification_queue();
