@@ -26,6 +26,10 @@ Buffer buffer_at(const void* address, std::size_t size) noexcept {
   run_blocking(group, [](const Call& call) { barrier(call); });
 }
 
+[[gnu::noinline]] void broadcast_by_schedule(Group& group, Bytes data, int root) {
+  run_blocking(group, [&](const Call& call) { broadcast(call, Buffer::of(data), root); });
+}
+
 [[gnu::noinline]] void reduce_by_schedule(Group& group, Buffer terms, Buffer result,
                                           const layout::Reduction& reduction, int root) {
   run_blocking(group, [&](const Call& call) {
@@ -44,7 +48,11 @@ void barrier(Group& group) {
 }
 
 void broadcast(Group& group, Bytes data, int root) {
-  run_blocking(group, [&](const Call& call) { broadcast(call, Buffer::of(data), root); });
+  NodeCells* const cells = group.cells_of_all();
+  if (cells == nullptr || data.empty() || data.size() > NodeCells::cell_size)
+    return broadcast_by_schedule(group, data, root);
+  StepsInSharedMemory steps{group.name().context};
+  cells->broadcast(steps, Buffer::of(data), root);
 }
 
 void reduce(Group& group, const void* terms, void* result, std::size_t count,

@@ -8,7 +8,8 @@
 
 namespace isomer::collectives {
 
-/// The steps in shared memory alone. A barrier or a short reduction on one node needs no more.
+/// The steps in shared memory alone. On one node, a barrier and a short broadcast or reduction need
+/// no more.
 struct StepsInSharedMemory {
   [[gnu::always_inline]] static void copy(const Buffer& to, const Buffer& from) noexcept {
     copy_bytes(to.origin, from.origin, to.size);

@@ -92,7 +92,7 @@ class NodeCells {
   }
 
   template <class Steps>
-  void await_one(Steps& steps, int member) {
+  [[gnu::always_inline]] void await_one(Steps& steps, int member) {
     tree_.is_flat ? await(steps, member, up, Fit::exact) : await_all(steps);
   }
 
@@ -101,6 +101,17 @@ class NodeCells {
     begin(steps, 0, size);
     arrive(steps);
     await_all(steps);
+  }
+
+  /// One round, for data that fits a cell.
+  template <class Steps>
+  [[gnu::always_inline]] void broadcast(Steps& steps, const Buffer& data, int root) {
+    begin(steps, data.size, data.size);
+    if (local_.own == root) steps.copy(cell(root, data.size), data);
+    arrive(steps);
+    if (local_.own == root) return;
+    await_one(steps, root);
+    steps.copy(data, cell(root, data.size));
   }
 
   /// One round, for contiguous terms that fit a cell. `result` is empty on a member that gets none.

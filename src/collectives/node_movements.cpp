@@ -80,13 +80,8 @@ void node_broadcast(const Call& call, const Buffer& data, int root) {
   if (cells == nullptr) return knomial_broadcast(schedule, topology.local(), data, root);
   const bool is_root = topology.local().own == root;
   if (statistics::is_on()) statistics::count(statistics::Path::node_cells, is_root ? data.size : 0);
-  if (data.size > NodeCells::cell_size) return broadcast_long(call, data, root);
-  cells->begin(schedule, data.size, data.size);
-  if (is_root) schedule.copy(cells->cell(root, data.size), data);
-  cells->arrive(schedule);
-  if (is_root) return;
-  cells->await_one(schedule, root);
-  schedule.copy(data, cells->cell(root, data.size));
+  data.size > NodeCells::cell_size ? broadcast_long(call, data, root)
+                                   : cells->broadcast(schedule, data, root);
 }
 
 void node_allgather(const Call& call, const Parts& all) {

@@ -74,7 +74,8 @@ class NodeReduction {
   void long_by_messages() {
     std::vector<int> members(static_cast<std::size_t>(local_.size()));
     std::iota(members.begin(), members.end(), 0);
-    std::ranges::rotate(members, members.begin() + local_.own);  // no inbox is everybody's first
+    // So that no inbox is everybody's first.
+    std::rotate(members.begin(), members.begin() + local_.own, members.end());
     const std::vector<int> others(members.begin() + 1, members.end());
     std::ranges::sort(members);
 

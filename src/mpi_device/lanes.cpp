@@ -18,8 +18,9 @@ namespace {
 /// A greeting or two must not use a lane up.
 constexpr std::uint8_t messages_before_lane = 8;
 
-/// A lane is idle if it has had no packet while a sender without one has sent this many.
-constexpr std::uint8_t messages_before_recall = 32;
+/// A sender without a lane is busy when it has sent this many. A lane that has had no packet
+/// meanwhile is idle.
+constexpr std::uint8_t messages_of_a_busy_sender = 32;
 
 constexpr unsigned packets_per_visit = 64;
 constexpr unsigned visits_between_sweeps = 64;
@@ -77,13 +78,16 @@ std::atomic<std::size_t>& lanes_held_by(ProcessId sender) noexcept {
   return transport::control_block_of(sender).lanes_held;
 }
 
-/// A sender keeps a `Peer` for each lane that it holds, so those have a cap too. At twice the
-/// receivers' cap, an all-to-all still finds a sender for every lane. Receivers that race may pass
-/// it a little, which does no harm.
-bool may_have_lane(ProcessId sender) noexcept {
+bool has_lane_here(ProcessId sender) noexcept {
   const Peer* const known = state->peers.find(sender);
-  return (known == nullptr || known->in == &no_lane) &&
-         lanes_held_by(sender).load(std::memory_order_relaxed) < 2 * inbound->polled.size();
+  return known != nullptr && known->in != &no_lane;
+}
+
+/// In an all-to-all, every receiver hears from the same few senders first. Those would get all the
+/// lanes, and keep a `Peer` for each. At twice a receiver's lanes, there is still a sender for
+/// each.
+bool holds_many_lanes(ProcessId sender) noexcept {
+  return lanes_held_by(sender).load(std::memory_order_relaxed) >= 2 * inbound->polled.size();
 }
 
 /// The lane has a packet.
@@ -180,7 +184,7 @@ void pass_on_lane_of(Peer& sender) {
   lane.peer = nullptr;
   lanes_held_by(sender.process).fetch_sub(1, std::memory_order_relaxed);
   const auto heir = std::exchange(inbound->heir, std::nullopt);
-  if (heir && may_have_lane(*heir)) give(lane, *heir);
+  if (heir && !has_lane_here(*heir)) give(lane, *heir);
 }
 
 }  // namespace
@@ -201,9 +205,11 @@ void stop_lanes() {
 void consider_for_lane(ProcessId sender) {
   if (!processes::is_local(sender)) return;
   Applicant& applicant = inbound->applicants[Peers::bucket_of(sender)];
-  if (++applicant.messages % messages_before_lane != 0 || !may_have_lane(sender)) return;
+  if (++applicant.messages % messages_before_lane != 0 || has_lane_here(sender)) return;
+  const bool is_busy = applicant.messages % messages_of_a_busy_sender == 0;
+  if (!is_busy && holds_many_lanes(sender)) return;
   if (InboundLane* const lane = vacant_lane()) return give(*lane, sender);
-  if (applicant.messages % messages_before_recall != 0 || inbound->heir) return;
+  if (!is_busy || inbound->heir) return;
   const InboundLane* const idle = find_idle_lane(applicant);
   if (idle == nullptr) return;
   inbound->heir = sender;

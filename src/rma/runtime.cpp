@@ -45,19 +45,24 @@ long thread_count() noexcept {
   return stat("/proc/self/task", &tasks) == 0 ? static_cast<long>(tasks.st_nlink) - 2 : 0;
 }
 
-/// Ranks whose thresholds differed would take different steps in one collective.
-void agree_on_model() {
+/// Ranks that differed in any of these would take different steps in one collective.
+void adopt_tuning_of_rank_0() {
   struct Agreed {
     model::Parameters machine;
     model::ForcedAlgorithms forced;
+    Override oversubscribed;
   } own{};
   const bool chooses = job::rank() == 0;
   if (chooses)
-    own = {model::choose().parameters, model::parse_forced_algorithms(settings().collectives)};
+    own = {model::choose().parameters, model::parse_forced_algorithms(settings().collectives),
+           settings().oversubscribed};
   job::exchange("model", chooses ? bytes_of(own) : ConstBytes{});
   const auto agreed = load_unaligned<Agreed>(job::lookup("model", 0).data());
   model::adopt(agreed.machine);
   model::forced_algorithms = agreed.forced;
+  set_oversubscribed(agreed.oversubscribed == Override::automatic
+                         ? job::ranks_outnumber_cores()
+                         : agreed.oversubscribed == Override::on);
 }
 
 long calling_threads() noexcept {
@@ -71,12 +76,9 @@ void start() {
   own_threads_are_sure &= threads_before <= own_threads + 1;
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads};
-  agree_on_model();
   statistics::use(job::own_statistics(), job::size());
+  adopt_tuning_of_rank_0();
   if (statistics::is_on()) symmetric::shut_fast_path();
-  const Override asked = settings().oversubscribed;
-  set_oversubscribed(asked == Override::automatic ? job::ranks_outnumber_cores()
-                                                  : asked == Override::on);
   arena::open();
   transport::start();
   start_pulls();

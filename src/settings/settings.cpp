@@ -36,7 +36,7 @@ constexpr auto settings_table = std::to_array<Setting>({
     {"SHMEM_INFO", kinds::presence<&Settings::print_info>, "", "Print these settings at start-up."},
     {"SHMEM_DEBUG", kinds::presence<&Settings::debug>, "", "Print debugging messages."},
     {"ISOMER_POLLING", kinds::keyword<&Settings::polling>("the name of a polling policy"), "",
-     "The order in which MPI looks at incoming lanes. Unset, the library chooses."},
+     "The order in which a rank looks at incoming lanes. Unset, the library chooses."},
     {"ISOMER_CACHED_LANES", kinds::count<&Settings::cached_lanes, 1, 64>("a number from 1 to 64"),
      "4", "How many of the busiest lanes the `cached` polling policy looks at first."},
     {"ISOMER_LANES", kinds::count<&Settings::lanes, 0, 1024>("a number from 0 to 1024"), "16",
@@ -50,8 +50,8 @@ constexpr auto settings_table = std::to_array<Setting>({
      "Whether long copies for another rank bypass the caches. `auto` means if the two share none."},
     {"ISOMER_OVERSUBSCRIBED",
      kinds::choice<&Settings::oversubscribed, override_names>("auto, on or off"), "auto",
-     "Whether waiting ranks yield at once. `auto` means if they outnumber their cores. The same on "
-     "every rank."},
+     "Whether waiting ranks yield at once. `auto` means if they outnumber their cores. Rank 0 "
+     "reads it for the job."},
     {"ISOMER_LOCK_ALL",
      kinds::choice<&Settings::lock_all, lock_all_names>("two-level or on-demand"), "two-level",
      "Whether MPI_Win_lock_all takes one common lock, or each target's when first used."},

@@ -4,7 +4,9 @@
 #include <bit>
 #include <chrono>
 #include <cstdlib>
+#include <future>
 #include <map>
+#include <memory>
 #include <optional>
 #include <thread>
 
@@ -21,6 +23,7 @@ namespace isomer::shmem {
 namespace {
 
 /// A PE that is blocked inside a stream cannot flush, and an exit handler may wait for other PEs.
+constexpr std::chrono::milliseconds patience_with_streams{100};
 constexpr std::chrono::seconds patience_with_peers{1};
 constexpr std::chrono::seconds patience_with_handlers{10};
 
@@ -57,6 +60,14 @@ void count_answer(int root) {
                 {FlushMessage::Kind::answer, root});
 }
 
+/// A flush that blocks must not keep this PE from passing the call on, so it has its own thread.
+bool flushes_promptly() {
+  const auto flush = std::make_shared<std::packaged_task<void()>>(flush_output);
+  const std::future<void> flushed = flush->get_future();
+  start_thread("flush", [flush] { (*flush)(); }).detach();
+  return flushed.wait_for(patience_with_streams) == std::future_status::ready;
+}
+
 void flush_subtree(int root) {
   const int place = place_in_tree(root);
   int& missing = (*answers_missing)[root] = 1;
@@ -65,9 +76,8 @@ void flush_subtree(int root) {
     ++missing;
     send_to_place(place + step, {FlushMessage::Kind::call, root});
   }
-  main_engine.send_held();  // the flush may block
-  flush_output();
-  count_answer(root);
+  main_engine.send_held();
+  if (flushes_promptly()) count_answer(root);
 }
 
 void have_peers_flush() {

@@ -38,7 +38,7 @@ class Endpoints : public rma::RmaTest {
     const ProgressGuard guard;
     counts.clear();
     received = 0;
-    set_handler(HandlerId::measurement, handler);
+    set_handler(HandlerId::measurement, std::move(handler));
   }
 
   void TearDown() override {

@@ -41,14 +41,13 @@ pmix_proc_t process_named(int rank) {
   return process;
 }
 
+/// PMIx needs a record of each rank, and gives every rank a copy of them all. So they hold no more
+/// than the library reads, and there is no map of ranks to nodes, from which PMIx would add to
+/// them.
 void add_rank(InfoList& job, pmix_rank_t rank, int program) {
-  const auto local_rank = static_cast<std::uint16_t>(rank);
   InfoList facts;
   facts.add(PMIX_RANK, &rank, PMIX_PROC_RANK);
-  facts.add(PMIX_LOCAL_RANK, &local_rank, PMIX_UINT16);
-  facts.add(PMIX_NODE_RANK, &local_rank, PMIX_UINT16);
   facts.add_number(PMIX_APPNUM, program);
-  facts.add_number(PMIX_NODEID, 0);
   const pmix_data_array_t array{PMIX_INFO, facts.size(), facts.data()};
   job.add(PMIX_PROC_DATA, &array, PMIX_DATA_ARRAY);
 }
@@ -56,17 +55,10 @@ void add_rank(InfoList& job, pmix_rank_t rank, int program) {
 void register_job(const Machine& machine, const std::vector<int>& program_of,
                   const Request& request, const Invitation& records) {
   const int ranks = static_cast<int>(program_of.size());
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  std::string peers = "0";
-  for (int rank = 1; rank < ranks; ++rank) peers += fmt::format(",{}", rank);
-
   InfoList job;
   for (const char* key : {PMIX_JOB_SIZE, PMIX_UNIV_SIZE, PMIX_MAX_PROCS, PMIX_LOCAL_SIZE}) {
     job.add_number(key, ranks);
   }
-  job.add(PMIX_NODE_MAP, host.data(), PMIX_STRING);
-  job.add(PMIX_PROC_MAP, peers.c_str(), PMIX_STRING);
   job.add_number(job::oshrun_keys::simulated_nodes, request.simulated_nodes);
   job.add_number(job::oshrun_keys::nodes_are_cyclic, request.nodes_are_cyclic ? 1 : 0);
   job.add_number(job::oshrun_keys::processors, machine.processor_count());

@@ -31,6 +31,7 @@ Stores choose_stores_for(ProcessId reader) noexcept try {
 bool streams_to(ProcessId reader) noexcept {
   if (reader == processes::self()) return false;
   // Relaxed: threads that race to choose find the same.
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a put cannot go on without a byte a rank
   static auto* const chosen = new std::atomic<Stores>[processes::local().size()]();
   std::atomic<Stores>& stores = chosen[processes::local_index(reader)];
   if (stores.load(std::memory_order_relaxed) == Stores::unknown) {

@@ -66,12 +66,18 @@ void few_connections() {
   REQUIRE(descriptors() - before <= 2L * 9);
 }
 
-/// Every PE's unflushed line must come out, though the PE that ends the job connects to few.
+/// Every PE's unflushed line must come out, though the PE that ends the job connects to few, and
+/// one of them cannot finish its flush.
 void exit_globally() {
   static long before = 0;
   std::printf("x");
   shmem_barrier_all();
   before = descriptors();
+  if (rank == 6) {  // it heads half the tree, and its flush will block
+    std::FILE* const held = std::fopen("/dev/null", "w");
+    flockfile(held);
+  }
+  shmem_barrier_all();
   if (rank == 5) {
     REQUIRE(std::atexit([] { REQUIRE(descriptors() - before <= 2L * 5); }) == 0);
     shmem_global_exit(0);

@@ -83,8 +83,8 @@ void outside(rma::Context& /*context*/) {
       is_refused = true;
     }
   });
-  while (!is_refused)
-    main_engine.poll_sources();  // NOLINT(bugprone-infinite-loop): the handler sets it
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the handler sets it
+  while (!is_refused) main_engine.poll_sources();
 }
 
 void threads(rma::Context& /*context*/) {
