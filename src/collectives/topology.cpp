@@ -18,6 +18,16 @@ std::vector<CacheDomain> domains_of(const RankList& local, const Topology::Domai
 }  // namespace
 
 Hierarchy::Hierarchy(const RankList& processes, const std::function<int(ProcessId)>& node_of) {
+  const int first_node = node_of(processes.front());
+  if (std::ranges::all_of(processes,
+                          [&](ProcessId member) { return node_of(member) == first_node; })) {
+    nodes_ = {RankList::range(0, processes.size())};
+    members_before_ = {0, processes.size()};
+    leaders_ = RankList::range(processes.front(), 1);
+    most_on_a_node_ = processes.size();
+    return;
+  }
+  members_before_ = {0};
   std::unordered_map<int, int> numbers;
   std::vector<int> node_of_each;
   std::vector<std::vector<int>> members;

@@ -63,7 +63,7 @@ class Hierarchy {
  private:
   NodeMap map_;
   std::vector<RankList> nodes_;
-  std::vector<int> members_before_{0};
+  std::vector<int> members_before_;
   RankList leaders_;  // processes
   int most_on_a_node_ = 0;
   bool is_in_blocks_ = true;
