@@ -71,7 +71,11 @@ TEST(Impostors, AreKnownUnderOpenMpisLauncherToo) {
     GTEST_SKIP() << "mpirun.openmpi is not installed";
   EXPECT_EQ(run_command(launcher + guest({"mpi", "child_uses_mpi", "size", "end"})).out,
             "size 1\nsize 2\n");
-  expect_failure(run_command(launcher + second_program_on_rank_0), "a rank joins only once");
+  // This launcher never answers a program that connects just as the job's last rank leaves.
+  const Words later_program{"sh", "-c",
+                            R"("$0" mpi end; [ $PMIX_RANK != 0 ] || { sleep 1; "$0" mpi end; })",
+                            job_program("guest")};
+  expect_failure(run_command(launcher + later_program), "a rank joins only once");
 }
 
 TEST(Impostors, APeThatInitializesAgainAloneDoesNotHang) {

@@ -110,14 +110,15 @@ TEST_F(Schedules, RunOnSeveralThreads) {
 TEST_F(Schedules, ReportAMessageOfTheWrongSize) {
   SKIP_UNDER_CHECKS("unequal sizes end the job");
   if (size == 1) GTEST_SKIP() << "needs two ranks";
+  const bool is_odd_one = rank == size - 1;  // a leaf of every tree, so it passes nothing on
   for (const int count : {1, 3}) {
     Ints data = series(3, 0);
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Ibcast(data.data(), rank == 1 ? count : 2, MPI_INT, 0, MPI_COMM_WORLD, &request);
+    MPI_Ibcast(data.data(), is_odd_one ? count : 2, MPI_INT, 0, MPI_COMM_WORLD, &request);
     const int code = MPI_Wait(&request, MPI_STATUS_IGNORE);
-    EXPECT_TRUE(rank == 1 ? fails(code, count == 1 ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
-                                  "is in one on 8 bytes")
-                          : succeeds(code));
+    EXPECT_TRUE(is_odd_one ? fails(code, count == 1 ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
+                                   "is in one on 8 bytes")
+                           : succeeds(code));
   }
 }
 
