@@ -11,7 +11,7 @@ bench_dep = declare_dependency(
 )
 
 benchmarks = {}
-foreach name : ['handoff', 'independence', 'messages', 'traffic', 'window_threads', 'windows']
+foreach name : ['handoff', 'independence', 'messages', 'network', 'traffic', 'window_threads', 'windows']
   benchmarks += {name: executable(name, name + '.c', dependencies: bench_dep)}
 endforeach
 

@@ -99,6 +99,9 @@ foreach name, suite : rank_suites
     env = suite.get('env', [{}])[0] + {'ISOMER_NETWORK': carrier}
     launches += {'ranks': ranks, 'nodes': 2, 'env': env}
   endforeach
+  if suite.get('scarce_lanes', false)
+    launches += {'ranks': 4, 'nodes': 3, 'env': {'ISOMER_NETWORK': 'rdma', 'ISOMER_LANES': '1'}}
+  endif
   # What a small machine hides: the paths of ranks that have their own cores, and many nodes.
   if suite.get('any_size', false)
     own_cores = {'ISOMER_OVERSUBSCRIBED': 'off'}
@@ -106,7 +109,7 @@ foreach name, suite : rank_suites
       {'ranks': 5, 'nodes': 1, 'env': own_cores + {'ISOMER_STREAMING_STORES': 'on'}},
       {'ranks': 12, 'nodes': 1, 'env': own_cores},
       {'ranks': 7, 'nodes': 5, 'env': {}},
-      {'ranks': 7, 'nodes': 5, 'env': {}, 'dealt': ':cyclic'},
+      {'ranks': 7, 'nodes': 5, 'env': {'ISOMER_NETWORK': 'rdma'}, 'dealt': ':cyclic'},
     ]
   endif
   foreach algorithms : suite.get('forced', [])
@@ -115,6 +118,9 @@ foreach name, suite : rank_suites
   foreach policy : suite.get('every_policy', false) ? polling_policies : []
     foreach nodes : [1, 2]
       env = {'ISOMER_POLLING': policy}
+      if nodes == 2
+        env += {'ISOMER_NETWORK': 'rdma'}  # without which there are no lanes between nodes
+      endif
       launches += {'ranks': policy == 'pair' ? 2 : ranks, 'nodes': nodes, 'env': env}
     endforeach
   endforeach

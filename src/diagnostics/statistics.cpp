@@ -91,6 +91,10 @@ void stop() noexcept {
   if (is_on()) let_go(record->life, Clock::now());
 }
 
+void name_network(std::string_view description) noexcept {
+  std::ranges::copy(description.substr(0, record->network.size()), record->network.begin());
+}
+
 void count(Kind kind, int rank, std::size_t size) noexcept {
   const auto index = static_cast<std::size_t>(kind);
   const auto size_class = std::min<std::size_t>((std::bit_width(size) + 1) / 2, size_classes - 1);

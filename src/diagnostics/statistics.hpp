@@ -20,6 +20,8 @@ enum class Path : std::uint8_t {
   kernel,
   node_cells,
   network,
+  rdma_lane,
+  rdma,
 };
 
 struct Record;
@@ -43,6 +45,9 @@ void stop() noexcept;
 /// One operation that this rank makes on `rank`, whichever way its bytes go.
 [[gnu::cold]] void count(Kind kind, int rank, std::size_t size) noexcept;
 [[gnu::cold]] void count(Path path, std::size_t size) noexcept;
+
+/// The devices and the carrier to other nodes.
+[[gnu::cold]] void name_network(std::string_view description) noexcept;
 
 /// Under the name of a communicator or another group.
 [[gnu::cold]] void count_in_group(std::string_view name, Kind kind, std::size_t size) noexcept;

@@ -13,7 +13,7 @@
 namespace isomer::statistics {
 
 constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::collective) + 1;
-constexpr std::size_t path_count = static_cast<std::size_t>(Path::network) + 1;
+constexpr std::size_t path_count = static_cast<std::size_t>(Path::rdma) + 1;
 
 /// Class 0 is for empty operations, and class N for those from 4^(N-1) bytes on.
 constexpr std::size_t size_classes = 17;
@@ -68,6 +68,7 @@ struct alignas(false_sharing_range) Record {
   std::uint64_t idle_polls;  // by tests and probes
   Clock::rep polling_time;
   std::array<Volume, path_count> paths;
+  std::array<char, 128> network;  // padded with zeros
   std::array<ByKind, size_classes> sizes;
   std::array<ByKind, most_columns> peers;
   NamedRows<Stopwatch, 64> calls;

@@ -28,6 +28,9 @@ Tuning::Tuning(const Parameters& machine) noexcept
     // count on 32 KiB, and a batch holds little more than 126.
     : network_eager_limit(
           within(2 * one_way(machine) / (2 * machine.copy_byte), 32 * kibibyte, 126 * kibibyte)),
+      // The same trade. What is shorter is one message.
+      shortest_rdma_with_round_trip(
+          within(2 * one_way(machine) / (2 * machine.copy_byte), kibibyte, 32 * kibibyte)),
       // The system call, against the second copy. If that is the cheaper, only a target that may be
       // computing makes the kernel worth while.
       shortest_kernel_copy(within(

@@ -24,6 +24,10 @@ struct Tuning {
   /// The longest message that goes to another node without waiting for its receive.
   std::size_t network_eager_limit;
 
+  /// From here on, RDMA repays a round trip that messages would not need: the flush before a
+  /// signal, or the question for a key that may have expired.
+  std::size_t shortest_rdma_with_round_trip;
+
   /// From here on, one copy by the kernel beats messages that its target must answer.
   std::size_t shortest_kernel_copy;
 

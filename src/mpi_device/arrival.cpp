@@ -23,15 +23,19 @@ void deliver(Receive& receive, ProcessId sender, const Packet& packet, ConstByte
     if (packet.kind == Packet::Kind::eager_synchronous) acknowledge(sender, packet.token);
     return deliver_eager(receive, packet.envelope, payload);
   }
-  const auto offer = load_unaligned<rma::ReadyToSend>(payload.data());
   receive.stage = Receive::Stage::matched;
-  receive.match = {packet.envelope.source, packet.envelope.tag, offer.size};
+  receive.match = {packet.envelope.source, packet.envelope.tag, rma::size_offered(payload)};
   ++pulls_under_way;
-  rma::pull(sender, offer, receive.into, receive);
+  rma::pull(sender, payload, receive.into, receive);
 }
 
-void post_control(ProcessId process, Packet::Kind kind, std::uint64_t token) {
-  transport::post({process}, transport::HandlerId::device, Packet{{}, token, kind}.on_the_wire());
+void post_control(ProcessId process, Packet::Kind kind, std::uint64_t token, ConstBytes payload) {
+  transport::post({process}, transport::HandlerId::device, Packet{{}, token, kind}.on_the_wire(),
+                  payload);
+}
+
+void refuse_packet_from(ProcessId sender) {
+  fail("refused a malformed packet from rank {}", sender);
 }
 
 void acknowledge(ProcessId sender, std::uint64_t token) {
@@ -45,9 +49,9 @@ void acknowledge(ProcessId sender, std::uint64_t token) {
   }
 }
 
-void on_control(ProcessId sender, const Packet& packet) {
+void on_control(ProcessId sender, const Packet& packet, ConstBytes payload) {
   if (packet.kind == Packet::Kind::matched) return on_matched(packet.token);
-  if (packet.kind >= Packet::Kind::lane_given) return on_lane_packet(sender, packet);
+  if (packet.kind >= Packet::Kind::lane_given) return on_lane_packet(sender, packet, payload);
   Peer& peer = state->peers.find_or_add(sender);
   peer.over_budget = packet.kind == Packet::Kind::over_budget;
   state->peers.tidy(peer);

@@ -10,8 +10,16 @@
 namespace isomer::device {
 
 /// As an active message, so it never waits behind queued sends.
-void post_control(ProcessId process, Packet::Kind kind, std::uint64_t token = 0);
-void on_control(ProcessId sender, const Packet& packet);
+void post_control(ProcessId process, Packet::Kind kind, std::uint64_t token = 0,
+                  ConstBytes payload = {});
+void on_control(ProcessId sender, const Packet& packet, ConstBytes payload);
+
+/// For what comes by the inbox or from another node.
+inline bool is_well_formed_message(const Packet& packet, ConstBytes payload) noexcept {
+  return packet.is_message() && packet.envelope.shape() == matching::exact &&
+         (packet.kind != Packet::Kind::rendezvous || rma::is_announcement(payload));
+}
+[[noreturn, gnu::cold]] void refuse_packet_from(ProcessId sender);
 
 /// Tells `sender` that its eager synchronous message has been matched.
 void acknowledge(ProcessId sender, std::uint64_t token);
@@ -33,7 +41,7 @@ bool all_pulls_complete() noexcept;
 [[gnu::always_inline]] inline void arrive(ProcessId sender, const Packet& packet,
                                           ConstBytes payload) {
   if (!packet.is_message()) [[unlikely]] {
-    return on_control(sender, packet);
+    return on_control(sender, packet, payload);
   }
   auto* const receive = static_cast<Receive*>(state->posted.take(packet.envelope));
   if (receive == nullptr) return keep_unexpected(sender, packet, payload);

@@ -20,28 +20,20 @@ class DeviceProgress final : public ProgressSource {
   /// An eager standard message is no reason to disturb a rank that computes: nobody waits for it.
   void ring_slow_peers() override {
     state->peers.for_each([](Peer& peer) {
-      const bool is_blocked = peer.queued_sends != 0 && peer.out.is_open();
-      if (is_blocked || peer.out.has_urgent_packet()) transport::ring(peer.process);
+      const bool is_blocked = peer.queued_sends != 0;
+      if (peer.rdma_out) peer.rdma_out->ring_if_slow(is_blocked);
+      if ((is_blocked && peer.out.is_open()) || peer.out.has_urgent_packet())
+        transport::ring(peer.process);
     });
   }
 };
 Immortal<DeviceProgress> device_progress;
 
-bool is_well_formed(ProcessId sender, const Packet& packet, ConstBytes payload) noexcept {
-  using enum Packet::Kind;
-  if (packet.is_message()) [[likely]] {
-    return packet.envelope.shape() == matching::exact &&
-           (packet.kind != rendezvous || payload.size() == sizeof(rma::ReadyToSend));
-  }
-  return packet.kind < lane_given || (packet.kind <= lane_closed && processes::is_local(sender));
-}
-
 void on_active_message(ProcessId sender, ConstBytes message) {
-  Packet packet;
-  const auto header = transport::take_header<std::array<std::byte, Packet::wire_size>>(message);
-  std::memcpy(static_cast<void*>(&packet), header.data(), header.size());
-  if (!is_well_formed(sender, packet, message)) [[unlikely]] {
-    isomer::fail("refused a malformed packet from rank {}", sender);
+  const Packet packet = Packet::from_the_wire(
+      transport::take_header<std::array<std::byte, Packet::wire_size>>(message).data());
+  if (packet.is_message() && !is_well_formed_message(packet, message)) [[unlikely]] {
+    refuse_packet_from(sender);
   }
   arrive(sender, packet, message);
   if (packet.is_message()) consider_for_lane(sender);

@@ -28,11 +28,19 @@ constexpr unsigned visits_between_sweeps = 64;
 struct InboundLane : LaneReader {
   LaneMemory& memory() const noexcept { return *reinterpret_cast<LaneMemory*>(block.data()); }
 
+  bool is_polled() const noexcept { return signal.load(std::memory_order_relaxed) != &never_set; }
+
+  /// It changes whenever a packet is taken.
+  std::uint32_t activity() const noexcept {
+    return is_remote ? static_cast<std::uint32_t>(rdma->bytes_taken()) : taken();
+  }
+
   arena::Block block;
-  Peer* peer = nullptr;  // null while it is nobody's
+  std::unique_ptr<RdmaLaneReader> rdma;  // from its first sender on another node
+  Peer* peer = nullptr;                  // null while it is nobody's
 
   // A *survey* looks for idle lanes.
-  std::uint32_t taken_at_survey = 0;
+  std::uint32_t activity_at_survey = 0;
   std::uint64_t last_busy_survey = 0;
 };
 
@@ -46,7 +54,12 @@ struct Inbound final : polling::Device {
   int ranks() const noexcept override { return job::size(); }
 
   bool is_expected(const polling::Lane& lane) noexcept override {
-    const Packet packet = static_cast<const LaneReader&>(lane).slot().packet();
+    const auto& inbound_lane = static_cast<const InboundLane&>(lane);
+    if (lane.is_remote) {
+      const std::optional header = inbound_lane.rdma->peek();
+      return header && state->posted.find(header->packet.envelope) != nullptr;
+    }
+    const Packet packet = inbound_lane.slot().packet();
     // Somebody waits for every control packet.
     return !packet.is_message() || state->posted.find(packet.envelope) != nullptr;
   }
@@ -87,36 +100,62 @@ bool has_lane_here(ProcessId sender) noexcept {
 /// lanes, and keep a `Peer` for each. At twice a receiver's lanes, there is still a sender for
 /// each.
 bool holds_many_lanes(ProcessId sender) noexcept {
-  return lanes_held_by(sender).load(std::memory_order_relaxed) >= 2 * inbound->polled.size();
+  return processes::is_local(sender) &&
+         lanes_held_by(sender).load(std::memory_order_relaxed) >= 2 * inbound->polled.size();
 }
 
-/// The lane has a packet.
-void serve(polling::Lane& polled) {
+[[gnu::noinline]] bool try_take_remote(InboundLane& lane) {
+  if (!lane.rdma->try_take(lane.sender)) return false;
+  lane.signal.store(lane.rdma->signal(), std::memory_order_relaxed);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool try_take(InboundLane& lane) {
+  if (lane.is_remote) return try_take_remote(lane);
+  const Slot& slot = lane.slot();
+  const ConstBytes payload = lane.payload(slot);
+  lane.peer->out.add_credit(slot.credit);
+  arrive(lane.sender, slot.packet(), payload);
+  lane.advance(payload.size());
+  return true;
+}
+
+/// The lane has a packet, or the start of one. Says whether any was taken.
+bool serve(polling::Lane& polled) {
   auto& lane = static_cast<InboundLane&>(polled);
   // Once the last posted receive is served, its owner may well be about to post the next: what
   // stays in the lane until then is copied only once.
   const bool awaited = !state->posted.empty();
   unsigned left = packets_per_visit;
-  do {
-    const Slot& slot = lane.slot();
-    const ConstBytes payload = lane.payload(slot);
-    lane.peer->out.add_credit(slot.credit);
-    arrive(lane.sender, slot.packet(), payload);
-    lane.advance(payload.size());
-  } while (--left != 0 && !(awaited && state->posted.empty()) && lane.has_packet());
+  while (try_take(lane) && --left != 0 && !(awaited && state->posted.empty()) &&
+         lane.has_packet()) {
+  }
+  return left != packets_per_visit;
 }
 
-/// Takes what its sender had written by the time of the active message that we are handling.
+/// Takes what its sender had written by the time of the active message that we are handling. One on
+/// this node may go on writing meanwhile, and one on another gets no credit for that.
 void empty_lane_of(const Peer& peer) {
-  for (unsigned visit = 0; visit < lane_slots && peer.in->has_packet(); ++visit) serve(*peer.in);
+  const unsigned most_visits = peer.in->is_remote ? lane_bytes / cache_line : lane_slots;
+  for (unsigned visit = 0; visit < most_visits && peer.in->has_packet() && serve(*peer.in);)
+    ++visit;
 }
 
+/// The lane stays vacant if it cannot be registered. Active messages serve as well.
 void give(InboundLane& lane, ProcessId sender) {
+  const bool is_remote = !processes::is_local(sender);
+  if (is_remote && !lane.rdma) lane.rdma = RdmaLaneReader::try_make();
+  if (is_remote && !lane.rdma) return;
   lane.peer = &state->peers.find_or_add(sender);
   lane.peer->in = &lane;
   lane.sender = sender;
-  lane.taken_at_survey = 0;
+  lane.is_remote = is_remote;
+  lane.activity_at_survey = 0;
   lane.last_busy_survey = inbound->surveys + 1;
+  if (is_remote) {
+    lane.rdma->restart();
+    return post_control(sender, Packet::Kind::lane_given, 0, bytes_of(lane.rdma->key()));
+  }
   lanes_held_by(sender).fetch_add(1, std::memory_order_relaxed);
   post_control(sender, Packet::Kind::lane_given, lane.block.offset());
 }
@@ -142,14 +181,22 @@ InboundLane* vacant_lane() try {
 InboundLane* find_idle_lane(Applicant& applicant) noexcept {
   const std::uint64_t since = std::exchange(applicant.last_survey, ++inbound->surveys);
   for (InboundLane& lane : inbound->lanes) {
-    const bool was_busy = std::exchange(lane.taken_at_survey, lane.taken()) != lane.taken();
-    if (was_busy || !lane.is_open() || lane.has_packet()) lane.last_busy_survey = inbound->surveys;
+    const bool was_busy =
+        std::exchange(lane.activity_at_survey, lane.activity()) != lane.activity();
+    if (was_busy || !lane.is_polled() || lane.has_packet())
+      lane.last_busy_survey = inbound->surveys;
   }
   const auto idlest = std::ranges::min_element(inbound->lanes, {}, &InboundLane::last_busy_survey);
   return idlest != inbound->lanes.end() && idlest->last_busy_survey <= since ? &*idlest : nullptr;
 }
 
 // The sender's steps.
+
+void change_to_rdma_lane(Peer& receiver, ConstBytes key) {
+  post_control(receiver.process, Packet::Kind::lane_opened);
+  receiver.rdma_out = std::make_unique<RdmaLaneWriter>(
+      receiver.process, transport::take_header<transport::MemoryKey>(key));
+}
 
 void change_to_lane(Peer& receiver, std::size_t offset) {
   empty_lane_of(receiver);  // its packets may carry credit for an earlier lane of ours
@@ -164,6 +211,8 @@ void change_to_lane(Peer& receiver, std::size_t offset) {
 }
 
 void change_from_lane(Peer& receiver) {
+  if (std::exchange(receiver.rdma_out, nullptr))
+    transport::main_endpoint->order_behind_rdma(receiver.process);
   post_control(receiver.process, Packet::Kind::lane_closed);
   receiver.out = {};
   receiver.ready_bits = nullptr;
@@ -173,25 +222,48 @@ void change_from_lane(Peer& receiver) {
 // The receiver's.
 
 void start_polling(InboundLane& lane) {
-  lane.open(lane.memory());
+  static_assert(frame::mark == lap_of(0), "which a lane awaits when it is new or closed");
+  lane.is_remote ? lane.signal.store(lane.rdma->signal(), std::memory_order_relaxed)
+                 : lane.open(lane.memory());
   inbound->policy->on_lane_opened(polled_lanes());
 }
 
 void pass_on_lane_of(Peer& sender) {
   empty_lane_of(sender);
   auto& lane = static_cast<InboundLane&>(*std::exchange(sender.in, &no_lane));
-  lane.close();
   lane.peer = nullptr;
-  lanes_held_by(sender.process).fetch_sub(1, std::memory_order_relaxed);
+  if (lane.is_remote) {
+    lane.signal.store(&InboundLane::never_set, std::memory_order_relaxed);
+  } else {
+    lane.close();
+    lanes_held_by(sender.process).fetch_sub(1, std::memory_order_relaxed);
+  }
   const auto heir = std::exchange(inbound->heir, std::nullopt);
   if (heir && !has_lane_here(*heir)) give(lane, *heir);
+}
+
+void answer_ring(const Peer& sender) {
+  empty_lane_of(sender);
+  static_cast<InboundLane&>(*sender.in).rdma->give_credit(sender.process);
+}
+
+/// We trust those on our node, who could write anywhere in the arena.
+bool is_in_turn(const Peer& remote, Packet::Kind kind) {
+  using enum Packet::Kind;
+  if (kind > lane_rung || transport::main_endpoint->rdma_to(remote.process) == nullptr)
+    return false;
+  return kind == lane_given || kind == lane_recalled || kind == lane_credit ||
+         remote.in != &no_lane;
 }
 
 }  // namespace
 
 void start_lanes(std::string_view policy, std::size_t most) {
   inbound->policy = polling::make_policy(policy, *inbound);
-  inbound->polled.resize(std::min(most, processes::local().size() - 1));
+  const std::size_t senders = transport::main_endpoint->has_rdma()
+                                  ? static_cast<std::size_t>(job::size())
+                                  : processes::local().size();
+  inbound->polled.resize(std::min(most, senders - 1));
 }
 
 void stop_lanes() {
@@ -203,7 +275,7 @@ void stop_lanes() {
 }
 
 void consider_for_lane(ProcessId sender) {
-  if (!processes::is_local(sender)) return;
+  if (!processes::is_local(sender) && transport::main_endpoint->rdma_to(sender) == nullptr) return;
   Applicant& applicant = inbound->applicants[Peers::bucket_of(sender)];
   if (++applicant.messages % messages_before_lane != 0 || has_lane_here(sender)) return;
   const bool is_busy = applicant.messages % messages_of_a_busy_sender == 0;
@@ -214,13 +286,21 @@ void consider_for_lane(ProcessId sender) {
   if (idle == nullptr) return;
   inbound->heir = sender;
   post_control(idle->sender, Packet::Kind::lane_recalled);
-  transport::ring(idle->sender);  // it may be computing, and nobody waits for this
+  // It may be computing, and nobody waits for this.
+  if (!idle->is_remote) transport::ring(idle->sender);
 }
 
-void on_lane_packet(ProcessId sender, const Packet& packet) {
+void on_lane_packet(ProcessId sender, const Packet& packet, ConstBytes payload) {
   Peer& peer = state->peers.find_or_add(sender);
+  const bool is_local = processes::is_local(sender);
+  if (!is_local && !is_in_turn(peer, packet.kind)) refuse_packet_from(sender);
   switch (packet.kind) {
-    case Packet::Kind::lane_given: return change_to_lane(peer, packet.token);
+    case Packet::Kind::lane_given:
+      return is_local ? change_to_lane(peer, packet.token) : change_to_rdma_lane(peer, payload);
+    case Packet::Kind::lane_rung: return answer_ring(peer);
+    case Packet::Kind::lane_credit:
+      if (peer.rdma_out) peer.rdma_out->add_credit(packet.token);  // or it has been recalled since
+      break;
     case Packet::Kind::lane_opened: return start_polling(static_cast<InboundLane&>(*peer.in));
     case Packet::Kind::lane_recalled: change_from_lane(peer); break;
     default: pass_on_lane_of(peer);
@@ -232,13 +312,13 @@ bool poll_lanes() {
   const polling::Lanes lanes = polled_lanes();
   polling::Lane* const chosen = inbound->policy->next(lanes);
   if (chosen == nullptr) return false;
-  serve(*chosen);
+  bool has_taken = serve(*chosen);
   if (++inbound->visits % visits_between_sweeps == 0) {
     for (polling::Lane* const lane : lanes) {
-      if (lane != chosen && lane->has_packet()) serve(*lane);
+      if (lane != chosen && lane->has_packet()) has_taken |= serve(*lane);
     }
   }
-  return true;
+  return has_taken;
 }
 
 bool any_lane_has_packet() noexcept {

@@ -11,6 +11,9 @@
 //                     ...
 //              --- lane_recalled -->  sends only active messages from now on
 //     empties it <- lane_closed ----
+//
+// A lane is that of lane.hpp on a node, and that of rdma_lane.hpp where RDMA is the carrier. There
+// `lane_closed` leaves only when the sender's writes have landed.
 #pragma once
 
 #include <cstddef>
@@ -27,8 +30,8 @@ void stop_lanes();
 /// A message from `sender` has come as an active message. A few of them earn it a lane.
 void consider_for_lane(ProcessId sender);
 
-/// For the four packets above.
-void on_lane_packet(ProcessId sender, const Packet& packet);
+/// For the packets from `lane_given` on.
+void on_lane_packet(ProcessId sender, const Packet& packet, ConstBytes payload);
 
 /// Serves the lane that the policy chooses, and says whether there was one.
 bool poll_lanes();

@@ -1,8 +1,10 @@
 core_sources += files(
   'arrival.cpp',
   'device.cpp',
+  'frame.cpp',
   'lanes.cpp',
   'operation.cpp',
+  'rdma_lane.cpp',
   'receive.cpp',
   'send.cpp',
   'state.cpp',

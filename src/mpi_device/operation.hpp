@@ -69,8 +69,7 @@ struct Send final : Operation, Callback, transport::PendingSend {
   Outgoing message;
   Mode mode;
   bool owner_waits = false;
-  bool offered = false;
-  rma::ReadyToSend offer{};
+  ConstBytes announcement;  // of its offer, once it has made one
 };
 
 /// What a receive or a probe has matched.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "matching/key.hpp"
 #include "transport/active_message.hpp"
@@ -24,20 +25,29 @@ struct Packet {
     // Messages, which keep their order.
     eager,              // the payload is the data, and `token` its signature
     eager_synchronous,  // the data; the receiver returns `token` once it has matched
-    rendezvous,         // the payload is an `rma::ReadyToSend`, and `token` the signature
+    rendezvous,         // the payload is an offer's announcement, and `token` the signature
     // Control.
     matched,      // returns the `token` of an eager synchronous message
     over_budget,  // asks for rendezvous
     under_budget,
     // Those of lanes.hpp.
-    lane_given,  // `token` is the lane's offset in the giver's arena
+    lane_given,  // `token` is its offset in the giver's arena, or the payload is its `MemoryKey`
     lane_opened,
     lane_recalled,
     lane_closed,
+    // Those of rdma_lane.hpp.
+    lane_credit,  // `token` counts the bytes taken
+    lane_rung,
   };
 
   /// An active message leaves out the last padding, so that more payload fits an inbox's slot.
   static constexpr std::size_t wire_size = 28;
+
+  static Packet from_the_wire(const std::byte* start) noexcept {
+    Packet packet;
+    std::memcpy(static_cast<void*>(&packet), start, wire_size);
+    return packet;
+  }
 
   bool is_message() const noexcept { return kind <= Kind::rendezvous; }
   ConstBytes on_the_wire() const noexcept { return bytes_of(*this).first(wire_size); }

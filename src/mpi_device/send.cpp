@@ -27,22 +27,25 @@ void poll_now_and_then(std::size_t size) {
   main_engine.poll_sources();
 }
 
-bool fits_a_packet(const Outgoing& message) noexcept {
+/// A lane holds no more than `eager_limit`, whichever node it leads to.
+bool fits_a_packet(const Outgoing& message) {
   const std::size_t size = message.data.size;
   return size <= eager_limit ||
          (size <= std::min(model::tuning().network_eager_limit, transport::max_network_payload) &&
-          !processes::is_local(message.receiver));
+          !processes::is_local(message.receiver) &&
+          transport::main_endpoint->rdma_to(message.receiver) == nullptr);
 }
 
-bool may_go_eagerly(const Outgoing& message, const Peer* peer) noexcept {
+bool may_go_eagerly(const Outgoing& message, const Peer* peer) {
   return peer != nullptr && peer->over_budget ? message.data.size <= inline_limit
                                               : fits_a_packet(message);
 }
 
 /// An eager synchronous packet has no room for a signature. Such a send waits for its match either
 /// way.
-bool goes_eagerly(const Send& send, const Peer* peer) noexcept {
-  if (send.offered || (send.mode == Mode::synchronous && send.message.signature != 0)) return false;
+bool goes_eagerly(const Send& send, const Peer* peer) {
+  if (!send.announcement.empty() || (send.mode == Mode::synchronous && send.message.signature != 0))
+    return false;
   return may_go_eagerly(send.message, peer);
 }
 
@@ -65,6 +68,12 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
     peer->write(packet, payload);
     if (packet.kind != Packet::Kind::eager) peer->out.mark_urgent();
     return true;
+  }
+  if (peer != nullptr && peer->rdma_out) {
+    // If the program now computes, that thread rings for it, and the receiver can pull meanwhile.
+    if (packet.kind != Packet::Kind::eager && departure == Departure::may_coalesce)
+      main_engine.call_progress_thread();
+    return peer->rdma_out->try_write(packet, payload);
   }
   if (receiver == processes::self()) {
     deliver_to_self(packet, payload);
@@ -91,9 +100,10 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
     statistics::count_in_group(facts_of_context(envelope.context).name, kind, data.size);
   if (!went_eagerly) return;
   const Peer* const peer = state->peers.find(receiver);
-  const Path path =
-      peer != nullptr && peer->out.is_open() ? Path::lane : rma::message_path(receiver);
-  statistics::count(receiver == processes::self() ? Path::self : path, data.size);
+  Path path = receiver == processes::self() ? Path::self : rma::message_path(receiver);
+  if (peer != nullptr && peer->out.is_open()) path = Path::lane;
+  if (peer != nullptr && peer->rdma_out) path = Path::rdma_lane;
+  statistics::count(path, data.size);
 }
 
 /// The protocol is chosen as late as this, so that queued sends heed the receiver's budget.
@@ -111,14 +121,11 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
     send.on_complete();
     return true;
   }
-  if (!send.offered) {
-    send.offer = rma::offer(receiver, data, send.owner_waits, send);
-    send.offered = true;
-  }
-  const rma::ReadyToSend offer = send.offer;
-  static_assert(sizeof offer <= inline_limit);
+  static_assert(sizeof(rma::ReadyToSend) <= inline_limit);
+  if (send.announcement.empty())
+    send.announcement = rma::offer(receiver, data, send.owner_waits, send);
   return try_transmit(receiver, peer, {envelope, signature, Packet::Kind::rendezvous},
-                      layout::Buffer::of(bytes_of(offer)), departure);
+                      layout::Buffer::of(send.announcement), departure);
 }
 
 [[gnu::cold]] bool try_to_leave_counted(Send& send, Peer* peer) {

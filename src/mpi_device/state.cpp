@@ -21,7 +21,8 @@ Peer& Peers::find_or_add(ProcessId process) {
 }
 
 void Peers::tidy(Peer& peer) noexcept {
-  if (peer.in != &no_lane || peer.out.is_open() || peer.queued_sends != 0 || peer.over_budget)
+  if (peer.in != &no_lane || peer.out.is_open() || peer.rdma_out || peer.queued_sends != 0 ||
+      peer.over_budget)
     return;
   std::unique_ptr<Peer>* link = &buckets_[bucket_of(peer.process)];
   while (link->get() != &peer) link = &(*link)->next_in_bucket;

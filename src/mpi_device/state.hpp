@@ -8,6 +8,7 @@
 #include "matching/posted_queue.hpp"
 #include "matching/unexpected_queue.hpp"
 #include "mpi_device/lane.hpp"
+#include "mpi_device/rdma_lane.hpp"
 #include "util/immortal.hpp"
 
 namespace isomer::device {
@@ -38,6 +39,7 @@ struct Peer {
   LaneReader* in = &no_lane;                 // the lane that we have given it
   polling::ReadyBits* ready_bits = nullptr;  // if its polling policy has them
   std::size_t queued_sends = 0;              // in the main endpoint's backlog
+  std::unique_ptr<RdmaLaneWriter> rdma_out;  // in place of `out`, to another node
   std::unique_ptr<Peer> next_in_bucket;
 };
 

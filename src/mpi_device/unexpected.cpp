@@ -70,7 +70,7 @@ void drop(ProcessId sender, const Packet& packet, ConstBytes payload) {
     void on_complete() override {}
   } nobody;
   if (packet.kind == Packet::Kind::eager_synchronous) return acknowledge(sender, packet.token);
-  rma::pull(sender, load_unaligned<rma::ReadyToSend>(payload.data()), {}, nobody);
+  rma::pull(sender, payload, {}, nobody);
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ void drop(ProcessId sender, const Packet& packet, ConstBytes payload) {
 Match Message::match() const noexcept {
   const bool is_long = packet.kind == Packet::Kind::rendezvous;
   return {packet.envelope.source, packet.envelope.tag,
-          is_long ? load_unaligned<rma::ReadyToSend>(inline_payload.data()).size : size};
+          is_long ? rma::size_offered(payload()) : size};
 }
 
 void start_unexpected(std::size_t budget) noexcept {

@@ -1,5 +1,6 @@
 // Looks only at the lanes whose senders have rung. An empty poll reads one word, however many lanes
-// there are, and each packet costs its sender an atomic instruction.
+// there are, and each packet costs its sender an atomic instruction. A sender on another node
+// cannot ring, so its lane is always looked at.
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -21,6 +22,7 @@ class DoorbellPolicy final : public Policy {
     if ((ready_bits_.rung.load(std::memory_order_relaxed) & ~heard_) != 0) {
       heard_ |= ready_bits_.rung.exchange(0, std::memory_order_acquire);
     }
+    heard_ |= never_rung_;
     while (heard_ != 0) {
       const unsigned bit = (turn_ + std::countr_zero(std::rotr(heard_, turn_))) % ReadyBits::bits;
       for (Lane* const lane : lanes_by_bit_[bit]) {
@@ -37,15 +39,17 @@ class DoorbellPolicy final : public Policy {
   /// A sender may have rung before its lane was opened here.
   void on_lane_opened(Lanes lanes) override {
     lanes_by_bit_ = {};
+    never_rung_ = 0;
     for (Lane* const lane : lanes) {
       const unsigned bit = ReadyBits::bit_of(lane->sender);
       lanes_by_bit_[bit].push_back(lane);
-      heard_ |= std::uint64_t{1} << bit;
+      (lane->is_remote ? never_rung_ : heard_) |= std::uint64_t{1} << bit;
     }
   }
 
   ReadyBits& ready_bits_;
   std::uint64_t heard_ = 0;  // a bit stays here until its lanes are found empty
+  std::uint64_t never_rung_ = 0;
   int turn_ = 0;
   std::array<std::vector<Lane*>, ReadyBits::bits> lanes_by_bit_;
 };

@@ -19,6 +19,10 @@ struct Lane {
   std::atomic<std::uint8_t> awaited{1};  // what that signal holds once the slot is filled
   int sender = 0;
 
+  /// From another node. Its sender sets no ready bit, and a packet may be only partly here, in
+  /// which case the device takes nothing yet.
+  bool is_remote = false;
+
   [[gnu::always_inline]] bool has_packet() const noexcept {
     // Acquire: the packet was written before its signal.
     return signal.load(std::memory_order_relaxed)->load(std::memory_order_acquire) ==

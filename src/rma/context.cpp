@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "progress/wait.hpp"
-#include "transport/endpoints.hpp"
 #include "util/small_array.hpp"
 
 namespace isomer::rma {
@@ -43,10 +42,9 @@ Context::State& Context::make_state() {
     const BiasedLock::Guard guard(endpoint.engine().lock);
     return origin_of(endpoint);
   }();
-  transport::Network* const network = transport::network();
-  const bool uses_rdma = network != nullptr && network->uses_rdma();
-  std::unique_ptr<State> made(new State{endpoint.engine(), origin,
-                                        uses_rdma ? network->make_rdma_queue(endpoint) : nullptr});
+  std::unique_ptr<State> made(
+      new State{endpoint.engine(), origin,
+                endpoint.has_rdma() ? std::make_unique<RdmaStream>(endpoint) : nullptr});
   State* existing = nullptr;
   // Acquire and release: the loser of a race uses the winner's.
   return state_.compare_exchange_strong(existing, made.get(), std::memory_order_acq_rel)
@@ -79,14 +77,20 @@ CounterValue Context::issue(const ActiveMessage& request, const Destination* rep
   bool should_poll = false;
   const auto try_issue = [&] {
     const BiasedLock::Guard guard(own.engine.lock);
-    issued = reply != nullptr ? own.origin.try_ask(request, *reply) : own.origin.try_post(request);
+    const ProcessId process = request.to.process;
+    const transport::WhenFull when_full =
+        own.rdma && own.rdma->rdma_to(process) != nullptr
+            ? own.rdma->admit_message(process, own.by_process[process].last, request.payload.size)
+            : transport::WhenFull::retry;
+    issued = reply != nullptr ? own.origin.try_ask(request, *reply, when_full)
+                              : own.origin.try_post(request, when_full);
     if (!issued) return false;
     should_poll = own.until_poll-- == 0;
     if (should_poll) own.until_poll = operations_between_polls;
     if (ready == Ready::on_return) return true;
-    track(own, request.to.process, issued);
+    track(own, process, issued);
     if (reply == nullptr) return true;
-    own.by_process[request.to.process].last_fetch = issued;
+    own.by_process[process].last_fetch = issued;
     set_share(own, has_operations + has_values_to_come);
     return true;
   };
@@ -102,55 +106,15 @@ void Context::wait_for(CounterValue request) {
 
 void Context::ask(ProcessId process, HandlerId handler, ConstBytes header, ConstBytes payload,
                   Bytes into, Ready ready) {
-  if (state().rdma) flush_rdma_to(process);
   const Destination reply{into.data(), {into.size()}};
   const CounterValue request = issue({{process}, handler, header, payload, true}, &reply, ready);
   if (ready == Ready::on_return) wait_for(request);
 }
 
 void Context::call_when_handled(ProcessId process, Callback& done) {
+  if (state().rdma && try_call_after_flush(state(), process, done)) return;
   const Destination reply{.done = &done};
   issue(request_to(process, RequestKind::confirm), &reply, Ready::after_quiet);
-}
-
-/// Moves a range by RDMA, chunk by chunk, and by messages wherever a card cannot reach it. Both
-/// ways are called with the start of a part, its offset in the range, and its size.
-template <class TryRdma, class ByMessages>
-void Context::transfer(Remote start, std::size_t size, TryRdma try_rdma, ByMessages by_messages) {
-  State& own = state();
-  if (!own.rdma || processes::is_local(start.process)) return by_messages(start, 0, size);
-  constexpr std::size_t chunk = transport::registration_chunk;
-  for (std::size_t done = 0, part = 0; done < size; done += part) {
-    const Remote at = further_on(start, done);
-    part = std::min(size - done, chunk - at.place.offset % chunk);
-    if (!try_rdma(at, done, part)) by_messages(at, done, part);
-  }
-  const BiasedLock::Guard guard(own.engine.lock);
-  // A flush does not tell gets from puts.
-  if (!own.rdma->is_idle()) set_share(own, has_operations + has_values_to_come);
-}
-
-void Context::put_long_or_by_rdma(Remote to, ConstBytes data) {
-  transfer(
-      to, data.size(),
-      [&](Remote at, std::size_t done, std::size_t size) {
-        return state().rdma->try_put(at.process, at.place, data.subspan(done, size));
-      },
-      [&](Remote at, std::size_t done, std::size_t size) {
-        put_by_messages(at, data.subspan(done, size));
-      });
-}
-
-void Context::get(Bytes into, Remote from, Ready ready) {
-  transfer(
-      from, into.size(),
-      [&](Remote at, std::size_t done, std::size_t size) {
-        return state().rdma->try_get(at.process, at.place, into.subspan(done, size),
-                                     ready == Ready::on_return);
-      },
-      [&](Remote at, std::size_t done, std::size_t size) {
-        get_by_messages(into.subspan(done, size), at, ready);
-      });
 }
 
 void Context::put_by_messages(Remote to, ConstBytes data) {
@@ -229,26 +193,23 @@ void Context::get_strided(std::byte* into, Remote first, Strides strides) {
 void Context::order() {
   State* const own = state_.load(std::memory_order_acquire);
   if (own == nullptr) return;
-  // Messages keep their order among themselves, but a store or an RDMA write could overtake them.
-  // UCX's own fence does not cover messages, and blocks in newer versions anyway.
-  if (own->rdma) return complete(every_process);
+  if (own->rdma) own->rdma->fence();
+  // Messages keep their order among themselves, but a store could overtake them.
   if (own->has_open_on_node.load(std::memory_order_relaxed)) complete(processes::is_local);
 }
-
-void Context::flush_rdma_to(ProcessId process) { flush_rdma(only(process)); }
-
-void Context::flush_rdma(const ProcessFilter& selects) { state().rdma->flush(selects); }
 
 void Context::complete(const ProcessFilter& selects, Depth depth) {
   State* const own = state_.load(std::memory_order_acquire);
   if (own == nullptr) return;
-  if (own->rdma) flush_rdma(selects);
 
   // A copy, so that other threads' later operations are not waited for.
   std::optional<SmallArray<Outstanding, 16>> room;
   std::span<Outstanding> due;
+  std::vector<CounterValue> flushes;
   {
     const BiasedLock::Guard guard(own->engine.lock);
+    if (own->rdma && (depth == Depth::everything || own->rdma->unfinished() != 0))
+      flushes = own->rdma->flush(selects);
     Outstanding* const first = room.emplace(own->open.size()).data();
     Outstanding* next = first;
     for (const Outstanding* const outstanding : own->open) {
@@ -257,7 +218,7 @@ void Context::complete(const ProcessFilter& selects, Depth depth) {
       if (!next->is_complete() && selects(next->process)) ++next;
     }
     due = {first, next};
-    if (due.empty()) return forget_completed(*own);
+    if (due.empty() && flushes.empty()) return forget_completed(*own);
   }
   for (const Outstanding& at : due) {
     const auto try_confirm = [&] {
@@ -267,14 +228,15 @@ void Context::complete(const ProcessFilter& selects, Depth depth) {
     if (at.last && !processes::is_local(at.process) && !try_confirm())
       wait_until(try_confirm, {}, own->engine);
   }
+  for (const CounterValue& flush : flushes) wait_for(flush);
   for (const Outstanding& at : due) wait_until([&] { return at.is_complete(); }, {}, own->engine);
   const BiasedLock::Guard guard(own->engine.lock);
   forget_completed(*own);
 }
 
 void Context::forget_completed(State& state) {
-  const bool has_rdma = state.rdma && !state.rdma->is_idle();
-  bool awaits_values = has_rdma;
+  const bool has_rdma = state.rdma && state.rdma->forget_flushed();
+  bool awaits_values = has_rdma && state.rdma->unfinished() != 0;
   bool any_on_node = false;
   std::erase_if(state.open, [&](Outstanding* outstanding) {
     if (outstanding->is_complete()) {

@@ -6,21 +6,31 @@
 #include <memory>
 #include <vector>
 
+#include "diagnostics/statistics.hpp"
 #include "platform/copy.hpp"
 #include "platform/cpu.hpp"
 #include "rma/atomic.hpp"
 #include "rma/origin.hpp"
-#include "transport/network.hpp"
+#include "rma/rdma_stream.hpp"
+#include "rma/window_keys.hpp"
 
 namespace isomer::rma {
 
-using transport::ProcessFilter;
+/// When the program may change a put's source.
+enum class Reuse { on_return, after_quiet };
+
+/// Whether a signal or a notification is about to follow an operation.
+enum class Next { anything, signal };
 
 /// When a fetched value may be read.
 enum class Ready { on_return, after_quiet };
 
-/// What a completion waits for.
+/// What a completion waits for. `fetched_values` includes the sources that are still in use.
 enum class Depth { fetched_values, everything };
+
+inline statistics::Path message_path(ProcessId process) noexcept {
+  return processes::is_local(process) ? statistics::Path::inbox : statistics::Path::network;
+}
 
 inline bool every_process(ProcessId /*process*/) noexcept { return true; }
 
@@ -34,9 +44,10 @@ struct Remote {
   symmetric::Place place;
 };
 
-/// Arguments have been checked, and sources may be reused on return. Calls take the lock that they
-/// need, and may wait. Any number of threads may share a context, and contexts share no written
-/// cache line. Its constructor is constant, so a face may keep one as a global.
+/// Arguments have been checked, and sources may be reused on return unless `Reuse` says otherwise.
+/// Calls take the lock that they need, and may wait. Any number of threads may share a context, and
+/// contexts share no written cache line. Its constructor is constant, so a face may keep one as a
+/// global.
 class alignas(false_sharing_range) Context {
  public:
   /// Which endpoint it uses. That is settled at its first operation that needs one.
@@ -48,6 +59,9 @@ class alignas(false_sharing_range) Context {
   Context& operator=(const Context&) = delete;
 
   void settle_endpoint() { state(); }
+
+  /// For a window's, before its first operation. `keys` outlives it.
+  void use_keys(const WindowKeys* keys) noexcept { window_keys_ = keys; }
 
   /// Gives back what a complete context holds. Its owner calls this before it drops the context or
   /// detaches from the runtime; there is no destructor, since peers are served during `exit`.
@@ -64,13 +78,22 @@ class alignas(false_sharing_range) Context {
   /// it.
   void count_as_outstanding(int change) noexcept { outstanding_ += change; }
 
-  [[gnu::always_inline]] void put(Remote to, ConstBytes data) {
+  /// These two say which way they took.
+  [[gnu::always_inline]] statistics::Path put(Remote to, ConstBytes data,
+                                              Reuse reuse = Reuse::on_return,
+                                              Next next = Next::anything) {
     State& own = state();
-    if (data.size() > transport::max_payload || own.rdma) return put_long_or_by_rdma(to, data);
+    if (data.size() > transport::max_payload || own.rdma) {
+      return transfer(Direction::put, to, {const_cast<std::byte*>(data.data()), data.size()},
+                      reuse == Reuse::on_return, next);
+    }
     post_request(own, to.process, transport::HandlerId::rma_request,
                  PutRequest{RequestKind::put, to.place}, data);
+    return message_path(to.process);
   }
-  void get(Bytes into, Remote from, Ready ready);
+  statistics::Path get(Bytes into, Remote from, Ready ready, Next next = Next::anything) {
+    return transfer(Direction::get, from, into, ready == Ready::on_return, next);
+  }
 
   /// `previous` is null if the word's previous value is not wanted.
   void atomic(Remote word, const Atomic& atomic, void* previous, Ready ready);
@@ -84,23 +107,23 @@ class alignas(false_sharing_range) Context {
   template <class Header>
   [[gnu::always_inline]] void post(ProcessId process, transport::HandlerId handler,
                                    const Header& header, ConstBytes payload) {
-    State& own = state();
-    if (own.rdma) [[unlikely]] {
-      flush_rdma_to(process);
-    }
-    post_request(own, process, handler, header, payload);
+    post_request(state(), process, handler, header, payload);
   }
 
   /// The same, for a handler that gives a reply, which fills `into`.
   void ask(ProcessId process, transport::HandlerId handler, ConstBytes header, ConstBytes payload,
            Bytes into, Ready ready);
 
-  /// Calls `done` once `process` has handled the messages sent to it so far.
+  /// Calls `done` once `process` has carried out what it has been given so far.
   void call_when_handled(ProcessId process, Callback& done);
 
   /// At each process, what this context has been given takes effect before what it is given next,
   /// even if that is a store.
   void order();
+
+  /// Whatever its endpoint posts to the selected processes from now on, by this context or not,
+  /// follows this context's operations.
+  void order_all_messages_behind(const ProcessFilter& selects);
 
   /// Waits for what is outstanding now at the processes that `selects` is true of.
   void complete(const ProcessFilter& selects, Depth depth = Depth::everything);
@@ -125,7 +148,7 @@ class alignas(false_sharing_range) Context {
   struct alignas(false_sharing_range) State {
     ProgressEngine& engine;
     Origin& origin;
-    std::unique_ptr<transport::RdmaQueue> rdma;  // null unless the job uses RDMA
+    std::unique_ptr<RdmaStream> rdma;  // null unless the job uses RDMA
 
     // Guarded by the engine's lock.
     SparseMap<Outstanding> by_process{};
@@ -159,7 +182,7 @@ class alignas(false_sharing_range) Context {
                                            ConstBytes payload) {
     {
       const BiasedLock::Guard guard(own.engine.lock);
-      if (own.until_poll != 0) [[likely]] {
+      if (own.until_poll != 0 && (!own.rdma || processes::is_local(process))) [[likely]] {
         if (const CounterValue request = own.origin.try_post(
                 {{process}, handler, bytes_of(header), payload, true})) [[likely]] {
           --own.until_poll;
@@ -173,19 +196,23 @@ class alignas(false_sharing_range) Context {
   CounterValue issue(const transport::ActiveMessage& request, const Destination* reply,
                      Ready ready);
   void wait_for(CounterValue request);
-  void put_long_or_by_rdma(Remote to, ConstBytes data);
   void put_by_messages(Remote to, ConstBytes data);
   void get_by_messages(Bytes into, Remote from, Ready ready);
-  template <class TryRdma, class ByMessages>
-  void transfer(Remote start, std::size_t size, TryRdma try_rdma, ByMessages by_messages);
-  void flush_rdma(const ProcessFilter& selects);
-  void flush_rdma_to(ProcessId process);
   void set_share(State& state, int share) noexcept;
   void forget_completed(State& state);
+
+  // These are in context_rdma.cpp. A caller that `waits` needs the local bytes on return.
+  enum class Direction { put, get };
+  statistics::Path transfer(Direction direction, Remote start, Bytes local, bool waits, Next next);
+  bool choose_rdma(State& own, ProcessId process, std::size_t size, Next next);
+  RdmaStream::Key key_for(State& own, Remote start, std::size_t size);
+  bool try_rdma(State& own, Direction direction, Remote start, Bytes local, bool waits);
+  static bool try_call_after_flush(State& own, ProcessId process, Callback& done);
 
   std::atomic<int> outstanding_{0};
   std::atomic<State*> state_{nullptr};
   ChooseEndpoint choose_endpoint_;
+  const WindowKeys* window_keys_ = nullptr;
 };
 
 /// A round trip on the main endpoint: returns once all that `process` had posted to it is handled.

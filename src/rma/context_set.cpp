@@ -24,6 +24,7 @@ Context& ContextSet::find_for_this_thread() {
   Further* contexts = further();
   if (contexts == nullptr) {
     auto made = std::make_unique<Further>();
+    for (Context& context : *made) context.use_keys(&keys_);
     // Acquire and release: the loser of a race uses the winner's.
     if (further_.compare_exchange_strong(contexts, made.get(), std::memory_order_acq_rel))
       contexts = made.release();

@@ -15,7 +15,10 @@ namespace isomer::rma {
 class ContextSet {
  public:
   /// Unless it `may_spread`, all is one context on the main endpoint.
-  explicit ContextSet(bool may_spread) noexcept : may_spread_(may_spread) {}
+  ContextSet(bool may_spread, const WindowKeys& keys) noexcept
+      : may_spread_(may_spread), keys_(keys) {
+    main_.use_keys(&keys_);
+  }
   ContextSet(const ContextSet&) = delete;
   ContextSet& operator=(const ContextSet&) = delete;
 
@@ -46,10 +49,11 @@ class ContextSet {
 
   void complete(const ProcessFilter& selects, Depth depth = Depth::everything);
 
-  /// Afterwards, what `main()` is given follows all earlier operations on those processes.
+  /// Afterwards, what the main endpoint posts follows all earlier operations on those processes.
   template <class Selects>
   [[gnu::always_inline]] void join(Selects selects) {
     if (further() != nullptr) complete_further(selects, Depth::everything);
+    if (transport::main_endpoint->has_rdma()) main_.order_all_messages_behind(selects);
   }
 
  private:
@@ -68,6 +72,7 @@ class ContextSet {
 
   Context main_;
   bool may_spread_;
+  WindowKeys keys_;
   std::atomic<Further*> further_{nullptr};  // by endpoint, from 1
   std::atomic<Context*> ordered_{nullptr};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "rma/keys.hpp"
 #include "rma/requests.hpp"
 #include "transport/endpoint.hpp"
 #include "util/error.hpp"
@@ -35,6 +36,7 @@ std::uint16_t expose(ExposedRegion& exposure) {
 
 void withdraw(std::uint16_t region) noexcept {
   const std::size_t slot = region - first_exposed_region;
+  unregister(region);
   exposures[slot] = nullptr;
   taken_in_a_row = std::min(taken_in_a_row, slot);
 }

@@ -1,4 +1,4 @@
-// Memory beyond the symmetric regions that peers reach by messages: that of MPI's windows.
+// Memory beyond the symmetric regions that peers reach by messages or RDMA: that of MPI's windows.
 // Everything here is called under the progress lock.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "symmetric_heap/address.hpp"
+#include "symmetric_heap/range_allocator.hpp"
 #include "transport/active_message.hpp"
 
 namespace isomer::rma {
@@ -14,6 +15,9 @@ class ExposedRegion {
  public:
   /// Null unless the whole range is exposed.
   virtual std::byte* resolve(std::uint64_t offset, std::size_t size) noexcept = 0;
+
+  /// The contiguous memory around `offset` that a card may be given; or nothing.
+  virtual OffsetRange registrable_around(std::uint64_t /*offset*/) const noexcept { return {}; }
 
   /// An access from `origin` has missed, and has changed nothing.
   virtual void on_refused(ProcessId origin) = 0;

@@ -31,7 +31,7 @@ std::optional<Path> try_get_alone(const layout::Buffer& into, const Target& from
   return is_read ? std::optional(Path::kernel) : std::nullopt;
 }
 
-Path put(Context& context, const Target& to, ConstBytes data) {
+Path put(Context& context, const Target& to, ConstBytes data, Next next) {
   if (to.mapped != nullptr) {
     put(Mapped{to.mapped}, data);
     return Path::direct;
@@ -41,16 +41,14 @@ Path put(Context& context, const Target& to, ConstBytes data) {
       transport::write_by_kernel(to.process, to.address, data)) {
     return Path::kernel;
   }
-  context.put(to, data);
-  return message_path(to.process);
+  return context.put(to, data, Reuse::on_return, next);
 }
 
-Path get(Context& context, Bytes into, const Target& from) {
+Path get(Context& context, Bytes into, const Target& from, Next next) {
   if (from.mapped != nullptr || is_worth_a_system_call(into.size())) {
     if (const auto path = try_get_alone(layout::Buffer::of(into), from)) return *path;
   }
-  context.get(into, from, Ready::after_quiet);
-  return message_path(from.process);
+  return context.get(into, from, Ready::after_quiet, next);
 }
 
 }  // namespace isomer::rma

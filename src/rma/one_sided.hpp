@@ -67,20 +67,16 @@ struct Target : Remote {
 /// if neither reaches it. It takes no lock.
 std::optional<statistics::Path> try_get_alone(const layout::Buffer& into, const Target& from);
 
-/// These say which way they took. Messages are outstanding on `context`.
-statistics::Path put(Context& context, const Target& to, ConstBytes data);
-statistics::Path get(Context& context, Bytes into, const Target& from);
-
-inline statistics::Path message_path(ProcessId process) noexcept {
-  return processes::is_local(process) ? statistics::Path::inbox : statistics::Path::network;
-}
+/// These say which way they took. Messages and RDMA are outstanding on `context`.
+statistics::Path put(Context& context, const Target& to, ConstBytes data, Next next);
+statistics::Path get(Context& context, Bytes into, const Target& from, Next next);
 
 /// Counts an operation that has been checked, if counting is on.
 inline void count_access(statistics::Kind kind, ProcessId process, std::size_t size,
-                         bool is_mapped) noexcept {
+                         statistics::Path path) noexcept {
   if (!statistics::is_on()) return;
   statistics::count(kind, process, size);
-  statistics::count(is_mapped ? statistics::Path::direct : message_path(process), size);
+  statistics::count(path, size);
 }
 
 }  // namespace isomer::rma

@@ -27,10 +27,10 @@ Origin::Origin(transport::Endpoint& endpoint) : endpoint_(endpoint) {
 }
 
 CounterValue Origin::try_ask(const transport::ActiveMessage& request,
-                             const Destination& destination) {
+                             const Destination& destination, transport::WhenFull when_full) {
   Sequence& sequence = sequences_[request.to.process];
   if (sequence.expected_bytes >= most_expected_bytes ||
-      endpoint_.post(request, transport::WhenFull::retry) != transport::PostResult::done) {
+      endpoint_.post(request, when_full) == transport::PostResult::retry) {
     return {};
   }
   sequence.last_asked = ++sequence.sent;

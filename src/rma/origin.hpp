@@ -18,7 +18,7 @@ struct Destination {
 };
 
 /// Callers hold the endpoint's lock. Each request gives the counter value that shows it carried
-/// out, or an empty one if there is no room yet.
+/// out, or an empty one if there is no room yet. Only requests to other nodes may be queued.
 class Origin {
  public:
   explicit Origin(transport::Endpoint& endpoint);
@@ -27,16 +27,18 @@ class Origin {
   ~Origin() = default;
 
   /// A request that gets no reply.
-  [[gnu::always_inline]] CounterValue try_post(const transport::ActiveMessage& request) {
-    if (endpoint_.post(request, transport::WhenFull::retry) != transport::PostResult::done)
-      return {};
+  [[gnu::always_inline]] CounterValue try_post(
+      const transport::ActiveMessage& request,
+      transport::WhenFull when_full = transport::WhenFull::retry) {
+    if (endpoint_.post(request, when_full) == transport::PostResult::retry) return {};
     const ProcessId process = request.to.process;
     if (processes::is_local(process)) return endpoint_.shm().when_handled(process);
     Sequence& sequence = sequences_[process];
     return {&sequence.confirmed, ++sequence.sent};
   }
 
-  CounterValue try_ask(const transport::ActiveMessage& request, const Destination& destination);
+  CounterValue try_ask(const transport::ActiveMessage& request, const Destination& destination,
+                       transport::WhenFull when_full = transport::WhenFull::retry);
 
   /// For a target on another node: sees to it that a reply is on its way which confirms `request`.
   /// False if there is no room.

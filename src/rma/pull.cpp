@@ -1,17 +1,17 @@
+// The puller's side of pull.hpp.
 #include "rma/pull.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <deque>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "model/tuning.hpp"
-#include "platform/races_excused.hpp"
 #include "progress/wait.hpp"
+#include "rma/offers.hpp"
 #include "rma/one_sided.hpp"
+#include "rma/rdma_read.hpp"
 #include "symmetric_heap/shared_place.hpp"
 #include "transport/shm/control_block.hpp"
 #include "transport/shm/kernel_copy.hpp"
@@ -20,98 +20,88 @@
 namespace isomer::rma {
 namespace {
 
-using transport::HandlerId;
+using statistics::Path;
+using transport::main_endpoint;
+using transport::take_header;
 
-struct PullHeader {
-  enum class Kind : std::uint32_t { clear_to_send, piece } kind;
-  std::uint32_t key;
-  std::uint64_t size;  // of the whole transfer
+void tell(ProcessId owner, const PullHeader& header) {
+  transport::post({owner}, transport::HandlerId::pull, bytes_of(header));
+}
+
+/// A pull that reads is complete when its reads are, and its last piece has been announced.
+struct PartsMissing {
+  void take_one() {
+    if (--count == 0) done->on_complete();
+  }
+
+  Callback* done;
+  std::size_t count;
 };
 
-/// Data starts on a line of the inbox, so that all of it can be streamed there.
-struct PieceHeader {
-  PullHeader header;
-  std::array<std::byte, cache_line - sizeof(PullHeader)> padding{};
-};
-static_assert(sizeof(PieceHeader) <= transport::max_header);
+/// Tells the owner that what we have read is its own again.
+class AfterRead final : public Callback {
+ public:
+  AfterRead(ProcessId owner, const PullHeader& answer, std::shared_ptr<PartsMissing> parts) noexcept
+      : owner_(owner), answer_(answer), parts_(std::move(parts)) {
+    ++parts_->count;
+  }
 
+  void on_complete() override {
+    tell(owner_, answer_);
+    parts_->take_one();
+  }
+
+ private:
+  ProcessId owner_;
+  PullHeader answer_;
+  std::shared_ptr<PartsMissing> parts_;
+};
+
+/// One that awaits pieces.
 struct PullInProgress {
   layout::Buffer into;
   Callback* done;
-  std::uint32_t key;
+  std::uint32_t number;
   std::size_t position = 0;
-};
-
-class Pulls;
-
-/// From `offer` until its last piece has left.
-struct OfferedBuffer final : transport::PendingSend {
-  Step try_step() override;
-
-  Pulls* pulls = nullptr;
-  layout::Buffer data;
-  Callback* done = nullptr;
-  ProcessId puller = 0;
-  std::uint32_t key = 0;
-  bool owner_waits = false;
-  std::size_t piece_size = 0;  // 0 until it is cleared to send
-  std::size_t position = 0;
-  Counter pieces_released;
-  std::uint64_t pieces_lent = 0;
+  std::shared_ptr<PartsMissing> parts{};  // from its first staged piece on
 };
 
 class Pulls final : public ProgressSource {
  public:
-  std::uint32_t add_offer(ProcessId puller, const layout::Buffer& data, bool owner_waits,
-                          Callback& done) {
-    while (offered_.contains(++last_key_)) {
-    }
-    OfferedBuffer& added = *std::construct_at(&offered_.find_or_add(last_key_));
-    added.pulls = this;
-    added.data = data;
-    added.done = &done;
-    added.puller = puller;
-    added.owner_waits = owner_waits;
-    return added.key = last_key_;
-  }
-
-  void release(OfferedBuffer& buffer) {
-    offered_.remove(offered_.find(buffer.key)).done->on_complete();
-  }
-
-  void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done) {
+  void pull(ProcessId owner, ConstBytes announcement, layout::Buffer into, Callback& done) {
+    const auto offer = take_header<ReadyToSend>(announcement);
+    into.size = std::min<std::size_t>(into.size, offer.size);
     if (owner == processes::self()) {
-      const RacesExcused for_the_offering_thread;
-      OfferedBuffer& source = offer_to(owner, offer.key);
-      layout::copy(into, source.data);
-      if (statistics::is_on()) statistics::count(statistics::Path::self, into.size);
-      release(source);
+      copy_own_offer(offer.number, into);
+      count(Path::self, into.size);
       return done.on_complete();
     }
-    const bool has_all = into.size == 0 || try_alone(owner, offer, into);
-    transport::post(
-        {owner}, HandlerId::pull,
-        bytes_of(PullHeader{PullHeader::Kind::clear_to_send, offer.key, has_all ? 0 : into.size}));
-    if (has_all) return done.on_complete();
-    incoming_.find_or_add(owner).push_back({into, &done, offer.key});
+    const PullHeader needs_nothing{PullHeader::Kind::clear_to_send, offer.number, 0};
+    if (offer.memory == ReadyToSend::Memory::registered && into.size != 0 &&
+        main_endpoint->rdma_to(owner) != nullptr) {
+      count(Path::rdma, into.size);
+      auto parts = std::make_shared<PartsMissing>(PartsMissing{&done, 0});
+      return start_rdma_read(owner, take_header<transport::MemoryKey>(announcement), into, 0,
+                             into.size,
+                             std::make_shared<AfterRead>(owner, needs_nothing, std::move(parts)));
+    }
+    if (into.size == 0 || try_alone(owner, offer, into)) {
+      tell(owner, needs_nothing);
+      return done.on_complete();
+    }
+    tell(owner, {PullHeader::Kind::clear_to_send, offer.number, into.size});
+    incoming_.find_or_add(owner).push_back({into, &done, offer.number});
   }
 
   void handle(ProcessId sender, ConstBytes message) {
     ConstBytes rest = message;
-    const auto header = transport::take_header<PullHeader>(rest);
+    const auto header = take_header<PullHeader>(rest);
     if (header.kind == PullHeader::Kind::piece) {
-      transport::take_header<PieceHeader>(message);
-      return take_piece(sender, header.key, message);
+      take_header<PieceHeader>(message);
+      return take_piece(sender, header.number, message);
     }
-    OfferedBuffer& buffer = offer_to(sender, header.key);
-    buffer.data.size = std::min<std::size_t>(buffer.data.size, header.size);
-    if (buffer.data.size == 0) return release(buffer);
-    buffer.piece_size = transport::piece_size(sender, buffer.data.size);
-    transport::Backlog& backlog = transport::main_endpoint->backlog();
-    backlog.push({sender}, transport::Backlog::Queue::bulk_data, buffer);
-    // A puller on this node rings for the rest if it needs it, and waits for the first pieces now.
-    if (processes::is_local(sender)) return void(backlog.poll());
-    if (!buffer.owner_waits) main_engine.call_progress_thread();
+    if (header.kind != PullHeader::Kind::staged_piece) return answer_puller(sender, header);
+    read_stage(sender, header, take_header<transport::MemoryKey>(rest));
   }
 
   bool poll() override { return false; }
@@ -124,13 +114,8 @@ class Pulls final : public ProgressSource {
   }
 
  private:
-  OfferedBuffer& offer_to(ProcessId puller, std::uint32_t key) {
-    const auto offer = offered_.find(key);
-    if (offer == offered_.end() || offer->second.puller != puller ||
-        offer->second.piece_size != 0) {
-      fail("refused rank {}'s pull of a buffer that was not offered", puller);
-    }
-    return offer->second;
+  static void count(Path path, std::size_t size) noexcept {
+    if (statistics::is_on()) statistics::count(path, size);
   }
 
   /// Where the offered buffer lies, as far as we had best reach it without its owner.
@@ -149,94 +134,86 @@ class Pulls final : public ProgressSource {
   }
 
   bool try_alone(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into) const {
-    using statistics::Path;
     const std::optional<Path> path = try_get_alone(into, target_of(owner, offer));
-    if (statistics::is_on()) {
-      const Path in_pieces = processes::is_local(owner) ? Path::staged : Path::network;
-      statistics::count(path == Path::direct ? Path::segment : path.value_or(in_pieces), into.size);
-    }
+    if (path) count(path == Path::direct ? Path::segment : *path, into.size);
     return path.has_value();
   }
 
-  void take_piece(ProcessId owner, std::uint32_t key, ConstBytes piece) {
+  PullInProgress& awaiting(ProcessId owner, std::uint32_t number, std::size_t size) {
     const auto queue = incoming_.find(owner);
     PullInProgress* const pull = queue == incoming_.end() ? nullptr : &queue->second.front();
-    if (pull == nullptr || pull->key != key ||
-        !fits(pull->position, piece.size(), pull->into.size)) {
-      fail("refused {} bytes from rank {} that were not asked for", piece.size(), owner);
+    if (pull == nullptr || pull->number != number || !fits(pull->position, size, pull->into.size)) {
+      fail("refused {} bytes from rank {} that were not asked for", size, owner);
     }
-    const layout::Buffer& into = pull->into;
+    return *pull;
+  }
+
+  void take_piece(ProcessId owner, std::uint32_t number, ConstBytes piece) {
+    PullInProgress& pull = awaiting(owner, number, piece.size());
+    const layout::Buffer& into = pull.into;
     if (into.size >= model::tuning().shortest_uncached && into.is_contiguous()) {
-      copy_streaming(into.origin + pull->position, piece.data(), piece.size());
+      copy_streaming(into.origin + pull.position, piece.data(), piece.size());
     } else {
-      transport::read_written(into, pull->position, piece);
+      transport::read_written(into, pull.position, piece);
     }
-    pull->position += piece.size();
-    if (pull->position < into.size) return;
-    Callback& done = *pull->done;
+    advance(owner, pull, piece.size());
+  }
+
+  void read_stage(ProcessId owner, const PullHeader& piece, const transport::MemoryKey& key) {
+    PullInProgress& pull = awaiting(owner, piece.number, piece.size);
+    if (piece.size == 0 || main_endpoint->rdma_to(owner) == nullptr)
+      fail("refused a key from rank {} that was not asked for", owner);
+    if (!pull.parts) pull.parts = std::make_shared<PartsMissing>(PartsMissing{pull.done, 1});
+    const PullHeader answer{PullHeader::Kind::stage_read, piece.number, pull.position};
+    start_rdma_read(owner, key, pull.into, pull.position, piece.size,
+                    std::make_shared<AfterRead>(owner, answer, pull.parts));
+    advance(owner, pull, piece.size);
+  }
+
+  void advance(ProcessId owner, PullInProgress& pull, std::size_t size) {
+    pull.position += size;
+    if (pull.position < pull.into.size) return;
+    const PullInProgress ended = std::move(pull);
+    const auto queue = incoming_.find(owner);
     queue->second.pop_front();
     if (queue->second.empty()) incoming_.remove(queue);
-    done.on_complete();
+    const Path in_pieces = processes::is_local(owner) ? Path::staged : Path::network;
+    count(ended.parts ? Path::rdma : in_pieces, ended.into.size);
+    ended.parts ? ended.parts->take_one() : ended.done->on_complete();
   }
 
-  Recycling<std::unordered_map<std::uint32_t, OfferedBuffer>> offered_;  // by key
-  std::uint32_t last_key_ = 0;
   Recycling<std::map<ProcessId, std::deque<PullInProgress>>> incoming_;  // by owner; none is empty
 };
-
-transport::PendingSend::Step OfferedBuffer::try_step() {
-  if (position == data.size) {
-    if (!pieces_released.has_reached(pieces_lent)) return Step::stalled;
-    pulls->release(*this);
-    return Step::finished;
-  }
-  const PieceHeader header{{PullHeader::Kind::piece, key, data.size}};
-  const std::size_t size = std::min(
-      {data.size - position, piece_size, data.is_contiguous() ? SIZE_MAX : transport::max_payload});
-  transport::ActiveMessage piece{
-      {puller}, HandlerId::pull, bytes_of(header), {data, position, size}, true};
-  if (data.is_contiguous()) piece.payload_released = &pieces_released;
-  if (transport::main_endpoint->post(piece, transport::WhenFull::retry) !=
-      transport::PostResult::done)
-    return Step::stalled;
-  position += size;
-  pieces_lent += data.is_contiguous() ? 1 : 0;
-  return Step::advanced;
-}
 
 Pulls* pulls = nullptr;
 
 }  // namespace
 
-ReadyToSend offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done) {
-  using enum ReadyToSend::Memory;
-  ReadyToSend made{data.size, 0, pulls->add_offer(puller, data, owner_waits, done), scattered,
-                   owner_waits};
-  if (!data.is_contiguous() || !processes::is_local(puller)) return made;
-  const auto place = find_shared(data.origin, data.size);
-  made.memory = place ? shared : contiguous;
-  made.address = place ? std::bit_cast<std::uint64_t>(*place) : address_of(data.origin);
-  return made;
+bool is_announcement(ConstBytes bytes) noexcept {
+  if (bytes.size() < sizeof(ReadyToSend)) return false;
+  const bool has_key =
+      load_unaligned<ReadyToSend>(bytes.data()).memory == ReadyToSend::Memory::registered;
+  return bytes.size() == sizeof(ReadyToSend) + (has_key ? sizeof(transport::MemoryKey) : 0);
 }
 
-void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done) {
-  layout::Buffer filled = into;
-  filled.size = std::min<std::size_t>(into.size, offer.size);
-  pulls->pull(owner, offer, filled, done);
+void pull(ProcessId owner, ConstBytes announcement, const layout::Buffer& into, Callback& done) {
+  pulls->pull(owner, announcement, into, done);
 }
 
 void start_pulls() {
   pulls = new Pulls;
   main_engine.add(*pulls);
   const ProgressGuard guard;
-  transport::set_handler(HandlerId::pull, [](transport::Address sender, ConstBytes message) {
-    pulls->handle(sender.process, message);
-  });
+  transport::set_handler(transport::HandlerId::pull,
+                         [](transport::Address sender, ConstBytes message) {
+                           pulls->handle(sender.process, message);
+                         });
 }
 
 void stop_pulls() {
   main_engine.remove(*pulls);
   delete std::exchange(pulls, nullptr);
+  forget_offers();
 }
 
 }  // namespace isomer::rma

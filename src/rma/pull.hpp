@@ -1,7 +1,7 @@
 // Rendezvous: moving a long buffer of any memory. Its owner offers it, and one other process pulls.
 //
 // The owner sends a *ready-to-send*, which says where the buffer lies, inside a message of its
-// caller's. The puller gets the data by itself if loads or the kernel reach it. Either way it
+// caller's. The puller gets the data by itself if loads, the kernel or RDMA reach it. Either way it
 // answers with a *clear-to-send* for the bytes that it still lacks, and the owner sends those in
 // pieces. The buffer is free once the last piece has left.
 //
@@ -9,6 +9,9 @@
 //     offer    --ready-to-send-->    pull: gets what it can by itself
 //              <--clear-to-send--    for the rest, which may be nothing
 //     backlog  --piece, piece, ...-> copies each into place
+//
+// Where RDMA is the carrier, the owner packs each long piece into a stage and sends only its key.
+// The puller reads it, and says so.
 //
 // Everything here is called under the progress lock, and nothing here waits.
 #pragma once
@@ -21,21 +24,29 @@
 
 namespace isomer::rma {
 
+/// An *announcement* is one of these, followed by a `MemoryKey` if the memory is `registered`.
 struct ReadyToSend {
   std::uint64_t size;
   std::uint64_t address;  // what `find_shared` gave, or a pointer of the owner's
-  std::uint32_t key;
-  enum class Memory : std::uint8_t { shared, contiguous, scattered } memory;
+  std::uint32_t number;
+  enum class Memory : std::uint8_t { shared, contiguous, scattered, registered } memory;
   bool owner_waits;
 };
 
-/// Lets `puller` pull `data`, which stays untouched until `done` is called. An owner that is about
-/// to wait for that says so, and then does half of the copying.
-ReadyToSend offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done);
+/// Lets `puller` pull `data`, which stays untouched until `done` is called. So long lasts the
+/// announcement that this gives. An owner that is about to wait says so, and then does half of the
+/// copying.
+ConstBytes offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done);
+
+bool is_announcement(ConstBytes bytes) noexcept;
+
+inline std::size_t size_offered(ConstBytes announcement) noexcept {
+  return load_unaligned<ReadyToSend>(announcement.data()).size;
+}
 
 /// Fills `into`, which may be shorter than the offer or empty, and releases the owner's buffer. Any
 /// number of pulls may be under way, and the owner may be this process.
-void pull(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into, Callback& done);
+void pull(ProcessId owner, ConstBytes announcement, const layout::Buffer& into, Callback& done);
 
 /// For the runtime. Unlike the rest, these take the progress lock. The second comes after the main
 /// endpoint has closed.

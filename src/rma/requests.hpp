@@ -25,6 +25,7 @@ enum class RequestKind : std::uint64_t {
   atomic,           // `AtomicRequest`
   fetching_atomic,  // `AtomicRequest`; the reply has the previous value
   confirm,          // nothing more; the reply has nothing
+  key,              // `BlocksRequest` for one block; the reply has the `MemoryKey` of its chunk
 };
 
 /// Starts a reply. The sender of a refusal tells the program why.

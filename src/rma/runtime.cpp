@@ -13,11 +13,13 @@
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
 #include "progress/wait.hpp"
+#include "rma/keys.hpp"
 #include "rma/origin.hpp"
 #include "rma/pull.hpp"
 #include "settings/settings.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
+#include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "symmetric_heap/static_data.hpp"
 #include "transport/endpoints.hpp"
@@ -69,6 +71,15 @@ long calling_threads() noexcept {
   if (!any_thread_may_call) return 1;
   const long threads = thread_count() - own_threads;
   return threads > 0 ? threads : LONG_MAX;  // if they cannot be counted, never all are blocked
+}
+
+bool uses_rdma() noexcept { return transport::main_endpoint->has_rdma(); }
+
+/// As for a window on a global. Moving the data would leave the card with the old pages.
+bool card_holds_static_data() {
+  return uses_rdma() && std::ranges::any_of(executable_parts(), [](const ExecutablePart& part) {
+           return part.writable && network()->is_in_use(part.bytes);
+         });
 }
 
 void start() {
@@ -129,19 +140,18 @@ void detach() {
 }
 
 void open_symmetric_memory() {
-  const bool is_reached_directly =
-      job::local_ranks().size() > 1 || (network() != nullptr && network()->uses_rdma());
+  const bool is_reached_directly = job::local_ranks().size() > 1 || uses_rdma();
   if (is_reached_directly && own_threads_are_sure && thread_count() == own_threads + 1) {
     const ProgressGuard guard;  // the progress thread might be receiving into a global
-    static_data::share();
+    if (!card_holds_static_data()) static_data::share();
   }
   heap::open();
-  if (network() != nullptr) network()->watch_symmetric_memory();
+  if (uses_rdma()) watch_symmetric_memory();
   heap::publish();
 }
 
 void close_symmetric_memory() {
-  if (network() != nullptr) network()->forget_symmetric_memory();
+  forget_symmetric_memory();
   heap::close();
 }
 

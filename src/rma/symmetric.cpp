@@ -10,6 +10,7 @@ namespace isomer::rma {
 namespace {
 
 using statistics::Kind;
+using statistics::Path;
 using symmetric::Access;
 
 /// Fails unless the range is symmetric.
@@ -43,7 +44,15 @@ Target first_of_blocks(const void* first, const Blocks& blocks, int rank, Access
 }
 
 void count_access_to(const Target& target, Kind kind, std::size_t size) noexcept {
-  count_access(kind, target.process, size, target.mapped != nullptr);
+  count_access(kind, target.process, size,
+               target.mapped != nullptr ? Path::direct : message_path(target.process));
+}
+
+void put_and_count(Context& context, const Target& to, ConstBytes data, Reuse reuse, Next next) {
+  Path path = Path::direct;
+  to.mapped != nullptr ? rma::put(Mapped{to.mapped}, data)
+                       : void(path = context.put(to, data, reuse, next));
+  count_access(Kind::put, to.process, data.size(), path);
 }
 
 void watch_if_asked(Context& context, const void* source, std::size_t size, int rank, Reuse reuse) {
@@ -54,22 +63,21 @@ void watch_if_asked(Context& context, const void* source, std::size_t size, int 
 }  // namespace
 
 void checked::put(Context& context, void* target, const void* source, std::size_t size, int rank,
-                  Reuse reuse) {
+                  Reuse reuse, Next next) {
   if (size == 0) return symmetric::check_rank(rank);
-  const Target to = target_at(target, size, rank, Access::write);
-  count_access_to(to, Kind::put, size);
-  to.mapped != nullptr ? rma::put(Mapped{to.mapped}, bytes_at(source, size))
-                       : context.put(to, bytes_at(source, size));
+  put_and_count(context, target_at(target, size, rank, Access::write), bytes_at(source, size),
+                reuse, next);
   watch_if_asked(context, source, size, rank, reuse);
 }
 
 void checked::get(Context& context, void* into, const void* target, std::size_t size, int rank,
-                  Ready ready) {
+                  Ready ready, Next next) {
   if (size == 0) return symmetric::check_rank(rank);
   const Target from = target_at(target, size, rank, Access::read);
-  count_access_to(from, Kind::get, size);
+  Path path = Path::direct;
   from.mapped != nullptr ? rma::get(bytes_at(into, size), Mapped{from.mapped})
-                         : context.get(bytes_at(into, size), from, ready);
+                         : void(path = context.get(bytes_at(into, size), from, ready, next));
+  count_access(Kind::get, from.process, size, path);
 }
 
 void checked::atomic(Context& context, const void* target, const Atomic& atomic, int rank,
@@ -84,12 +92,7 @@ void checked::put_signal(Context& context, void* target, const void* source, std
                          void* signal, const Atomic& update, int rank, Reuse reuse) {
   const Target word = word_at(signal, update, rank);
   const Target data = size == 0 ? word : target_at(target, size, rank, Access::write);
-  count_access_to(data, Kind::put, size);
-  if (data.mapped != nullptr) {
-    rma::put(Mapped{data.mapped}, bytes_at(source, size));
-  } else {
-    context.put(data, bytes_at(source, size));
-  }
+  put_and_count(context, data, bytes_at(source, size), reuse, Next::signal);
   // The signal follows its data by a message, even where a store would reach it.
   if (data.mapped != nullptr && word.mapped != nullptr) {
     apply(update, word.mapped, nullptr);

@@ -15,14 +15,12 @@
 
 namespace isomer::rma {
 
-/// When the program may change a put's source. Only checks tell the two apart.
-enum class Reuse { on_return, after_quiet };
-
 namespace checked {
 
 void put(Context& context, void* target, const void* source, std::size_t size, int rank,
-         Reuse reuse);
-void get(Context& context, void* into, const void* target, std::size_t size, int rank, Ready ready);
+         Reuse reuse, Next next = Next::anything);
+void get(Context& context, void* into, const void* target, std::size_t size, int rank, Ready ready,
+         Next next = Next::anything);
 void atomic(Context& context, const void* target, const Atomic& atomic, int rank, void* previous,
             Ready ready);
 void put_signal(Context& context, void* target, const void* source, std::size_t size, void* signal,
@@ -31,21 +29,22 @@ void complete(Context& context, const ProcessFilter& selects);
 
 }  // namespace checked
 
-/// It is done with `source` on return.
 [[gnu::always_inline]] inline void put(Context& context, void* target, const void* source,
-                                       std::size_t size, int rank, Reuse reuse = Reuse::on_return) {
+                                       std::size_t size, int rank, Reuse reuse = Reuse::on_return,
+                                       Next next = Next::anything) {
   if (std::byte* const mapped = symmetric::try_map(target, size, rank)) [[likely]] {
     return put(Mapped{mapped}, bytes_at(source, size));
   }
-  checked::put(context, target, source, size, rank, reuse);
+  checked::put(context, target, source, size, rank, reuse, next);
 }
 
 [[gnu::always_inline]] inline void get(Context& context, void* into, const void* target,
-                                       std::size_t size, int rank, Ready ready = Ready::on_return) {
+                                       std::size_t size, int rank, Ready ready = Ready::on_return,
+                                       Next next = Next::anything) {
   if (std::byte* const mapped = symmetric::try_map(target, size, rank)) [[likely]] {
     return get(bytes_at(into, size), Mapped{mapped});
   }
-  checked::get(context, into, target, size, rank, ready);
+  checked::get(context, into, target, size, rank, ready, next);
 }
 
 /// One value, which stays in a register on the fast path.

@@ -3,6 +3,7 @@
 
 #include "platform/copy.hpp"
 #include "rma/exposure.hpp"
+#include "rma/keys.hpp"
 #include "rma/requests.hpp"
 #include "transport/active_message.hpp"
 #include "transport/endpoint.hpp"
@@ -76,6 +77,11 @@ void serve_atomic(Address origin, ConstBytes message) {
   word != nullptr ? reply(origin, bytes_of(previous).first(atomic.width)) : refuse_to_reply(origin);
 }
 
+void serve_key(Address origin, ConstBytes message) {
+  const auto request = take_header<BlocksRequest>(message);
+  reply(origin, bytes_of(key_for_peer(request.first, request.blocks.size)));
+}
+
 }  // namespace
 
 void serve_request(Address origin, ConstBytes request) {
@@ -88,6 +94,7 @@ void serve_request(Address origin, ConstBytes request) {
     case RequestKind::atomic:
     case RequestKind::fetching_atomic: return serve_atomic(origin, request);
     case RequestKind::confirm: return reply(origin, {});
+    case RequestKind::key: return serve_key(origin, request);
   }
   fail("refused an unknown kind of access from rank {}", origin.process);
 }

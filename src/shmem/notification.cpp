@@ -48,17 +48,17 @@ void close_notification_queue() {
 void put_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag) {
   const notify::Notification notification = notification_with(tag);
   if (size == 0 || size > notify::longest_immediate) {
-    rma::put(default_context, dest, source, size, pe);
+    rma::put(default_context, dest, source, size, pe, rma::Reuse::on_return, rma::Next::signal);
     return notify::send(default_context, pe, notification);
   }
   const symmetric::Place place = symmetric::locate(dest, size, pe, symmetric::Access::write);
-  rma::count_access(statistics::Kind::put, pe, size, false);
+  rma::count_access(statistics::Kind::put, pe, size, rma::message_path(pe));
   notify::send(default_context, pe, notification, place, bytes_at(source, size));
 }
 
 void get_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag) {
   const notify::Notification notification = notification_with(tag);
-  rma::get(default_context, dest, source, size, pe, rma::Ready::after_quiet);
+  rma::get(default_context, dest, source, size, pe, rma::Ready::after_quiet, rma::Next::signal);
   notify::send(default_context, pe, notification);
   default_context.complete(rma::only(processes::of_rank(pe)), rma::Depth::fetched_values);
 }

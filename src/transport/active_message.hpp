@@ -17,7 +17,6 @@ namespace isomer::transport {
 enum class HandlerId : std::uint8_t {
   rma_request,
   rma_reply,
-  rdma_key,
   pull,
   device,
   notification,
@@ -32,7 +31,8 @@ enum class HandlerId : std::uint8_t {
 constexpr std::size_t max_header = 64;
 constexpr std::size_t max_payload = 32 * kibibyte;
 
-/// To another node a payload may be this long, or longer still if it is sent without a copy.
+/// To another node a payload may be this long, or longer still if it is sent without a copy in a
+/// job that has no RDMA.
 constexpr std::size_t max_network_payload = 126 * kibibyte;
 constexpr std::size_t max_zero_copy_payload = 512 * kibibyte;
 

@@ -7,7 +7,7 @@ namespace isomer::transport {
 namespace {
 
 /// For each queue, in one poll. Two ranks that send much to each other must also receive.
-constexpr std::array most_steps_by_queue{1024, 64, 5};
+constexpr std::array most_steps_by_queue{1024, 64, 5, 64};
 
 }  // namespace
 

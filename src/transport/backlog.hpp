@@ -33,8 +33,8 @@ class PendingSend {
 class Backlog final : public ProgressSource {
  public:
   /// Each keeps its own order. A flood of sends or a long transfer must not hold up the message
-  /// that would end it, so the three take turns.
-  enum class Queue { active_messages, tagged_sends, bulk_data };
+  /// that would end it, so they take turns.
+  enum class Queue { active_messages, tagged_sends, bulk_data, rdma_reads };
 
   Backlog() = default;
   ~Backlog() override;
@@ -56,7 +56,7 @@ class Backlog final : public ProgressSource {
     PendingSend* first;  // both null in a new entry, which the map value-initializes
     PendingSend* last;
   };
-  using Lists = std::array<List, 3>;
+  using Lists = std::array<List, 4>;
 
   bool is_queued(Address to, Queue queue) const noexcept;
   bool work_off();

@@ -48,6 +48,27 @@ class Endpoint::CopiedMessage final : public PendingSend {
   std::vector<std::byte> bytes_;
 };
 
+/// Stands in a backlog until a flush is complete. It owns itself meanwhile.
+class Endpoint::Gate final : public PendingSend, public Callback {
+ public:
+  void on_complete() override {
+    is_open = true;
+    if (done) done->on_complete();
+  }
+
+  Step try_step() override {
+    if (!is_open) return Step::stalled;
+    abandon();
+    return Step::finished;
+  }
+
+  void abandon() noexcept override { const std::shared_ptr last = std::move(self); }
+
+  bool is_open = false;
+  std::shared_ptr<Callback> done;
+  std::shared_ptr<Gate> self;
+};
+
 Endpoint::Endpoint(std::uint8_t index, ProgressEngine& engine)
     : index_(index), engine_(engine), shm_(index, engine, dispatcher_) {
   if (index == 0) main_endpoint = this;
@@ -63,11 +84,21 @@ Endpoint::~Endpoint() {
   if (index_ == 0) main_endpoint = nullptr;
 }
 
-void Endpoint::attach(Transport& network) {
+void Endpoint::attach(Transport& network, Rdma* rdma) {
   network_ = &network;
+  rdma_ = rdma;
   engine_.remove(backlog_);  // it comes last, so that one poll sends what a handler has queued
   engine_.add(network);
   engine_.add(backlog_);
+}
+
+void Endpoint::order_behind_rdma(ProcessId process, std::shared_ptr<Callback> done) {
+  const auto gate = std::make_shared<Gate>();
+  gate->done = std::move(done);
+  rdma_->flush(process, gate);
+  if (gate->is_open) return;
+  backlog_.push({process}, Backlog::Queue::active_messages, *gate);
+  gate->self = gate;
 }
 
 void Endpoint::queue_copy(const ActiveMessage& message) {
@@ -87,7 +118,8 @@ void set_handler(HandlerId id, Handler handler) {
 }
 
 std::size_t piece_size(ProcessId process, std::size_t size) noexcept {
-  if (!processes::is_local(process)) return max_zero_copy_payload;
+  if (!processes::is_local(process))
+    return main_endpoint->has_rdma() ? max_network_payload : max_zero_copy_payload;
   // Short pieces let the two copies overlap, but not for ranks that take turns on a core.
   return is_oversubscribed() ? max_payload
                              : std::min(model::tuning().staged_piece(size), max_payload);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "transport/backlog.hpp"
+#include "transport/rdma.hpp"
 #include "transport/shm/shm_transport.hpp"
 #include "transport/transport.hpp"
 
@@ -26,14 +27,27 @@ class Endpoint {
   Endpoint(const Endpoint&) = delete;
   Endpoint& operator=(const Endpoint&) = delete;
 
-  /// In a job of several nodes, before the first message. It takes the lock. `network` outlives us.
-  void attach(Transport& network);
+  /// In a job of several nodes, before the first message. It takes the lock. Both outlive us,
+  /// and `rdma` is null unless the job uses that carrier.
+  void attach(Transport& network, Rdma* rdma = nullptr);
 
   std::uint8_t index() const noexcept { return index_; }
   ProgressEngine& engine() const noexcept { return engine_; }
   Dispatcher& dispatcher() noexcept { return dispatcher_; }
   Backlog& backlog() noexcept { return backlog_; }
   ShmTransport& shm() noexcept { return shm_; }
+
+  /// Needs no lock.
+  bool has_rdma() const noexcept { return rdma_ != nullptr; }
+
+  /// Null unless RDMA is the carrier to `process`.
+  Rdma* rdma_to(ProcessId process) {
+    return has_rdma() && !processes::is_local(process) && rdma_->reaches(process) ? rdma_ : nullptr;
+  }
+
+  /// Holds back the active messages that are posted to `process` from now on, until the RDMA that
+  /// has been started for it is complete. Then it calls `done`, if that is given.
+  void order_behind_rdma(ProcessId process, std::shared_ptr<Callback> done = nullptr);
 
   /// The one way to send an active message. A process may post to itself.
   [[gnu::always_inline]] PostResult post(const ActiveMessage& message, WhenFull when_full) {
@@ -48,6 +62,7 @@ class Endpoint {
 
  private:
   class CopiedMessage;
+  class Gate;
 
   [[gnu::always_inline]] bool try_send(const ActiveMessage& message) {
     if (processes::is_local(message.to.process)) [[likely]] {
@@ -62,6 +77,7 @@ class Endpoint {
   std::uint8_t index_;
   ProgressEngine& engine_;
   Transport* network_ = nullptr;
+  Rdma* rdma_ = nullptr;
   Backlog backlog_;
   Dispatcher dispatcher_;
   ShmTransport shm_;

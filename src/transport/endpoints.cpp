@@ -4,7 +4,9 @@
 #include <mutex>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 #include "transport/progress_thread.hpp"
 #include "transport/shm/control_block.hpp"
@@ -20,7 +22,8 @@ struct FurtherEndpoint {
 };
 
 struct Endpoints {
-  std::unique_ptr<Network> network;  // goes last: its transports are attached to the endpoints
+  std::vector<std::shared_ptr<void>> held;
+  std::unique_ptr<Network> network;  // outlives the endpoints, to which its transports are attached
   std::optional<Endpoint> main;
   std::mutex mutex;  // guards the next three
   std::deque<FurtherEndpoint> further;
@@ -52,6 +55,8 @@ void start() {
   open_control_block();
   set_own_doorbell(&control_block_of(processes::self()).doorbell);
   if (job::node_count() > 1) endpoints->network = open_network();
+  if (network() != nullptr && statistics::is_on())
+    statistics::name_network(network()->description());
   endpoints->main.emplace(0, main_engine);
   if (job::size() > 1) endpoints->progress_thread.emplace();
   if (network() != nullptr) network()->connect(*main_endpoint);
@@ -66,6 +71,10 @@ void stop() {
 }
 
 Network* network() noexcept { return endpoints->network.get(); }
+
+void hold_until_stopped(std::shared_ptr<void> object) {
+  endpoints->held.push_back(std::move(object));
+}
 
 Endpoint& deal_endpoint() {
   if (!calls_are_concurrent() || job::size() == 1) return *main_endpoint;

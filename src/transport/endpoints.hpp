@@ -20,6 +20,9 @@ void stop();
 /// Null in a job of one node.
 Network* network() noexcept;
 
+/// Under the progress lock: keeps memory to which a peer may still write, until none can.
+void hold_until_stopped(std::shared_ptr<void> object);
+
 // Any thread may call these, without a lock.
 
 /// The next further endpoint in turn. It is the main one unless calls are concurrent.

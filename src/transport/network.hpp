@@ -3,39 +3,12 @@
 #pragma once
 
 #include <csignal>
-#include <functional>
 #include <memory>
+#include <string>
 
-#include "symmetric_heap/address.hpp"
 #include "transport/endpoint.hpp"
 
 namespace isomer::transport {
-
-using ProcessFilter = std::function<bool(ProcessId process)>;
-
-/// Memory is registered with a card in aligned chunks of this size.
-constexpr std::size_t registration_chunk = 16 * mebibyte;
-
-/// Puts and gets that a card carries out without the target's processor. They keep no order. The
-/// calls take their endpoint's lock, and may wait.
-class RdmaQueue {
- public:
-  RdmaQueue() = default;
-  RdmaQueue(const RdmaQueue&) = delete;
-  RdmaQueue& operator=(const RdmaQueue&) = delete;
-  virtual ~RdmaQueue() = default;
-
-  /// The range lies in one chunk. False if a card cannot reach it, and then nothing has happened.
-  /// `data` is free on return, and `into` is filled by then if the caller `waits`.
-  virtual bool try_put(ProcessId process, symmetric::Place place, ConstBytes data) = 0;
-  virtual bool try_get(ProcessId process, symmetric::Place place, Bytes into, bool waits) = 0;
-
-  /// Completes what is under way now at the processes that `selects` is true of.
-  virtual void flush(const ProcessFilter& selects) = 0;
-
-  /// Under the endpoint's lock: whether there is nothing to flush.
-  virtual bool is_idle() const noexcept = 0;
-};
 
 class Network {
  public:
@@ -54,19 +27,28 @@ class Network {
   /// Collective over the job. Afterwards no peer needs this process, and nothing more is sent.
   virtual void leave() = 0;
 
-  /// Whether some peer may reach this process's symmetric memory by RDMA.
+  /// For users: the devices in use, and the carrier.
+  virtual std::string description() const = 0;
+
+  /// Whether RDMA may be the carrier to some peer. The calls after this are only for then. Any
+  /// thread may make them, with or without a lock.
   virtual bool uses_rdma() const = 0;
 
-  /// Only if it does.
-  virtual std::unique_ptr<RdmaQueue> make_rdma_queue(Endpoint& endpoint) = 0;
+  /// For memory that stays mapped while the registration lives. Null if a card may not have it.
+  virtual std::shared_ptr<Registration> register_memory(ConstBytes memory) = 0;
 
-  /// After symmetric memory is opened, and before it is closed. There are no RDMA queues.
-  virtual void watch_symmetric_memory() = 0;
-  virtual void forget_symmetric_memory() = 0;
+  /// The same for the buffer of one transfer, through the cache.
+  virtual std::shared_ptr<Registration> register_buffer(ConstBytes buffer) = 0;
+
+  /// Whether a registration of any of `memory` is held by more than the cache, which this empties.
+  virtual bool is_in_use(ConstBytes memory) = 0;
 };
 
 /// Loads the module, and opens the network. Collective over the job.
 std::unique_ptr<Network> open_network();
+
+/// Loads the module, and says what a job on several hosts would use on this one. It needs no job.
+std::string describe_network();
 
 /// At exit, libraries' destructors run in an order that depends on how they were loaded. The
 /// module's calls this, so that a face which finalizes at exit always does so while UCX works.
@@ -79,7 +61,8 @@ struct UcxLoading {
   stack_t signal_stack;    // this thread's, from before
 };
 
-/// What the module exports, under this name.
+/// What the module exports, under these names.
 extern "C" Network* isomer_make_network(const UcxLoading& loading);
+extern "C" void isomer_describe_network(std::string& description);
 
 }  // namespace isomer::transport

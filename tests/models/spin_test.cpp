@@ -57,6 +57,15 @@ TEST(Spin, ALaneLosesNoPacketAndNoWakeUp) {
     EXPECT_THAT(lane.verdict(fault, fairly), gets_stuck) << fault;
 }
 
+TEST(Spin, AnRdmaLaneTakesWholeFramesHoweverTheirBytesLand) {
+  if (!has_spin()) GTEST_SKIP() << "spin is not installed";
+  const Verifier lane("rdma_lane.pml");
+  const Words fairly{"-a", "-f"};
+  EXPECT_THAT(lane.verdict(0, fairly), is_proved);
+  for (const int fault : {1, 3}) EXPECT_THAT(lane.verdict(fault), breaks_an_assertion) << fault;
+  for (const int fault : {2, 4, 5}) EXPECT_THAT(lane.verdict(fault, fairly), gets_stuck) << fault;
+}
+
 TEST(Spin, AnInboxDeliversEachMessageWholeAndInOrder) {
   if (!has_spin()) GTEST_SKIP() << "spin is not installed";
   const Verifier inbox("inbox.pml");

@@ -3,7 +3,6 @@ job_programs += {'mpi_lifetime': files('programs/mpi_lifetime.cpp')}
 rank_suites += {
   'mpi_local': {
     'face': 'mpi',
-    'carriers': ['messages'],
     'sources': files(
       'datatypes_test.cpp',
       'environment_test.cpp',
@@ -15,7 +14,6 @@ rank_suites += {
   },
   'mpi_collectives': {
     'face': 'mpi',
-    'carriers': ['messages'],
     'sources': files('movements_test.cpp', 'reductions_test.cpp'),
     'ranks': [1, 2, 3, 5],
     'any_size': true,

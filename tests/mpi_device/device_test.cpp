@@ -35,6 +35,12 @@ auto under_lock(Read read) {
   return read();
 }
 
+bool uses_rdma() { return transport::main_endpoint->has_rdma(); }
+
+std::size_t senders_that_may_have_lanes() {
+  return (uses_rdma() ? static_cast<std::size_t>(job::size()) : job::local_ranks().size()) - 1;
+}
+
 TEST(Device, SendersChangeToLanesInOrderAndUpToTheCap) {
   constexpr int messages = 3000;
   std::vector<int> numbers(messages);
@@ -56,13 +62,13 @@ TEST(Device, SendersChangeToLanesInOrderAndUpToTheCap) {
   }
   for (const Send& send : sends) send.wait();
   EXPECT_EQ(out_of_order, 0);
-  EXPECT_EQ(under_lock(lanes_given), std::min(settings().lanes, job::local_ranks().size() - 1));
+  EXPECT_EQ(under_lock(lanes_given), std::min(settings().lanes, senders_that_may_have_lanes()));
 }
 
 bool has_lane_to(int rank) {
   const ProgressGuard guard;
   const Peer* const peer = state->peers.find(rank);
-  return peer != nullptr && peer->out.is_open();
+  return peer != nullptr && (peer->out.is_open() || peer->rdma_out);
 }
 
 /// Each of rank 0's neighbours in turn is its only sender, twice over. With fewer lanes than
@@ -72,7 +78,7 @@ TEST(Device, AnIdleLanePassesToABusySenderAndOrderHolds) {
   for (int turn = 0; turn < 2 * job::size(); ++turn) {
     const int sender = turn % job::size();
     job::exchange("turn", {});
-    if (sender == 0 || job::node_of(sender) != job::node_of(0)) continue;
+    if (sender == 0 || (job::node_of(sender) != job::node_of(0) && !uses_rdma())) continue;
     int number = 0;
     if (job::rank() == sender) {
       // Some more follow the change. A lane that never came would fail this, and not hang it.

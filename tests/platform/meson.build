@@ -4,4 +4,5 @@ unit_test_sources += threaded_unit_tests + files(
   'memory_limits_test.cpp',
   'strided_kernels_test.cpp',
   'unix_socket_test.cpp',
+  'unmap_watch_test.cpp',
 )

@@ -1,3 +1,6 @@
+unit_test_sources += files('rdma_jobs_test.cpp')
+job_programs += {'rdma_scenarios': files('programs/rdma_scenarios.cpp')}
+
 unit_test_sources += files('fences_test.cpp')
 
 rank_suites += {

@@ -6,21 +6,24 @@
 namespace isomer::rma {
 namespace {
 
+using Announcement = std::array<std::byte, sizeof(ReadyToSend) + sizeof(transport::MemoryKey)>;
+
 class Pull : public RmaTest {
  protected:
   /// Offers `data` to the next rank, and gives the previous rank's offer.
-  ReadyToSend pass_on(ConstBytes data, bool owner_waits) {
-    ReadyToSend own{};
+  Announcement pass_on(ConstBytes data, bool owner_waits) {
+    Announcement own{};
     {
       const ProgressGuard guard;
-      own = offer(next_rank(), layout::Buffer::of(data), owner_waits, released);
+      const ConstBytes made = offer(next_rank(), layout::Buffer::of(data), owner_waits, released);
+      copy_bytes(own.data(), made);
     }
-    std::vector<ReadyToSend> all(world.size());
-    collectives::allgather(world, bytes_of(own), all.data());
+    std::vector<Announcement> all(world.size());
+    collectives::allgather(world, own, all.data());
     return all[static_cast<std::size_t>(previous_rank())];
   }
 
-  void start_pull(const ReadyToSend& offered, Bytes into) {
+  void start_pull(const Announcement& offered, Bytes into) {
     const ProgressGuard guard;
     pull(previous_rank(), offered, layout::Buffer::of(into), filled);
   }

@@ -124,6 +124,8 @@ TEST_F(Installed, InfoShowsPathsAndValues) {
   EXPECT_THAT(result.out, HasSubstr(prefix + "/include/isomer\n"));
   EXPECT_THAT(result.out, testing::ContainsRegex("ISOMER_UNEXPECTED_BUDGET +512MiB\n"));
   EXPECT_THAT(result.err, HasSubstr("the nearest is ISOMER_POLLING"));
+  EXPECT_THAT(shell("UCX_TLS=tcp UCX_NET_DEVICES=lo ISOMER_NETWORK=messages isomer info").out,
+              HasSubstr("Between hosts\n  TCP on lo, by messages\n"));
   EXPECT_THAT(shell("ISOMER_LANES=many isomer info").err, HasSubstr("ISOMER_LANES is 'many'"));
   EXPECT_EQ(shell("isomer nonsense").status, 2);
 }

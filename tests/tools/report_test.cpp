@@ -91,6 +91,14 @@ TEST_F(Report, CountsExactlyOnTwoNodes) {
   EXPECT_EQ(row("Direct"), "19|544 B");
   EXPECT_EQ(row("From a segment"), "");
   EXPECT_THAT(row("Network"), testing::EndsWith("|1 MiB"));
+  EXPECT_EQ(row("RDMA"), "");
+  EXPECT_THAT(page, HasSubstr("4 of the ranks reached other nodes through TCP on lo, by messages"));
+}
+
+TEST_F(Report, TellsRdmaFromMessages) {
+  run({"-n", "4", "--simulate-nodes", "2", "-x", "ISOMER_NETWORK=rdma"}, {"traffic"});
+  EXPECT_THAT(row("RDMA"), testing::EndsWith("|1 MiB"));
+  EXPECT_THAT(page, HasSubstr("through TCP on lo, by RDMA"));
 }
 
 TEST_F(Report, LosesNoCountAmongThreads) {

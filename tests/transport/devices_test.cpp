@@ -24,7 +24,7 @@ TEST(Devices, OnlyTransportsWithHardwareRmaCount) {
 
 TEST(Devices, AnInterfacesNameIsNotATransport) {
   const Devices found = devices_of({"-- tcp/srd", "-- tcp/rc_mlx5"});
-  EXPECT_TRUE(found.has_tcp);
+  EXPECT_TRUE(found.has_tcp());
   EXPECT_FALSE(found.has_rdma);
   EXPECT_THAT(found.cards, testing::IsEmpty());
 }
@@ -34,7 +34,7 @@ TEST(Devices, SharedMemoryIsLeftOutAndATransportThatOnlyConnectsStaysSo) {
       {"-- posix/memory", "-- cuda_ipc/cuda", "-- rc_verbs/rxe0:1", "-a ud_verbs/rxe0:1"});
   EXPECT_THAT(found.card_transports, ElementsAre("rc_verbs", "ud_verbs:aux"));
   EXPECT_THAT(found.cards, ElementsAre("rxe0:1"));
-  EXPECT_FALSE(found.has_tcp);
+  EXPECT_FALSE(found.has_tcp());
 }
 
 TEST(Devices, EfaDoesNotSignal) {

@@ -53,14 +53,20 @@ TEST(Card, NamesTheLimitOnLockedMemoryIfThereIsNoOtherWay) {
 TEST(Card, WorksBesideARankThatHasNone) {
   const Words second_has_none{"sh", "-c",
                               R"([ $PMIX_RANK != 1 ] || export UCX_TLS=tcp; exec "$0" "$@")"};
-  expect_quiet_success(run_on_hosts(second_has_none + card_scenarios({"atomics"})),
-                       "card 1, TCP 1\n");
+  const JobResult result = run_on_hosts(second_has_none + card_scenarios({"atomics"}));
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.out, "card 1, TCP 1\n");
+  EXPECT_THAT(
+      result.err,
+      testing::MatchesRegex(
+          "isomer: rank 1: warning: using TCP, since UCX does not offer the card rxe0[^\n]*\n"));
 }
 
 TEST(Card, IsLeftAloneIfTheSitesConfigurationSaysSo) {
   const ScratchFolder site;
   write_file(site.path() / "ucx.conf", "UCX_TLS=tcp\nUCX_WARN_UNUSED_ENV_VARS=n\n");
-  expect_quiet_success(run_on_hosts(card_scenarios({}), {"UCX_CONFIG_DIR=" + site.path().string()}),
+  expect_quiet_success(run_on_hosts(card_scenarios({}), {"UCX_CONFIG_DIR=" + site.path().string(),
+                                                         "ISOMER_NETWORK=messages"}),
                        "card 0, TCP 1\n");
 }
 

@@ -11,8 +11,9 @@ executable(
   unit_main,
   'card_test.cpp',
   'kernel_test.cpp',
+  'rdma_test.cpp',
   'suites_test.cpp',
   dependencies: support_dep,
-  link_depends: [oshrun, network_module, card_scenarios, programs],
+  link_depends: [oshrun, network_module, card_scenarios, programs, isomer_tool, benchmarks['network']],
   override_options: quick_to_compile,
 )

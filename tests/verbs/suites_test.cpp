@@ -21,9 +21,24 @@ INSTANTIATE_TEST_SUITE_P(Short, Suite, testing::Values("shmem", "mpi_collectives
 /// `scripts/test-verbs --short` leaves these out.
 INSTANTIATE_TEST_SUITE_P(Long, Suite,
                          testing::Values("rma", "shmem_threads", "collectives", "mpi_device",
-                                         "windows", "window_threads", "point_to_point",
+                                         "windows", "window_threads", "matching_model",
                                          "mpi_derived_types", "mpi_schedules", "mpi_communicators",
                                          "directory"),
+                         name_of_suite);
+
+class Policy : public testing::TestWithParam<const char*> {};
+
+TEST_P(Policy, FindsMessagesFromAnotherHost) {
+  const std::string policy = GetParam();
+  const JobResult result =
+      run_on_hosts({job_program("point_to_point_test")}, {"ISOMER_POLLING=" + policy},
+                   policy == "pair" ? Placement::one_on_each : Placement::two_and_one);
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.out, testing::HasSubstr("[       OK ]"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Long, Policy,
+                         testing::Values("naive", "fair", "cached", "posted", "pair", "doorbell"),
                          name_of_suite);
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "model/choice.hpp"
 #include "model_command.hpp"
 #include "settings/settings.hpp"
+#include "survey.hpp"
 #include "util/error.hpp"
 
 namespace isomer {
@@ -19,10 +20,12 @@ void print_info() {
   const std::string all_settings = describe_settings();
   const Installation found = find_installation();
   const std::string model_file = model::choose(found.libraries).file;
+  const std::string network = network_of_this_host();
   print_version();
   fmt::print("\nPaths\n  programs   {}\n  headers    {}\n  libraries  {}\n  model      {}\n",
              found.programs, found.headers, found.libraries,
              model_file.empty() ? "built-in" : model_file);
+  fmt::print("\nBetween hosts\n  {}", network);
   fmt::print("\nSettings\n{}", all_settings);
 }
 
@@ -36,7 +39,8 @@ struct Subcommand {
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
-    {"info", print_info, "print the paths in use, and every setting with its value"},
+    {"info", print_info,
+     "print the paths and the network in use, and every setting with its value"},
     {"model", nullptr, "measure this machine's costs; see isomer model --help", run_model_command},
     {"--help", print_help, "print this text"},
     {"--version", print_version, "print the version"},

@@ -28,6 +28,7 @@ std::string thresholds_as_text(const model::Tuning& tuning) {
   add("piece of a staged copy of 64KiB", tuning.staged_piece(64 * kibibyte));
   add("longest piece", tuning.longest_piece);
   add("shortest message stored past the caches", tuning.shortest_uncached);
+  add("shortest RDMA that is worth a round trip", tuning.shortest_rdma_with_round_trip);
   add("longest unsplit reduction on a node, in all", tuning.longest_whole_reduction);
   for (const std::size_t size : {std::size_t{8}, 64 * kibibyte}) {
     text += fmt::format("  {:<46}{} for 8 nodes, {} for 64, {} for 1024\n",

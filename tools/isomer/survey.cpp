@@ -48,15 +48,21 @@ std::string output_of(const Words& command) {
   return text;
 }
 
+bool is_build_tree(const Installation& found) {
+  return exists(fs::path(found.programs) / "isomer-measure");
+}
+
+std::string measuring_program(const Installation& found) {
+  return (is_build_tree(found) ? found.programs : found.helpers) + "/isomer-measure";
+}
+
 Figures measure_with(const Words& placement, int nodes) {
   const Installation found = find_installation();
   const fs::path programs = found.programs;
-  const bool is_build_tree = exists(programs / "isomer-measure");
-  Words command{is_build_tree ? programs / "../oshrun/oshrun" : programs / "oshrun"};
+  Words command{is_build_tree(found) ? programs / "../oshrun/oshrun" : programs / "oshrun"};
   command.insert(command.end(), placement.begin(), placement.end());
-  command.insert(command.end(),
-                 {"-n", "2", "--timeout", "120", "-x", "ISOMER_MODEL=built-in",
-                  (is_build_tree ? found.programs : found.helpers) + "/isomer-measure"});
+  command.insert(command.end(), {"-n", "2", "--timeout", "120", "-x", "ISOMER_MODEL=built-in",
+                                 measuring_program(found)});
 
   Figures figures;
   std::istringstream lines(output_of(command));
@@ -120,6 +126,10 @@ std::string disturbance_of(const Figures& node, const Figures& network) {
 }
 
 }  // namespace
+
+std::string network_of_this_host() {
+  return output_of({measuring_program(find_installation()), "network"});
+}
 
 Survey take_survey(const Words& hosts) {
   const bool is_here = hosts.empty();

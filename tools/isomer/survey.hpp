@@ -33,6 +33,9 @@ struct Survey {
   std::string disturbance;
 };
 
+/// A line on the devices and the carrier that a job on several hosts would use here.
+std::string network_of_this_host();
+
 /// `hosts` are two, or none for this machine and simulated nodes.
 Survey take_survey(const Words& hosts);
 

@@ -64,7 +64,8 @@ bool is_plainly_empty(const Window& window, const OriginData& origin, const Targ
   const auto from = checked_target(window, target);
   if (!from) return false;
   into.size = fitting(from->size, into.size, "origin");
-  const bool is_pending = device::get(window.memory, into, *from);
+  const bool is_pending =
+      device::get(window.memory, into, *from, tag ? rma::Next::signal : rma::Next::anything);
   if (tag) window.memory.notify(target.rank, *tag);
   return is_pending;
 }
@@ -78,7 +79,7 @@ void put(Window& window, const OriginData& origin, const TargetData& target) {
   if (!is_one_message(window, origin, target, size, place)) {
     return put_in_general(window, origin, target, {});
   }
-  device::put_by_message(window.memory, bytes_at(origin.address, size), target.rank, place);
+  device::put_unmapped(window.memory, bytes_at(origin.address, size), target.rank, place);
 }
 
 void put_then_notify(Window& window, const OriginData& origin, const TargetData& target, int tag) {
@@ -96,8 +97,8 @@ bool get(Window& window, const OriginData& origin, const TargetData& target,
   if (tag || !is_one_message(window, origin, target, size, place)) {
     return get_in_general(window, origin, target, tag);
   }
-  device::get_by_message(window.memory, {Datatype::displaced(origin.address, 0), size}, target.rank,
-                         place);
+  device::get_unmapped(window.memory, {Datatype::displaced(origin.address, 0), size}, target.rank,
+                       place);
   return true;
 }
 

@@ -24,7 +24,9 @@ device::TargetTable share_target_info(collectives::Group& group, const device::T
   const auto size = static_cast<std::size_t>(group.size());
   const collectives::Peers local = group.topology().local();
   const bool keeps = local.own == 0;
-  const Entry entry{own, keeps ? arena::CommonBlock::make(size * sizeof own, local.size()) : 0};
+  const Entry entry{
+      own, keeps ? arena::CommonBlock::make(device::TargetTable::block_size_for(size), local.size())
+                 : 0};
   std::vector<Entry> entries(size);
   collectives::allgather(group, bytes_of(entry), entries.data());
 
@@ -32,7 +34,7 @@ device::TargetTable share_target_info(collectives::Group& group, const device::T
       std::make_unique<arena::CommonBlock>(local[0], entries[group.ranks().find(local[0])].table);
   if (keeps) std::ranges::transform(entries, block->data<device::TargetInfo>(), &Entry::info);
   collectives::barrier(group);
-  return device::TargetTable(std::move(block));
+  return {std::move(block), size};
 }
 
 int class_of_misuse(device::Misuse::Kind kind) noexcept {

@@ -131,7 +131,7 @@ bool fetch_packed(rma::Context& context, const Buffer& into, const Location& at,
 
 }  // namespace
 
-void put(Window& window, const Buffer& origin, const TargetBuffer& target) {
+void put(Window& window, const Buffer& origin, const TargetBuffer& target, rma::Next next) {
   if (target.size == 0) return;
   const Location at = window.locate(target);
   if (at.mapped || target.layout != nullptr) count_window_access(window, target, usual_path(at));
@@ -142,11 +142,11 @@ void put(Window& window, const Buffer& origin, const TargetBuffer& target) {
       return update_target(window, context, {Update::Kind::replace}, {}, data, nullptr, target, at);
     count_window_access(
         window, target,
-        rma::put(context, unmapped_target(window, target, at), {data, target.size}));
+        rma::put(context, unmapped_target(window, target, at), {data, target.size}, next));
   });
 }
 
-bool get(Window& window, const Buffer& into, const TargetBuffer& target) {
+bool get(Window& window, const Buffer& into, const TargetBuffer& target, rma::Next next) {
   if (target.size == 0) return false;
   const Location at = window.locate(target);
   if (at.mapped || target.layout != nullptr) count_window_access(window, target, usual_path(at));
@@ -160,7 +160,7 @@ bool get(Window& window, const Buffer& into, const TargetBuffer& target) {
       return update_target(window, context, {Update::Kind::read}, {}, nullptr, data, target, at);
     count_window_access(
         window, target,
-        rma::get(context, {data, target.size}, unmapped_target(window, target, at)));
+        rma::get(context, {data, target.size}, unmapped_target(window, target, at), next));
   });
 }
 
@@ -180,7 +180,7 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
   });
 }
 
-void get_by_message(Window& window, Bytes into, int member, symmetric::Place place) {
+void get_unmapped(Window& window, Bytes into, int member, symmetric::Place place) {
   window.contexts().of_this_thread().get(into, {window.process_of(member), place},
                                          rma::Ready::after_quiet);
 }
@@ -195,7 +195,7 @@ void update_by_message(Window& window, const Update& update, ConstBytes operands
 
 void put_and_notify(Window& window, const Buffer& origin, const TargetBuffer& target, int tag) {
   if (target.size == 0 || target.size > notify::longest_immediate || target.layout != nullptr) {
-    put(window, origin, target);
+    put(window, origin, target, rma::Next::signal);
     return window.notify(target.member, tag);
   }
   const Location at = window.locate(target);

@@ -7,10 +7,11 @@
 
 namespace isomer::device {
 
-void put(Window& window, const layout::Buffer& origin, const TargetBuffer& target);
+void put(Window& window, const layout::Buffer& origin, const TargetBuffer& target,
+         rma::Next next = rma::Next::anything);
 
 /// These two return whether a result is still on its way.
-bool get(Window& window, const layout::Buffer& into, const TargetBuffer& target);
+bool get(Window& window, const layout::Buffer& into, const TargetBuffer& target, rma::Next next);
 
 /// `previous` is null if the old values are not wanted. Elements are updated atomically.
 bool accumulate(Window& window, const Update& update, const layout::Reduction& reduction,
@@ -18,11 +19,11 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
                 const TargetBuffer& target);
 
 /// These are for contiguous bytes that fit one message, at a place from `Window::try_place`.
-[[gnu::always_inline]] inline void put_by_message(Window& window, ConstBytes data, int member,
-                                                  symmetric::Place place) {
+[[gnu::always_inline]] inline void put_unmapped(Window& window, ConstBytes data, int member,
+                                                symmetric::Place place) {
   window.contexts().of_this_thread().put({window.process_of(member), place}, data);
 }
-void get_by_message(Window& window, Bytes into, int member, symmetric::Place place);
+void get_unmapped(Window& window, Bytes into, int member, symmetric::Place place);
 void update_by_message(Window& window, const Update& update, ConstBytes operands, Bytes previous,
                        int member, symmetric::Place place);
 

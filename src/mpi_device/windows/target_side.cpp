@@ -6,6 +6,7 @@
 
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/engine.hpp"
+#include "rma/keys.hpp"
 #include "rma/requests.hpp"
 #include "symmetric_heap/shared_place.hpp"
 #include "transport/active_message.hpp"
@@ -78,9 +79,12 @@ void TargetSide::attach(Bytes memory) {
 
 void TargetSide::detach(const void* start) {
   const ProgressGuard guard;
+  const OffsetRange before = registrable_around(address_of(start));
   if (!attachments_.remove(address_of(start))) {
     fail(Misuse::Kind::attachment, "no attached memory starts at {}", start);
   }
+  // What was removed may have been an empty one at the same address.
+  if (attachments_.find(address_of(start), 1) == nullptr) rma::unregister(region_, before);
   ++words_.control->detachments;
 }
 
@@ -96,6 +100,13 @@ void TargetSide::ControlWords::on_refused(ProcessId origin) {
 std::byte* TargetSide::resolve(std::uint64_t offset, std::size_t size) noexcept {
   if (memory_) return fits(offset, size, memory_->size()) ? memory_->data() + offset : nullptr;
   return has_attached(*this, offset, size) ? reinterpret_cast<std::byte*>(offset) : nullptr;
+}
+
+OffsetRange TargetSide::registrable_around(std::uint64_t offset) const noexcept {
+  if (memory_) return {0, memory_->size()};
+  const Attachment* const found = attachments_.find(offset, 1);
+  return found != nullptr ? OffsetRange{found->address, found->address + found->size}
+                          : OffsetRange{};
 }
 
 /// Origins check their accesses, so this comes only of memory detached since they last asked.

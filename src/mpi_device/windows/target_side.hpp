@@ -1,6 +1,5 @@
 // One rank's part of a window as its peers meet it: memory, control words and a queue of
-// notifications, and the
-// handler for what they cannot do by loads and stores.
+// notifications, and the handler for what they cannot do by loads and stores.
 #pragma once
 
 #include <optional>
@@ -40,7 +39,7 @@ class TargetSide final : public rma::ExposedRegion {
   /// Fills in all but where the memory is shared, and the unit.
   TargetInfo describe() const noexcept;
 
-  /// The targets is complete, so a refusal can be reported to its origin.
+  /// The table is complete, so a refusal can be reported to its origin.
   void meet(const TargetTable& targets, const WindowMembers& members);
 
   void attach(Bytes memory);
@@ -61,6 +60,7 @@ class TargetSide final : public rma::ExposedRegion {
   };
 
   std::byte* resolve(std::uint64_t offset, std::size_t size) noexcept override;
+  OffsetRange registrable_around(std::uint64_t offset) const noexcept override;
   void on_refused(ProcessId origin) override;
 
   static void handle(transport::Address origin, ConstBytes message);

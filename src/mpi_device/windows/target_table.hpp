@@ -7,9 +7,11 @@
 #include <memory>
 #include <optional>
 
+#include "job/job.hpp"
 #include "job/rank_list.hpp"
 #include "matching/key.hpp"
 #include "platform/cpu.hpp"
+#include "rma/window_keys.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/common_block.hpp"
 
@@ -54,15 +56,32 @@ struct TargetInfo {
 
 class TargetTable {
  public:
-  /// `block` holds each member's `TargetInfo`.
-  explicit TargetTable(std::unique_ptr<arena::CommonBlock> block) noexcept
-      : block_(std::move(block)), members_(block_->data<TargetInfo>()) {}
+  /// The block holds each member's `TargetInfo`, and then room for keys in a job of several nodes.
+  static std::size_t block_size_for(std::size_t members) noexcept {
+    return members * sizeof(TargetInfo) + key_slots_for(members) * sizeof(KeySlot);
+  }
+
+  TargetTable(std::unique_ptr<arena::CommonBlock> block, std::size_t members) noexcept
+      : block_(std::move(block)),
+        members_(block_->data<TargetInfo>()),
+        key_slots_(reinterpret_cast<KeySlot*>(block_->data<TargetInfo>() + members),
+                   key_slots_for(members)) {}
+
+  rma::WindowKeys keys(bool may_expire) const noexcept { return {key_slots_, may_expire}; }
 
   const TargetInfo& operator[](int member) const noexcept { return members_[member]; }
 
  private:
+  using KeySlot = rma::WindowKeys::Slot;
+
+  /// The ranks of a node may differ in whether they have a card, so this does not ask.
+  static std::size_t key_slots_for(std::size_t members) noexcept {
+    return job::node_count() > 1 ? rma::WindowKeys::slots_for(members) : 0;
+  }
+
   std::unique_ptr<arena::CommonBlock> block_;
   const TargetInfo* members_;
+  std::span<KeySlot> key_slots_;
 };
 
 struct WindowMembers {

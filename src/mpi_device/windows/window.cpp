@@ -28,7 +28,7 @@ Window::Window(WindowMembers members, const LocalPart& own,
       own_side_(own.memory, own.updates_in_hardware),
       targets_(share(describe(own_side_, own))),
       // A target reports a refusal, which only a dynamic window has, to the main endpoint.
-      contexts_(!is_dynamic_) {
+      contexts_(!is_dynamic_, targets_.keys(is_dynamic_)) {
   own_side_.meet(targets_, members_);
   int first = 0;
   int end = member_count();

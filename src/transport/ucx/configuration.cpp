@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <span>
 
-#include "job/job.hpp"
 #include "transport/endpoint.hpp"
 #include "transport/ucx/batch.hpp"
 #include "transport/ucx/ucx_errors.hpp"
@@ -83,19 +82,18 @@ UcxConfig config_for(const ContextRequest& request) {
   };
 
   if (!request.transports.empty()) set("TLS", request.transports);
-  if (job::nodes_are_simulated()) {
+  if (request.is_simulated) {
     set("TLS", "tcp");
     set("NET_DEVICES", "lo");
   }
 
-  // UCX must not register the program's memory by itself. It cannot register constants, a forked
-  // child would lack the pages, and its cache of registrations misses some ways of freeing them.
-  // Any cache would also bring its hooks back.
+  // Registering is left to registrations.hpp. Any cache of UCX's would also bring its hooks back.
   set_if_known("RCACHE_ENABLE", "no");
   set_if_known("RCACHE", "no");
   set_if_known("REG_METHODS", "direct");
   if (request.uses_card) {
-    set("ZCOPY_THRESH", "inf");
+    static_assert(Batch::capacity < shortest_zero_copy);
+    set("ZCOPY_THRESH", request.with_rdma ? std::to_string(shortest_zero_copy) : "inf");
   } else if (is_default(config, "ZCOPY_THRESH=auto")) {
     set("ZCOPY_THRESH", "8k");  // TCP registers nothing, and a long batch is not copied again
   }
@@ -120,7 +118,7 @@ UcxContext make_context(const ContextRequest& request) {
   wanted.features = UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
   if (request.with_rdma) wanted.features |= UCP_FEATURE_RMA;
   wanted.mt_workers_shared = 1;
-  wanted.estimated_num_eps = static_cast<std::size_t>(job::size());
+  wanted.estimated_num_eps = static_cast<std::size_t>(request.peers);
   ucp_context_h context = nullptr;
   check_ucx(ucp_init(&wanted, config_for(request).get(), &context), "start the network");
   return {context, ucp_cleanup};

@@ -9,14 +9,22 @@
 #include <string>
 #include <string_view>
 
+#include "util/bytes.hpp"
+
 namespace isomer::transport {
 
 using UcxContext = std::unique_ptr<ucp_context, decltype(&ucp_cleanup)>;
+
+/// On a card that does RDMA, UCX copies what is shorter through its own buffers. So does it with
+/// every batch of messages.
+constexpr std::size_t shortest_zero_copy = 128 * kibibyte;
 
 struct ContextRequest {
   std::string transports{};  // as UCX_TLS takes them; empty for those that are configured
   bool uses_card = false;
   bool with_rdma = false;
+  bool is_simulated = false;  // the nodes are, so nothing may leave the machine
+  int peers = 1;
 };
 
 UcxContext make_context(const ContextRequest& request);

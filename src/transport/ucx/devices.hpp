@@ -2,6 +2,8 @@
 // that says so.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -24,7 +26,15 @@ struct Devices {
     }
   }
 
-  bool has_tcp = false;
+  bool has_tcp() const noexcept { return !interfaces.empty(); }
+
+  /// For users: "mlx5_0:1 (rc_mlx5, ud_mlx5:aux)", and "TCP on eth0, lo".
+  std::string cards_in_words() const {
+    return fmt::format("{} ({})", fmt::join(cards, ", "), fmt::join(card_transports, ", "));
+  }
+  std::string tcp_in_words() const { return fmt::format("TCP on {}", fmt::join(interfaces, ", ")); }
+
+  std::set<std::string> interfaces;       // for TCP
   bool has_rdma = false;                  // a card does puts and gets in hardware
   bool all_signal = true;                 // every card wakes a sleeper when something arrives
   std::set<std::string> cards;            // their names
@@ -51,7 +61,7 @@ struct Devices {
 
   /// UCX's other transports are for GPUs, or for shared memory, which on a node is Isomer's own.
   void add(const std::string& transport, const std::string& device, bool only_connects) {
-    has_tcp |= transport == "tcp";
+    if (transport == "tcp") interfaces.insert(device);
     const auto* const found = std::ranges::find(known, transport, &CardTransport::name);
     if (found == known.end()) return;
     has_rdma |= found->has_rdma;

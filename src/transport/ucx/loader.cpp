@@ -37,6 +37,16 @@ void* load_module(UcxLoading& loading) {
 
 void (*before_network_unloads)() = [] {};
 
+std::string describe_network() {
+  UcxLoading loading{};
+  void* const module = load_module(loading);
+  void* const entry = module == nullptr ? nullptr : dlsym(module, "isomer_describe_network");
+  if (entry == nullptr) fail("cannot load UCX: {}", dlerror());
+  std::string description;
+  reinterpret_cast<decltype(&isomer_describe_network)>(entry)(description);
+  return description;
+}
+
 std::unique_ptr<Network> open_network() {
   const SignalsBlocked left_to_the_program;  // UCX starts a thread
   UcxLoading loading{};

@@ -6,10 +6,10 @@ network_sources = host_filter_source + files(
   'configuration.cpp',
   'module.cpp',
   'network_thread.cpp',
-  'rdma_queue.cpp',
   'registrations.cpp',
   'ucx.cpp',
   'ucx_errors.cpp',
+  'ucx_rdma.cpp',
   'ucx_transport.cpp',
   'worker.cpp',
 )

@@ -1,15 +1,12 @@
 // The network on UCX: a transport for each endpoint, the registrations, and the network thread.
 #include <array>
-#include <functional>
 #include <optional>
 
 #include "job/job.hpp"
 #include "platform/threads.hpp"
-#include "symmetric_heap/heap.hpp"
 #include "transport/network.hpp"
 #include "transport/ucx/configuration.hpp"
 #include "transport/ucx/network_thread.hpp"
-#include "transport/ucx/rdma_queue.hpp"
 
 namespace isomer::transport {
 namespace {
@@ -18,15 +15,14 @@ class UcxNetwork final : public Network {
  public:
   void connect(Endpoint& endpoint) override {
     const SignalsBlocked left_to_the_program;  // UCX may start a thread for a worker
-    auto transport = std::make_unique<UcxTransport>(ucx_, endpoint);
+    auto transport = std::make_unique<UcxTransport>(ucx_, registrations_.get(), endpoint);
     if (endpoint.index() == 0) {
       ucx_.publish(transport->worker().address());
-      registrations_.emplace(ucx_);
       thread_.emplace(ucx_.devices_signal());
     }
     const int arrivals = transport->worker().event_descriptor();  // the last step that can fail
     UcxTransport& kept = *(transports_.at(endpoint.index()) = std::move(transport));
-    endpoint.attach(kept);
+    endpoint.attach(kept, kept.rdma());
     thread_->watch(kept, arrivals);
   }
 
@@ -43,23 +39,23 @@ class UcxNetwork final : public Network {
     thread_.reset();
   }
 
+  std::string description() const override { return ucx_.description(); }
   bool uses_rdma() const override { return ucx_.may_use_rdma(); }
 
-  std::unique_ptr<RdmaQueue> make_rdma_queue(Endpoint& endpoint) override {
-    return std::make_unique<UcxRdmaQueue>(ucx_, *registrations_, *transports_.at(endpoint.index()));
+  std::shared_ptr<Registration> register_memory(ConstBytes memory) override {
+    return registrations_->register_memory(memory);
   }
 
-  void watch_symmetric_memory() override {
-    if (!uses_rdma()) return;
-    heap::allow_pinning({Chunk::size, std::bind_front(&Registrations::drop, &*registrations_),
-                         std::bind_front(&Registrations::unless_pinned, &*registrations_)});
+  std::shared_ptr<Registration> register_buffer(ConstBytes buffer) override {
+    return registrations_->register_buffer(buffer);
   }
 
-  void forget_symmetric_memory() override { registrations_->clear(); }
+  bool is_in_use(ConstBytes memory) override { return registrations_->is_in_use(memory); }
 
  private:
   Ucx ucx_;
-  std::optional<Registrations> registrations_;
+  std::shared_ptr<Registrations> registrations_ =
+      ucx_.may_use_rdma() ? std::make_shared<Registrations>(ucx_) : nullptr;
   std::array<std::unique_ptr<UcxTransport>, most_engines> transports_;  // by endpoint
   std::optional<NetworkThread> thread_;
 };
@@ -72,6 +68,10 @@ class UcxNetwork final : public Network {
   if (loading.is_first_user) give_signals_back(loading.signal_stack);
   if (loading.has_put_hooks_off) allow_hooks_on_demand();
   return new UcxNetwork;
+}
+
+[[gnu::visibility("default")]] void isomer_describe_network(std::string& description) {
+  description = describe_devices();
 }
 
 }  // namespace isomer::transport

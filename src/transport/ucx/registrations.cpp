@@ -1,148 +1,186 @@
 #include "transport/ucx/registrations.hpp"
 
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
 #include <algorithm>
 
-#include "progress/wait.hpp"
-#include "transport/active_message.hpp"
-#include "transport/endpoint.hpp"
+#include "platform/copy.hpp"
+#include "symmetric_heap/segment.hpp"
 
 namespace isomer::transport {
 namespace {
 
-/// It is a request if the chunk is the receiver's. Otherwise the packed key follows, unless the
-/// address is 0.
-struct KeyMessage {
-  Chunk chunk;
-  std::uint64_t address;
-};
+constexpr std::size_t most_cached = 256;
+constexpr std::size_t most_cached_bytes = gibibyte;
 
-bool is_valid(const RemoteKey* key) noexcept {
-  return key != nullptr && key->edition.load(std::memory_order_acquire) % 2 == 1;
+ConstBytes pages_around(ConstBytes bytes) noexcept {
+  const std::size_t lead = address_of(bytes.data()) % page_size();
+  return {bytes.data() - lead, round_up(lead + bytes.size(), page_size())};
+}
+
+bool overlap(ConstBytes bytes, UnmapWatch::Range range) noexcept {
+  return address_of(bytes.data()) < range.end &&
+         range.start < address_of(bytes.data()) + bytes.size();
+}
+
+/// Linux does since 5.12, and some distributions' older kernels too. Before that, a parent that
+/// stored to a pinned page after a fork got a new page, and the card kept the old one.
+bool ask_if_fork_copies_pinned_pages() noexcept {
+  constexpr int precautions_unneeded = 2;  // in the verbs library's `ibv_fork_status`
+  void* const verbs = dlopen("libibverbs.so.1", RTLD_NOW | RTLD_NOLOAD);
+  void* const status = verbs != nullptr ? dlsym(verbs, "ibv_is_fork_initialized") : nullptr;
+  return status != nullptr && reinterpret_cast<int (*)()>(status)() == precautions_unneeded;
+}
+
+/// The verbs library may hide the pages from children, which `may_pin` makes needless. So that is
+/// undone before any thread can fork.
+ucp_mem_h try_pin_pages(ucp_context_h context, ConstBytes pages) {
+  static std::mutex against_forks;
+  [[maybe_unused]] static const int once = pthread_atfork(
+      [] { against_forks.lock(); }, [] { against_forks.unlock(); }, [] { against_forks.unlock(); });
+  ucp_mem_map_params_t range{};
+  range.field_mask = UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_LENGTH;
+  range.address = const_cast<std::byte*>(pages.data());
+  range.length = pages.size();
+  ucp_mem_h handle = nullptr;
+  const std::lock_guard guard(against_forks);
+  const UcxMayFail with_messages_to_fall_back_on;
+  if (ucp_mem_map(context, &range, &handle) != UCS_OK) return nullptr;
+  madvise(range.address, range.length, MADV_DOFORK);
+  return handle;
+}
+
+/// Empty if it does not fit.
+MemoryKey pack_key(ucp_context_h context, ucp_mem_h handle) noexcept {
+  MemoryKey key;
+  void* packed = nullptr;
+  std::size_t size = 0;
+  if (ucp_rkey_pack(context, handle, &packed, &size) != UCS_OK) return key;
+  if (size <= key.packed.size()) {
+    copy_bytes(key.packed.data(), packed, size);
+    key.size = static_cast<std::uint8_t>(size);
+  }
+  ucp_rkey_buffer_release(packed);
+  return key;
 }
 
 }  // namespace
 
-Registrations::Registrations(Ucx& ucx) : ucx_(ucx) {
-  const ProgressGuard guard;
-  set_handler(HandlerId::rdma_key,
-              [this](Address sender, ConstBytes message) { handle(sender.process, message); });
+UcxRegistration::~UcxRegistration() {
+  if (const auto owner = owner_.lock()) owner->unregister(handle_);
 }
 
-Registrations::~Registrations() { clear(); }
-
-const RemoteKey& Registrations::key_for(ProcessId owner, symmetric::Place place) {
-  const Chunk chunk = Chunk::around(place, owner);
-  const RemoteKey* key = find(chunk);
-  if (is_valid(key)) return *key;
-  {
-    const ProgressGuard guard;
-    if (!is_valid(find(chunk)) && asked_for_.insert(chunk).second) {
-      post({owner}, HandlerId::rdma_key, bytes_of(KeyMessage{chunk, 0}));
-    }
-  }
-  wait_until([&] { return is_valid(key = find(chunk)); });
-  return *key;
-}
-
-void Registrations::drop(OffsetRange of_heap) {
-  const auto is_dropped = [&](const Chunk& chunk) {
-    return chunk.region == 0 && chunk.offset >= of_heap.start && chunk.offset < of_heap.end;
-  };
-  const ProgressGuard guard;
-  for (RemoteKey& key : keys_) {
-    if (is_valid(&key) && is_dropped(key.chunk)) ++key.edition;
-  }
-  std::erase_if(own_, [&](const auto& entry) {
-    if (is_dropped(entry.first)) unregister(entry.second);
-    return is_dropped(entry.first);
-  });
-}
-
-void Registrations::unless_pinned(std::size_t offset, const std::function<void()>& act) const {
-  const ProgressGuard guard;
-  if (!own_.contains(Chunk::around({0, offset}, processes::self()))) act();
-}
-
-void Registrations::clear() {
-  const ProgressGuard guard;
-  for (Bucket& bucket : buckets_) bucket = nullptr;
-  keys_.clear();
-  asked_for_.clear();
-  for (const auto& [chunk, registration] : own_) unregister(registration);
-  own_.clear();
-}
-
-Registrations::Bucket& Registrations::bucket_of(const Chunk& chunk) noexcept {
-  const std::size_t hash = static_cast<std::size_t>(chunk.owner.rank) * 61 + chunk.region * 31 +
-                           chunk.offset / Chunk::size;
-  return buckets_[hash % buckets_.size()];
-}
-
-RemoteKey* Registrations::find(const Chunk& chunk) noexcept {
-  // Acquire: a key is linked to those behind it before it is put at the front.
-  RemoteKey* key = bucket_of(chunk).load(std::memory_order_acquire);
-  while (key != nullptr && key->chunk != chunk) key = key->next;
+MemoryKey UcxRegistration::key_from(const std::byte* start) const noexcept {
+  MemoryKey key = key_;
+  key.address = address_of(start);
   return key;
 }
 
-void Registrations::handle(ProcessId sender, ConstBytes message) {
-  const auto [chunk, address] = take_header<KeyMessage>(message);
-  if (chunk.owner == processes::name_of(processes::self())) return send_key(sender, chunk);
-  if (asked_for_.erase(chunk) == 0)
-    fail("refused a key from rank {} that was not asked for", sender);
-  RemoteKey* key = find(chunk);
-  if (key == nullptr) {
-    Bucket& bucket = bucket_of(chunk);
-    key = &keys_.emplace_back();
-    key->chunk = chunk;
-    key->next = bucket.load();
-    bucket.store(key, std::memory_order_release);  // pairs with `find`
-  }
-  key->address = address;
-  key->packed.assign(message.begin(), message.end());
-  key->edition.fetch_add(1, std::memory_order_release);
+Registrations::Registrations(Ucx& ucx)
+    : ucx_(ucx),
+      fork_copies_pinned_pages_(ask_if_fork_copies_pinned_pages()),
+      watch_(ucx.has_card() ? UnmapWatch::try_open() : nullptr) {}
+
+Registrations::~Registrations() {
+  while (!live_.empty()) unregister(live_.begin()->first);
 }
 
-/// Null if the chunk lies in no segment, or the card cannot take it.
-const Registrations::Registration* Registrations::try_register(ProcessId asker,
-                                                               const Chunk& chunk) {
-  if (const auto known = own_.find(chunk); known != own_.end()) return &known->second;
-  const symmetric::Region region = symmetric::region(chunk.region);
-  if (chunk.offset >= region.bytes.size() || chunk.offset % Chunk::size != 0) {
-    fail("refused an access from rank {} outside symmetric memory: at {} in region {}", asker,
-         chunk.offset, chunk.region);
+/// A file system does not expect its pages to change long after it has written them out.
+bool Registrations::may_pin(const MappedArea& area) const noexcept {
+  return area.is_writable &&
+         (area.is_shared ? area.file.starts_with("/memfd:") : fork_copies_pinned_pages_);
+}
+
+/// Our own segments are never cut short, and a `Pool` tells of the pages that it discards.
+bool Registrations::try_watch(const MappedArea& area) noexcept {
+  return watch_ && (area.file.empty() || area.file.starts_with("/memfd:isomer-")) &&
+         watch_->try_watch({area.start, area.end});
+}
+
+std::shared_ptr<UcxRegistration> Registrations::register_memory(ConstBytes memory) {
+  const std::lock_guard guard(mutex_);
+  const ConstBytes pages = pages_around(memory);
+  if (!ucx_.has_card()) return try_register(pages);  // over TCP nothing is pinned
+  const std::vector areas = areas_under(pages);
+  const bool may =
+      !areas.empty() && std::ranges::all_of(areas, [this](auto& area) { return may_pin(area); });
+  return may ? try_register(pages) : nullptr;
+}
+
+std::shared_ptr<UcxRegistration> Registrations::register_buffer(ConstBytes buffer) {
+  if (!watch_ || buffer.size() > most_cached_bytes) return register_memory(buffer);
+  const std::lock_guard guard(mutex_);
+  drop_unmapped();
+  const auto known = std::ranges::find_if(cache_, [&](const auto& entry) {
+    const ConstBytes pages = entry->pages();
+    return fits(address_of(buffer.data()) - address_of(pages.data()), buffer.size(), pages.size());
+  });
+  if (known != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, known);
+    return *known;
   }
-  const std::size_t size = std::min(region.bytes.size() - chunk.offset, Chunk::size);
-  if (region.segment == nullptr || !ucx_.try_pin(size)) return nullptr;
-  try {
-    Registration made{region.segment->map_part(chunk.offset, size)};
-    ucp_mem_map_params_t range{};
-    range.field_mask = UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_LENGTH;
-    range.address = made.pages.start();
-    range.length = size;
-    const UcxMayFail with_messages_to_fall_back_on;
-    check_ucx(ucp_mem_map(ucx_.context(), &range, &made.memory), "register memory");
-    return &own_.emplace(chunk, std::move(made)).first->second;
-  } catch (const Error&) {
-    ucx_.unpin(size);
+
+  const ConstBytes pages = pages_around(buffer);
+  const std::vector areas = areas_under(pages);
+  if (areas.empty() || !std::ranges::all_of(areas, [this](auto& area) { return may_pin(area); }))
+    return nullptr;
+  const bool is_watched =
+      std::ranges::all_of(areas, [this](auto& area) { return try_watch(area); });
+  std::shared_ptr made = try_register(pages);
+  if (!made || !is_watched) return made;
+  cache_.push_front(made);
+  cached_bytes_ += pages.size();
+  while (cache_.size() > most_cached || cached_bytes_ > most_cached_bytes) drop_oldest();
+  return made;
+}
+
+bool Registrations::is_in_use(ConstBytes memory) {
+  const std::lock_guard guard(mutex_);
+  while (!cache_.empty()) drop_oldest();
+  const UnmapWatch::Range range{address_of(memory.data()),
+                                address_of(memory.data()) + memory.size()};
+  return std::ranges::any_of(live_, [&](const auto& each) { return overlap(each.second, range); });
+}
+
+std::shared_ptr<UcxRegistration> Registrations::try_register(ConstBytes pages) {
+  while (!ucx_.try_pin(pages.size())) {
+    if (cache_.empty()) return nullptr;
+    drop_oldest();
+  }
+  ucp_mem_h handle = try_pin_pages(ucx_.context(), pages);
+  if (handle == nullptr) {
+    ucx_.unpin(pages.size());
     return nullptr;
   }
+  live_.emplace(handle, pages);
+  const MemoryKey key = pack_key(ucx_.context(), handle);
+  const auto made = std::make_shared<UcxRegistration>(weak_from_this(), handle, pages, key);
+  return key ? made : nullptr;
 }
 
-void Registrations::unregister(const Registration& registration) noexcept {
-  ucp_mem_unmap(ucx_.context(), registration.memory);
-  ucx_.unpin(registration.pages.size());
+void Registrations::unregister(ucp_mem_h handle) noexcept {
+  const std::lock_guard guard(mutex_);
+  ucp_mem_unmap(ucx_.context(), handle);
+  ucx_.unpin(live_.extract(handle).mapped().size());
 }
 
-void Registrations::send_key(ProcessId asker, const Chunk& chunk) {
-  const Registration* const own = try_register(asker, chunk);
-  if (own == nullptr) return post({asker}, HandlerId::rdma_key, bytes_of(KeyMessage{chunk, 0}));
-  void* packed = nullptr;
-  std::size_t size = 0;
-  check_ucx(ucp_rkey_pack(ucx_.context(), own->memory, &packed, &size), "pack a memory key");
-  post({asker}, HandlerId::rdma_key, bytes_of(KeyMessage{chunk, address_of(own->pages.start())}),
-       bytes_at(packed, size));
-  ucp_rkey_buffer_release(packed);
+void Registrations::drop_unmapped() {
+  const std::lock_guard guard(mutex_);
+  for (const UnmapWatch::Range gone : watch_->take_news()) {
+    cache_.remove_if([&](const auto& entry) {
+      const bool is_stale = overlap(entry->pages(), gone);
+      if (is_stale) cached_bytes_ -= entry->pages().size();
+      return is_stale;
+    });
+  }
+}
+
+/// A transfer that still uses it keeps it until its end.
+void Registrations::drop_oldest() noexcept {
+  cached_bytes_ -= cache_.back()->pages().size();
+  cache_.pop_back();
 }
 
 }  // namespace isomer::transport

@@ -1,97 +1,80 @@
-// The registration cache of the `rdma` carrier. A card pins what is registered, and the heap is
-// mostly empty, so each rank registers a chunk of symmetric memory when a peer first wants it.
+// Registering memory with the card, and the cache of registrations for the program's buffers.
 //
-// What is registered is a second mapping of the chunk. It has the same pages, but the verbs
-// library may keep registered addresses from a forked child, which needs the first.
+// A card goes on using the pages that it has pinned, whatever their addresses come to mean. So a
+// registration outlives its transfer only if we are sure to hear when its memory loses those pages.
+// UCX's own cache misses some ways of that, and its hooks break `mremap` before version 1.15.
 #pragma once
 
-#include <array>
-#include <atomic>
-#include <deque>
-#include <functional>
+#include <list>
 #include <map>
-#include <set>
-#include <vector>
+#include <mutex>
 
-#include "symmetric_heap/address.hpp"
-#include "symmetric_heap/range_allocator.hpp"
-#include "symmetric_heap/segment.hpp"
-#include "transport/network.hpp"
+#include "platform/mappings.hpp"
+#include "platform/unmap_watch.hpp"
+#include "transport/rdma.hpp"
 #include "transport/ucx/ucx.hpp"
 
 namespace isomer::transport {
 
-/// An aligned part of one region of one process.
-struct Chunk {
-  static constexpr std::size_t size = registration_chunk;
+class Registrations;
 
-  static Chunk around(symmetric::Place place, ProcessId owner) noexcept {
-    return {processes::name_of(owner), place.region, round_down(place.offset, size)};
-  }
+class UcxRegistration final : public Registration {
+ public:
+  UcxRegistration(std::weak_ptr<Registrations> owner, ucp_mem_h handle, ConstBytes pages,
+                  const MemoryKey& key) noexcept
+      : owner_(std::move(owner)), handle_(handle), pages_(pages), key_(key) {}
+  ~UcxRegistration() override;
 
-  auto operator<=>(const Chunk&) const = default;
+  MemoryKey key_from(const std::byte* start) const noexcept override;
+  ucp_mem_h handle() const noexcept { return handle_; }
+  ConstBytes pages() const noexcept { return pages_; }
 
-  ProcessName owner;
-  std::uint64_t region;
-  std::uint64_t offset;
+ private:
+  std::weak_ptr<Registrations> owner_;
+  ucp_mem_h handle_;
+  ConstBytes pages_;
+  MemoryKey key_;
 };
 
-struct RemoteKey {
-  /// False if the owner could not register the chunk, which is then reached by messages.
-  bool is_registered() const noexcept { return address != 0; }
-
-  Chunk chunk;
-  RemoteKey* next;  // in its bucket
-
-  /// Odd while the rest is valid. Release and acquire: the rest is written before it turns odd.
-  std::atomic<std::uint32_t> edition{0};
-  std::uint64_t address = 0;  // of the chunk, in its owner's memory
-  std::vector<std::byte> packed{};
-};
-
-/// There is one, and it lives as long as the main endpoint.
-class Registrations {
+/// There is one. Any thread may call it, with or without an endpoint's lock.
+class Registrations : public std::enable_shared_from_this<Registrations> {
  public:
   explicit Registrations(Ucx& ucx);
+
+  /// Ends those that others still hold.
   ~Registrations();
   Registrations(const Registrations&) = delete;
   Registrations& operator=(const Registrations&) = delete;
 
-  /// Takes no lock once the key is here. The first time, it asks the owner and waits.
-  const RemoteKey& key_for(ProcessId owner, symmetric::Place place);
+  // These are the calls of `Network`.
+  std::shared_ptr<UcxRegistration> register_memory(ConstBytes memory);
+  std::shared_ptr<UcxRegistration> register_buffer(ConstBytes buffer);
+  bool is_in_use(ConstBytes memory);
 
-  /// Before the heap discards these chunks: unpins this rank's, and forgets the others' keys.
-  /// Every rank does so in the same call, and no block lies there until all have.
-  void drop(OffsetRange of_heap);
-
-  /// Calls `act` unless this rank has registered the chunk around that offset in its heap.
-  void unless_pinned(std::size_t offset, const std::function<void()>& act) const;
-
-  /// Nobody uses a key, here or on any other rank.
-  void clear();
+  /// Lets the system have the pages that the program has unmapped. It costs two loads if there are
+  /// none.
+  void tidy() {
+    if (watch_ && watch_->has_news()) drop_unmapped();
+  }
 
  private:
-  using Bucket = std::atomic<RemoteKey*>;
+  friend class UcxRegistration;
 
-  struct Registration {
-    Mapping pages;
-    ucp_mem_h memory = nullptr;
-  };
-
-  Bucket& bucket_of(const Chunk& chunk) noexcept;
-  RemoteKey* find(const Chunk& chunk) noexcept;
-  const Registration* try_register(ProcessId asker, const Chunk& chunk);
-  void unregister(const Registration& registration) noexcept;
-  void handle(ProcessId sender, ConstBytes message);
-  void send_key(ProcessId asker, const Chunk& chunk);
+  bool may_pin(const MappedArea& area) const noexcept;
+  bool try_watch(const MappedArea& area) noexcept;
+  std::shared_ptr<UcxRegistration> try_register(ConstBytes pages);
+  void unregister(ucp_mem_h handle) noexcept;
+  void drop_unmapped();
+  void drop_oldest() noexcept;
 
   Ucx& ucx_;
-  std::array<Bucket, 4096> buckets_{};  // keys are only ever added, at the front
+  bool fork_copies_pinned_pages_;
+  std::unique_ptr<UnmapWatch> watch_;  // without one, nothing is cached
 
-  // Guarded by the progress lock.
-  std::deque<RemoteKey> keys_;
-  std::set<Chunk> asked_for_;  // and not yet answered
-  std::map<Chunk, Registration> own_;
+  std::recursive_mutex mutex_;  // dropping an entry of the cache unregisters it
+  std::map<ucp_mem_h, ConstBytes> live_;
+  std::list<std::shared_ptr<UcxRegistration>> cache_;  // the most recently used first
+  std::size_t cached_bytes_ = 0;
 };
 
 }  // namespace isomer::transport

@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <string>
 
 #include "job/job.hpp"
@@ -28,8 +30,6 @@ struct ContactHeader {
   std::uint32_t has_rdma;
 };
 
-enum class CardState : std::uint32_t { in_use, absent, beyond_lock_limit };
-
 /// A privileged process may pin more than its limit says, and only trying tells.
 std::size_t pinnable_bytes() noexcept {
   rlimit limit{};
@@ -43,10 +43,68 @@ std::size_t pinnable_bytes() noexcept {
   return SIZE_MAX;
 }
 
+/// The name of one that the kernel has and that is connected, or else nothing.
+std::string active_card() {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  for (const auto& card : fs::directory_iterator("/sys/class/infiniband", absent)) {
+    for (const auto& port : fs::directory_iterator(card.path() / "ports", absent)) {
+      std::string number;
+      std::string state;
+      std::ifstream(port.path() / "state") >> number >> state;
+      if (state == "ACTIVE") return card.path().filename();
+    }
+  }
+  return {};
+}
+
+/// What one rank finds on its host.
+struct Choice {
+  explicit Choice(bool is_simulated)
+      : offered(description_of(make_context({.is_simulated = is_simulated}))),
+        pinnable(pinnable_bytes()),
+        needed(offered.cards.size() * pinned_for_each_card),
+        uses_card(!offered.cards.empty() && (pinnable >= needed || !offered.has_tcp())) {
+    if (offered.cards.empty() && !offered.has_tcp()) {
+      fail("UCX offers no way to other nodes (see UCX_TLS and UCX_NET_DEVICES)");
+    }
+    if (uses_card || is_simulated) return;
+    if (!offered.cards.empty()) {
+      why_not_the_card = fmt::format("the card needs {} KiB of locked memory and ulimit -l is {}",
+                                     needed / kibibyte, pinnable / kibibyte);
+    } else if (const std::string card = active_card();
+               !card.empty() && settings().network != NetworkCarrier::messages) {
+      why_not_the_card = fmt::format(
+          "UCX does not offer the card {} (see UCX_TLS, UCX_NET_DEVICES and ucx_info -d). If that "
+          "is intended, set ISOMER_NETWORK=messages",
+          card);
+    }
+  }
+
+  bool may_use_rdma() const {
+    return settings().network == NetworkCarrier::rdma ||
+           (settings().network == NetworkCarrier::automatic && uses_card && offered.has_rdma);
+  }
+
+  std::string in_words() const {
+    return fmt::format("{}, by {}", uses_card ? offered.cards_in_words() : offered.tcp_in_words(),
+                       may_use_rdma() ? "RDMA" : "messages");
+  }
+
+  Devices offered;
+  std::size_t pinnable;
+  std::size_t needed;
+  bool uses_card;
+  std::string why_not_the_card;  // empty if there is none, or it is not wanted
+};
+
 /// What some ranks have in common. The addresses of their hosts follow it.
 struct DeviceSummary {
-  std::int32_t all_have_cards = 1;
-  std::int32_t first_beyond_lock_limit = INT32_MAX;  // a rank
+  static constexpr std::int32_t nobody = INT32_MAX;
+
+  std::int32_t first_on_a_card = nobody;
+  std::int32_t first_on_tcp = nobody;
+  std::int32_t first_beside_a_card = nobody;
 };
 
 job::Value merge_summaries(std::span<const job::Value> summaries) {
@@ -54,9 +112,9 @@ job::Value merge_summaries(std::span<const job::Value> summaries) {
   job::Value merged(sizeof all);
   for (ConstBytes rest : summaries) {
     const auto theirs = take_header<DeviceSummary>(rest);
-    all.all_have_cards &= theirs.all_have_cards;
-    all.first_beyond_lock_limit =
-        std::min(all.first_beyond_lock_limit, theirs.first_beyond_lock_limit);
+    all = {std::min(all.first_on_a_card, theirs.first_on_a_card),
+           std::min(all.first_on_tcp, theirs.first_on_tcp),
+           std::min(all.first_beside_a_card, theirs.first_beside_a_card)};
     merged.insert(merged.end(), rest.begin(), rest.end());
   }
   copy_bytes(merged.data(), bytes_of(all));
@@ -64,9 +122,10 @@ job::Value merge_summaries(std::span<const job::Value> summaries) {
 }
 
 /// Collective. Gives the addresses of the job's hosts if any rank is without a card.
-std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState card, const std::string& warning) {
-  const DeviceSummary own{card == CardState::in_use ? 1 : 0,
-                          card == CardState::beyond_lock_limit ? job::rank() : INT32_MAX};
+std::optional<std::vector<HostAddress>> hosts_for_tcp(const Choice& choice) {
+  DeviceSummary own;
+  (choice.uses_card ? own.first_on_a_card : own.first_on_tcp) = job::rank();
+  if (!choice.why_not_the_card.empty()) own.first_beside_a_card = job::rank();
   job::Value of_node = merge_summaries(job::exchange_on_node("card", bytes_of(own)));
   if (job::rank() == job::local_ranks().front()) {
     for (const HostAddress& address : own_host_addresses()) {
@@ -77,8 +136,15 @@ std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState card, const std:
 
   ConstBytes rest = of_job;
   const auto all = take_header<DeviceSummary>(rest);
-  if (all.first_beyond_lock_limit == job::rank()) report("warning", warning);
-  if (all.all_have_cards != 0) return std::nullopt;
+  if (all.first_beside_a_card == job::rank()) {
+    report("warning", "using TCP, since " + choice.why_not_the_card);
+  } else if (all.first_on_tcp == job::rank() && all.first_on_a_card != DeviceSummary::nobody &&
+             all.first_beside_a_card == DeviceSummary::nobody &&
+             settings().network != NetworkCarrier::messages) {
+    report("warning", fmt::format("using TCP, since this host has no card as rank {}'s has",
+                                  all.first_on_a_card));
+  }
+  if (all.first_on_tcp == DeviceSummary::nobody) return std::nullopt;
   std::vector<HostAddress> hosts;
   while (!rest.empty()) hosts.push_back(take_header<HostAddress>(rest));
   return hosts;
@@ -86,40 +152,37 @@ std::optional<std::vector<HostAddress>> hosts_for_tcp(CardState card, const std:
 
 }  // namespace
 
+std::string describe_devices() {
+  const Choice choice(false);
+  return choice.in_words() +
+         (choice.why_not_the_card.empty() ? "" : ", since " + choice.why_not_the_card);
+}
+
 Ucx::Ucx() : password_(random_secret<std::uint64_t>()) {
   require_room_for_thread("start the network");
   watch_ucx_log();
-  const Devices offered(description_of(make_context({})));
-  if (offered.cards.empty() && !offered.has_tcp) {
-    fail("UCX offers no way to other nodes (see UCX_TLS and UCX_NET_DEVICES)");
-  }
-
-  const std::size_t pinnable = pinnable_bytes();
-  const std::size_t needed = offered.cards.size() * pinned_for_each_card;
-  const CardState card = offered.cards.empty()                  ? CardState::absent
-                         : pinnable < needed && offered.has_tcp ? CardState::beyond_lock_limit
-                                                                : CardState::in_use;
-  const auto hosts = hosts_for_tcp(
-      card,
-      fmt::format("using TCP, since the card needs {} KiB of locked memory and ulimit -l is {}",
-                  needed / kibibyte, pinnable / kibibyte));
+  const Choice choice(job::nodes_are_simulated());
+  const Devices& offered = choice.offered;
+  const auto hosts = hosts_for_tcp(choice);
+  description_ = choice.in_words();
+  may_use_rdma_ = choice.may_use_rdma();
 
   std::set<std::string> transports;
-  if (card == CardState::in_use) {
+  if (choice.uses_card) {
     transports = offered.card_transports;
     has_card_ = true;
     has_rdma_ = offered.has_rdma;
     devices_signal_ = offered.all_signal;
-    pinned_by_a_worker_ = needed;
-    pinnable_ = pinnable - std::min(pinnable, needed);
+    pinned_by_a_worker_ = choice.needed;
+    pinnable_ = choice.pinnable - std::min(choice.pinnable, choice.needed);
   }
-  if (hosts && offered.has_tcp) {
+  if (hosts && offered.has_tcp()) {
     transports.insert("tcp");
     host_filter_.emplace(*hosts);
   }
   // UCX's own operations pass none of our checks, so they are enabled only where they are used.
-  context_ = make_context(
-      {fmt::format("{}", fmt::join(transports, ",")), card == CardState::in_use, may_use_rdma()});
+  context_ = make_context({fmt::format("{}", fmt::join(transports, ",")), has_card_, may_use_rdma_,
+                           job::nodes_are_simulated(), job::size()});
 }
 
 bool Ucx::try_pin(std::size_t size) noexcept {
@@ -140,11 +203,6 @@ Contact Ucx::contact_of(ProcessId process) {
   ConstBytes address = processes::network_address_of(process);
   const auto header = take_header<ContactHeader>(address);
   return {header.password, header.has_card != 0, header.has_rdma != 0, address};
-}
-
-bool Ucx::may_use_rdma() const {
-  return settings().network == NetworkCarrier::rdma ||
-         (settings().network == NetworkCarrier::automatic && has_rdma_);
 }
 
 bool Ucx::uses_rdma_for(ProcessId process) const {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "job/processes.hpp"
@@ -22,6 +23,9 @@ struct Contact {
   ConstBytes address;
 };
 
+/// What a job on several hosts would use on this one, and the cards that it would not.
+std::string describe_devices();
+
 class Ucx {
  public:
   /// Collective over the job, whose ranks settle whether any needs TCP.
@@ -32,6 +36,11 @@ class Ucx {
 
   /// For the TCP ports that UCX listens on. Null if every rank has a card, so that there are none.
   const HostFilter* host_filter() const noexcept { return host_filter_ ? &*host_filter_ : nullptr; }
+
+  /// For users: the devices in use, and the carrier.
+  const std::string& description() const noexcept { return description_; }
+
+  bool has_card() const noexcept { return has_card_; }
 
   /// Whether every device in use wakes a sleeper when something arrives.
   bool devices_signal() const noexcept { return devices_signal_; }
@@ -49,7 +58,7 @@ class Ucx {
   bool uses_rdma_for(ProcessId process) const;
 
   /// False if that is so for no rank at all.
-  bool may_use_rdma() const;
+  bool may_use_rdma() const noexcept { return may_use_rdma_; }
 
   /// Shares out what `ulimit -l` lets a card pin. UCX cannot do without its buffers, and takes them
   /// as it goes, so a worker's are set aside beforehand; the first worker's already are.
@@ -61,8 +70,10 @@ class Ucx {
   UcxContext context_{nullptr, ucp_cleanup};
   std::optional<HostFilter> host_filter_;
   std::uint64_t password_;
+  std::string description_;
   bool has_card_ = false;
   bool has_rdma_ = false;
+  bool may_use_rdma_ = false;
   bool devices_signal_ = true;
   std::size_t pinned_by_a_worker_ = 0;
   std::atomic<std::size_t> pinnable_{SIZE_MAX};

@@ -34,12 +34,18 @@ ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
 
 }  // namespace
 
-UcxTransport::UcxTransport(const Ucx& ucx, Endpoint& endpoint)
+UcxTransport::UcxTransport(const Ucx& ucx, Registrations* registrations, Endpoint& endpoint)
     : ucx_(ucx),
       endpoint_(endpoint.index()),
       engine_(endpoint.engine()),
       dispatcher_(endpoint.dispatcher()),
-      worker_(ucx, [this](ConstBytes batch) { receive(batch); }) {}
+      worker_(ucx, [this](ConstBytes batch) { receive(batch); }) {
+  if (registrations != nullptr) rdma_.emplace(ucx, *registrations, *this);
+}
+
+UcxTransport::~UcxTransport() {
+  if (rdma_) rdma_->close();
+}
 
 void UcxTransport::this_is_the_network_thread() noexcept { is_network_thread = true; }
 
@@ -53,6 +59,7 @@ void UcxTransport::connect(Connection& connection, ConstBytes address) {
   const ProcessId process = connection.peer.process;
   connection.password = Ucx::contact_of(process).password;
   connection.is_socket = ucx_.uses_socket_for(process);
+  connection.uses_rdma = ucx_.uses_rdma_for(process);
   connection.ucp_endpoint = worker_.connect(process, address);
 }
 
@@ -72,11 +79,14 @@ bool UcxTransport::try_send(const ActiveMessage& message) {
   const RecordHeader record{
       static_cast<std::uint32_t>(message.header.size() + message.payload.size), Kind::message,
       static_cast<std::uint16_t>(message.handler)};
-  if (message.payload_released != nullptr) return try_send_without_copy(to, record, message);
+  // On a card, UCX would register a long message, and end the job if it could not.
+  if (message.payload_released != nullptr && !(rdma_ && ucx_.has_card()))
+    return try_send_without_copy(to, record, message);
   std::byte* const room = try_append(to, record);
   if (room == nullptr) return false;
   copy_bytes(room, message.header);
   message.payload.pack(room + message.header.size());
+  if (message.payload_released != nullptr) message.payload_released->increment();
   // What handlers send leaves together, at the end of the poll.
   if (!is_polling_) hold_or_transmit(message.may_coalesce && to.is_socket);
   return true;
@@ -122,6 +132,7 @@ bool UcxTransport::poll() {
   was_busy |= worker_.progress();
   is_polling_ = false;
   transmit_held();
+  if (rdma_) rdma_->registrations().tidy();
   if (is_network_thread) return was_busy;
   const auto now = Clock::now();
   timer_.postpone(now, !was_busy && now - last_transmission_ < before_any_reply);

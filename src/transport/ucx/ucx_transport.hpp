@@ -8,11 +8,13 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <vector>
 
 #include "transport/endpoint.hpp"
 #include "transport/ucx/batch.hpp"
 #include "transport/ucx/takeover_timer.hpp"
+#include "transport/ucx/ucx_rdma.hpp"
 #include "transport/ucx/worker.hpp"
 #include "util/sparse_map.hpp"
 
@@ -21,7 +23,9 @@ namespace isomer::transport {
 /// Every call is made under its engine's lock, unless it says otherwise.
 class UcxTransport final : public Transport {
  public:
-  UcxTransport(const Ucx& ucx, Endpoint& endpoint);
+  /// `registrations` is null unless the job uses RDMA.
+  UcxTransport(const Ucx& ucx, Registrations* registrations, Endpoint& endpoint);
+  ~UcxTransport() override;
 
   ProgressEngine& engine() const noexcept { return engine_; }
   Worker& worker() noexcept { return worker_; }
@@ -29,6 +33,12 @@ class UcxTransport final : public Transport {
 
   /// The connection to a process's main endpoint, which is made on first use.
   ucp_ep_h ucp_endpoint_to(ProcessId process);
+
+  Rdma* rdma() noexcept { return rdma_ ? &*rdma_ : nullptr; }
+  bool uses_rdma_for(ProcessId process) { return connected(connection_to({process})).uses_rdma; }
+
+  /// Something has been left running, so the network thread must take over soon if nobody polls.
+  void keep_polling() noexcept { timer_.ensure_set(Clock::now()); }
 
   bool try_send(const ActiveMessage& message) override;
   bool poll() override;
@@ -42,7 +52,7 @@ class UcxTransport final : public Transport {
     return batches_received_.load(std::memory_order_relaxed);
   }
 
-  bool is_sending() const noexcept { return !sends_.empty(); }
+  bool is_sending() const noexcept { return !sends_.empty() || (rdma_ && rdma_->is_busy()); }
 
   /// On the network thread, polling does not postpone the takeover.
   static void this_is_the_network_thread() noexcept;
@@ -69,6 +79,7 @@ class UcxTransport final : public Transport {
     ucp_ep_h ucp_endpoint = nullptr;
     std::uint64_t password = 0;
     bool is_socket = false;
+    bool uses_rdma = false;
     SendDescriptor* held = nullptr;
     std::uint32_t batches_sent = 0;
     int batches_in_flight = 0;
@@ -106,6 +117,7 @@ class UcxTransport final : public Transport {
   Clock::time_point next_life_check_;
   bool is_polling_ = false;
   bool has_seen_stranger_ = false;
+  std::optional<UcxRdma> rdma_;
   Worker worker_;  // is destroyed first, since its callbacks use the rest
 };
 

@@ -124,9 +124,7 @@ bool Worker::send(ProcessId process, ucp_ep_h endpoint, const Pieces& message,
   const std::size_t count = message[1].length != 0 ? 2 : 1;
   void* const request =
       ucp_am_send_nbx(endpoint, batch_message_id, nullptr, 0, message.data(), count, &how);
-  if (UCS_PTR_IS_ERR(request) && !expects_departures_) {
-    die_of_lost_connection(process, ucs_status_string(UCS_PTR_STATUS(request)));
-  }
+  if (UCS_PTR_IS_ERR(request)) check_transfer(process, UCS_PTR_STATUS(request));
   return !UCS_PTR_IS_PTR(request);
 }
 
@@ -156,8 +154,7 @@ ucs_status_t Worker::on_message(void* worker, const void* /*header*/, std::size_
 
 void Worker::on_error(void* connection, ucp_ep_h /*endpoint*/, ucs_status_t status) {
   const UcpEndpoint& lost = *static_cast<UcpEndpoint*>(connection);
-  if (!lost.worker->expects_departures_)
-    die_of_lost_connection(lost.process, ucs_status_string(status));
+  lost.worker->check_transfer(lost.process, status);
 }
 
 }  // namespace isomer::transport

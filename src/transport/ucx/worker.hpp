@@ -31,6 +31,12 @@ class Worker {
   /// Peers are about to go, so a lost connection is no longer a fault.
   void expect_departures() noexcept { expects_departures_ = true; }
 
+  /// Ends the job if a transfer has failed, unless that is expected.
+  void check_transfer(ProcessId process, ucs_status_t status) const noexcept {
+    if (status != UCS_OK && !expects_departures_)
+      die_of_lost_connection(process, ucs_status_string(status));
+  }
+
   /// One or two ranges of memory.
   using Pieces = std::array<ucp_dt_iov_t, 2>;
 

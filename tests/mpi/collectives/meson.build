@@ -1,7 +1,6 @@
 rank_suites += {
   'mpi_schedules': {
     'face': 'mpi',
-    'carriers': ['messages'],
     'sources': files(
       'movement_forms_test.cpp',
       'reduction_forms_test.cpp',

@@ -3,7 +3,6 @@ job_programs += {'mpi_surroundings': files('programs/surroundings.cpp')}
 rank_suites += {
   'mpi_communicators': {
     'face': 'mpi',
-    'carriers': ['messages'],
     'sources': files(
       'attributes_test.cpp',
       'creation_test.cpp',

@@ -1,7 +1,6 @@
 rank_suites += {
   'mpi_derived_types': {
     'face': 'mpi',
-    'carriers': ['messages'],
     'sources': files('bad_input_test.cpp', 'derived_test.cpp', 'model_test.cpp', 'packing_test.cpp'),
     'ranks': [2],
   },

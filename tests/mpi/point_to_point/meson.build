@@ -8,7 +8,6 @@ rank_suites += {
   'point_to_point': {
     'face': 'mpi',
     'every_policy': true,
-    'carriers': ['messages'],
     'sources': files(
       'bad_input_test.cpp',
       'buffered_test.cpp',
@@ -30,6 +29,7 @@ rank_suites += {
   'matching_model': {
     'face': 'mpi',
     'every_policy': true,
+    'scarce_lanes': true,
     'sources': files('matching_model_test.cpp'),
     'ranks': [2, 4],
     'env': [
@@ -42,7 +42,6 @@ rank_suites += {
   'point_to_point_threads': {
     'face': 'mpi',
     'every_policy': true,
-    'carriers': ['messages'],
     'sources': files('threads_test.cpp'),
     'ranks': [1, 2],
     'threads': true,

@@ -1,4 +1,5 @@
-// The job of two ranks that `isomer model` runs, once on one node and once on two.
+// The job of two ranks that `isomer model` runs, once on one node and once on two. With the
+// argument "network" it is no job, and prints a line for `isomer info`.
 #include <shmem.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "measure/gauge.hpp"
 #include "measure/operations.hpp"
 #include "measure/rounds.hpp"
+#include "transport/network.hpp"
 #include "util/error.hpp"
 
 namespace isomer::measure {
@@ -79,10 +81,20 @@ void measure_and_print() {
   for (const auto& [name, value] : figures) fmt::print("{} {}\n", name, value);
 }
 
+void print_network() try {
+  fmt::print("{}\n", transport::describe_network());
+} catch (const Error& error) {
+  fmt::print("nothing: {}\n", error.what());
+}
+
 }  // namespace
 }  // namespace isomer::measure
 
 int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == std::string_view("network")) {
+    isomer::measure::print_network();
+    return 0;
+  }
   MPI_Init(&argc, &argv);
   shmem_init();
   isomer::measure::measure_and_print();

@@ -74,6 +74,9 @@ void add_traffic(Totals& totals, const statistics::Record& record, std::vector<B
   }
   for (std::size_t path = 0; path < statistics::path_count; ++path)
     totals.paths[path] += record.paths[path];
+  const std::string network(record.network.data(),
+                            strnlen(record.network.data(), record.network.size()));
+  if (!network.empty()) ++totals.networks[network];
   for_each_row(record.groups, [&](const std::string& name, const ByKind& kinds) {
     if (sum_of(kinds).operations != 0) add_kinds(totals.groups[name], kinds);
   });

@@ -42,6 +42,7 @@ struct Totals {
   ByKind kinds{};
   std::array<ByKind, statistics::size_classes> sizes{};
   std::array<Volume, statistics::path_count> paths{};
+  std::map<std::string, int> networks;  // how many ranks used each
   std::map<std::string, ByKind> groups;
 
   /// Such as "5" or "4–7": the ranks of one row or column.

@@ -24,7 +24,9 @@ constexpr std::array<PathName, statistics::path_count> path_names{{
     {"Staged", "long messages, copied in and out by both ranks"},
     {"By the kernel", "long transfers, copied once by a system call"},
     {"Cells", "collectives, in the node's shared memory"},
-    {"Network", "between nodes"},
+    {"Network", "active messages between nodes"},
+    {"Lanes by RDMA", "short messages between nodes, one write each"},
+    {"RDMA", "reads and writes between nodes, without the other rank"},
 }};
 
 std::string size_range(std::size_t size_class) {
@@ -79,7 +81,12 @@ std::string path_table(const Totals& totals) {
          count_text(operations), bar(stripe(share_of(operations, all.operations), "plain")),
          bytes_text(bytes), bar(stripe(share_of(bytes, all.bytes), "plain"))});
   }
-  return html + "</table>\n";
+  html += "</table>\n";
+  for (const auto& [network, ranks] : totals.networks) {
+    html += fmt::format("<p>{} of the ranks reached other nodes through {}.</p>\n", ranks,
+                        escaped(network));
+  }
+  return html;
 }
 
 std::string group_table(const Totals& totals) {
