@@ -22,6 +22,9 @@ constexpr std::uint8_t messages_before_lane = 8;
 /// meanwhile is idle.
 constexpr std::uint8_t messages_of_a_busy_sender = 32;
 
+/// Once a lane could not be registered. Finding that out takes system calls.
+constexpr unsigned applications_between_tries = 1024;
+
 constexpr unsigned packets_per_visit = 64;
 constexpr unsigned visits_between_sweeps = 64;
 
@@ -75,6 +78,7 @@ struct Inbound final : polling::Device {
   std::vector<polling::Lane*> polled;  // of fixed size, since threads read it without the lock
   std::atomic<std::size_t> polled_count{0};
   unsigned visits = 0;
+  unsigned failed_registrations = 0;
   std::uint64_t surveys = 0;
   std::optional<ProcessId> heir;  // of the one lane that is being recalled
   std::array<Applicant, Peers::bucket_count> applicants{};
@@ -144,8 +148,9 @@ void empty_lane_of(const Peer& peer) {
 /// The lane stays vacant if it cannot be registered. Active messages serve as well.
 void give(InboundLane& lane, ProcessId sender) {
   const bool is_remote = !processes::is_local(sender);
-  if (is_remote && !lane.rdma) lane.rdma = RdmaLaneReader::try_make();
-  if (is_remote && !lane.rdma) return;
+  if (is_remote && !lane.rdma && inbound->failed_registrations % applications_between_tries == 0)
+    lane.rdma = RdmaLaneReader::try_make();
+  if (is_remote && !lane.rdma) return void(++inbound->failed_registrations);
   lane.peer = &state->peers.find_or_add(sender);
   lane.peer->in = &lane;
   lane.sender = sender;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "platform/memory_limits.hpp"
 #include "rma/exposure.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "transport/endpoints.hpp"
@@ -13,9 +14,23 @@ namespace {
 
 constexpr std::size_t heap_region = 0;
 
-/// By region and first offset. Guarded by the progress lock.
-Immortal<std::map<std::pair<std::size_t, std::size_t>, std::shared_ptr<transport::Registration>>>
-    registered;
+struct Registered {
+  std::shared_ptr<transport::Registration> registration;
+  std::size_t size;
+};
+
+// Guarded by the progress lock.
+Immortal<std::map<std::pair<std::size_t, std::size_t>, Registered>>
+    registered;  // by region and first offset
+std::size_t registered_bytes = 0;
+
+/// Pinning a chunk gives it pages, however little of it the program uses. A sparse heap or window
+/// must not fill the node that way, so this is half of the rank's share.
+std::size_t most_registered_bytes() {
+  static const std::size_t most = std::ranges::min(memory_limits(), {}, &MemoryLimit::total).total /
+                                  2 / processes::local().size();
+  return most;
+}
 
 /// Relaxed: a barrier comes between a change and the next access to the memory concerned.
 std::atomic<std::uint64_t> edition{0};
@@ -48,18 +63,22 @@ transport::MemoryKey key_for_peer(symmetric::Place place, std::size_t size) {
   const std::pair<std::size_t, std::size_t> name{std::size_t{place.region}, part.start};
   auto known = registered->find(name);
   if (known == registered->end()) {
+    if (registered_bytes + part.size() > most_registered_bytes()) return {};
     auto made = transport::network()->register_memory({start, part.size()});
     if (!made) return {};
-    known = registered->emplace(name, std::move(made)).first;
+    known = registered->emplace(name, Registered{std::move(made), part.size()}).first;
+    registered_bytes += part.size();
   }
-  transport::MemoryKey key = known->second->key_from(start);
+  transport::MemoryKey key = known->second.registration->key_from(start);
   key.address -= part.start - chunk;
   return key;
 }
 
 void unregister(std::size_t region, OffsetRange offsets) noexcept {
-  registered->erase(registered->lower_bound({region, offsets.start}),
-                    registered->lower_bound({region, offsets.end}));
+  const auto end = registered->lower_bound({region, offsets.end});
+  for (auto next = registered->lower_bound({region, offsets.start}); next != end;) {
+    registered_bytes -= registered->extract(next++).mapped().size;
+  }
 }
 
 void watch_symmetric_memory() {

@@ -8,7 +8,6 @@
 #include "model/tuning.hpp"
 #include "platform/races_excused.hpp"
 #include "rma/rdma_read.hpp"
-#include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/shared_place.hpp"
 #include "transport/endpoints.hpp"
 #include "util/immortal.hpp"
@@ -22,8 +21,8 @@ using transport::main_endpoint;
 
 /// What an offer needs besides, where RDMA is the carrier.
 struct RdmaOffer {
-  struct Stage {
-    arena::Block block;
+  struct Piece {
+    std::unique_ptr<Stage> stage;
     std::shared_ptr<transport::Registration> registration;
   };
 
@@ -32,7 +31,7 @@ struct RdmaOffer {
     transport::MemoryKey key;
   } announcement;
   std::shared_ptr<transport::Registration> registration;
-  std::map<std::size_t, Stage> stages;  // by position; the puller has yet to read them
+  std::map<std::size_t, Piece> stages;  // by position; the puller has yet to read them
   bool can_stage = true;
 };
 
@@ -95,21 +94,23 @@ OfferedBuffer::Step OfferedBuffer::try_step() {
   if (rdma && rdma->can_stage && data.size - position > model::tuning().network_eager_limit) {
     if (stages == segments_at_once) return Step::stalled;
     if (try_stage_piece()) return Step::advanced;
-    rdma->can_stage = false;
   }
   return try_send_piece();
 }
 
 bool OfferedBuffer::try_stage_piece() {
-  RdmaOffer::Stage stage{arena::Block(stage_size, arena::Contents::any), nullptr};
-  stage.registration = transport::network()->register_buffer({stage.block.data(), stage_size});
-  if (!stage.registration) return false;
-  const std::size_t size = std::min(data.size - position, stage_size);
-  data.pack(position, {stage.block.data(), size});
+  RdmaOffer::Piece piece{Stage::try_take(), nullptr};
+  if (!piece.stage) return false;
+  const Bytes room = piece.stage->bytes();
+  piece.registration = transport::network()->register_buffer(room);
+  rdma->can_stage = piece.registration != nullptr;
+  if (!rdma->can_stage) return false;
+  const std::size_t size = std::min(data.size - position, room.size());
+  data.pack(position, room.first(size));
   transport::post({puller}, HandlerId::pull,
                   bytes_of(PullHeader{PullHeader::Kind::staged_piece, ready.number, size}),
-                  bytes_of(stage.registration->key_from(stage.block.data())));
-  rdma->stages.emplace(position, std::move(stage));
+                  bytes_of(piece.registration->key_from(room.data())));
+  rdma->stages.emplace(position, std::move(piece));
   position += size;
   return true;
 }

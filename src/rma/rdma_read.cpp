@@ -1,8 +1,9 @@
 #include "rma/rdma_read.hpp"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "symmetric_heap/arena.hpp"
 #include "transport/endpoint.hpp"
 
 namespace isomer::rma {
@@ -13,8 +14,7 @@ using transport::Backlog;
 /// Of contiguous memory. The next is registered while the last is on its way.
 constexpr std::size_t longest_segment = 4 * mebibyte;
 
-/// For all reads together. None waits for a peer's processor, so a stage is always free again soon.
-constexpr std::size_t most_stages = 64;
+constexpr std::size_t most_stages = 128;
 std::size_t stages_in_use = 0;
 
 /// Its segments keep it alive, and while it is in the backlog it keeps itself.
@@ -33,42 +33,41 @@ struct Read final : transport::PendingSend, std::enable_shared_from_this<Read> {
   std::shared_ptr<Read> self;
 };
 
+/// The next of a read. Without a stage, a scattered one is short enough for the card's own buffers.
 class Segment final : public Callback {
  public:
-  Segment(std::shared_ptr<Read> read, std::size_t position, std::size_t size)
-      : read_(std::move(read)), position_(position), size_(size) {
-    if (read_->into.is_contiguous()) return;
-    stage_ = arena::Block(stage_size, arena::Contents::any);
-    ++stages_in_use;
+  explicit Segment(std::shared_ptr<Read> read)
+      : read_(std::move(read)), position_(read_->position + read_->started) {
+    const std::size_t left = read_->size - read_->started;
+    if (read_->into.is_contiguous()) {
+      destination_ = {read_->into.origin + position_, std::min(left, longest_segment)};
+    } else if ((stage_ = Stage::try_take())) {
+      destination_ = stage_->bytes().first(std::min(left, Stage::size));
+    } else {
+      unstaged_.resize(std::min(left, transport::max_payload));
+      destination_ = unstaged_;
+    }
   }
 
-  Bytes destination() const noexcept {
-    return {stage_.offset() != 0 ? stage_.data() : read_->into.origin + position_, size_};
-  }
+  Bytes destination() const noexcept { return destination_; }
 
   void on_complete() override {
-    if (stage_.offset() != 0) {
-      read_->into.unpack(position_, destination());
-      --stages_in_use;
-    }
+    if (!read_->into.is_contiguous()) read_->into.unpack(position_, destination_);
     if (--read_->under_way == 0 && read_->started == read_->size) read_->done->on_complete();
   }
 
  private:
   std::shared_ptr<Read> read_;
   std::size_t position_;
-  std::size_t size_;
-  arena::Block stage_;
+  std::unique_ptr<Stage> stage_;
+  std::vector<std::byte> unstaged_;
+  Bytes destination_;
 };
 
 Read::Step Read::try_step() {
-  if (under_way == segments_at_once || (!into.is_contiguous() && stages_in_use == most_stages))
-    return Step::stalled;
-  const std::size_t offset = started;
-  const std::size_t length =
-      std::min(size - offset, into.is_contiguous() ? longest_segment : stage_size);
-  const auto segment = std::make_shared<Segment>(shared_from_this(), position + offset, length);
-  started += length;
+  if (under_way == segments_at_once) return Step::stalled;
+  const auto segment = std::make_shared<Segment>(shared_from_this());
+  const std::size_t offset = std::exchange(started, started + segment->destination().size());
   ++under_way;
   rdma->read(segment->destination(), {from, offset}, segment);
   if (started != size) return Step::advanced;
@@ -77,6 +76,15 @@ Read::Step Read::try_step() {
 }
 
 }  // namespace
+
+std::unique_ptr<Stage> Stage::try_take() try {
+  return std::unique_ptr<Stage>(stages_in_use < most_stages ? new Stage : nullptr);
+} catch (const Error&) {
+  return nullptr;
+}
+
+Stage::Stage() : block_(size, arena::Contents::any) { ++stages_in_use; }
+Stage::~Stage() { --stages_in_use; }
 
 void start_rdma_read(ProcessId owner, const transport::MemoryKey& key, const layout::Buffer& into,
                      std::size_t position, std::size_t size, std::shared_ptr<Callback> done) {

@@ -2,13 +2,30 @@
 #pragma once
 
 #include "layout/buffer.hpp"
+#include "symmetric_heap/arena.hpp"
 #include "transport/rdma.hpp"
 
 namespace isomer::rma {
 
-/// Scattered data goes through *stages* of this size: blocks of the arena, which stay registered in
-/// the cache.
-constexpr std::size_t stage_size = 256 * kibibyte;
+/// Scattered data goes through these blocks of the arena, which stay registered in the cache. They
+/// are taken and dropped under the progress lock.
+class Stage {
+ public:
+  static constexpr std::size_t size = 256 * kibibyte;
+
+  /// Null if too many are in use, or the arena is full.
+  static std::unique_ptr<Stage> try_take();
+  ~Stage();
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+
+  Bytes bytes() const noexcept { return {block_.data(), size}; }
+
+ private:
+  Stage();
+
+  arena::Block block_;
+};
 
 /// Of one transfer. More would only queue up at the link.
 constexpr std::size_t segments_at_once = 4;

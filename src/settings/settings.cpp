@@ -56,7 +56,7 @@ constexpr auto settings_table = std::to_array<Setting>({
      kinds::choice<&Settings::lock_all, lock_all_names>("two-level or on-demand"), "two-level",
      "Whether MPI_Win_lock_all takes one common lock, or each target's when first used."},
     {"ISOMER_NETWORK", kinds::choice<&Settings::network, carrier_names>("auto, messages or rdma"),
-     "auto", "What carries puts, gets and atomics between nodes. The same on every rank."},
+     "auto", "What carries data between nodes."},
     {"ISOMER_NETWORK_TIMEOUT",
      kinds::count<&Settings::network_timeout, 0, 1'000'000>("seconds, or 0 for no limit"), "60",
      "How long a rank on another node may fail to answer before the job ends."},

@@ -16,6 +16,20 @@ TEST(RdmaJobs, BuffersMayBeRemappedBetweenTransfers) {
   expect_quiet_success(run_by_rdma({"global", "reuse"}));
 }
 
+TEST(RdmaJobs, ScatteredDataPassesThoughTheArenaHasNoRoomForStages) {
+  expect_quiet_success(run_by_rdma({"scattered"}));
+  expect_quiet_success(
+      run_pair({"prlimit", "--fsize=4194304", job_program("rdma_scenarios"), "scattered"}, "2",
+               {"ISOMER_NETWORK=rdma"}));
+}
+
+TEST(RdmaJobs, RanksThatChooseDifferentCarriersUseMessages) {
+  expect_quiet_success(
+      run_pair({"sh", "-c", R"([ $PMIX_RANK = 0 ] || export ISOMER_NETWORK=rdma; exec "$0" reuse)",
+                job_program("rdma_scenarios")},
+               "2"));
+}
+
 TEST(RdmaJobs, ALongPutToDetachedMemoryIsRefused) {
   expect_quiet_success(run_by_rdma({"detached"}));
 }

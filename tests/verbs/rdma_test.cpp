@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 TEST(Rdma, BuffersMayBeRemappedDetachedAndFenced) {
   expect_quiet_success(run_on_hosts(
-      {job_program("rdma_scenarios"), "global", "reuse", "cache", "detached", "fences"}));
+      {job_program("rdma_scenarios"), "global", "reuse", "shared", "cache", "detached", "fences"}));
 }
 
 TEST(Rdma, IsNamedByIsomerInfo) {

@@ -8,6 +8,7 @@
 
 #include "platform/copy.hpp"
 #include "symmetric_heap/segment.hpp"
+#include "symmetric_heap/shared_place.hpp"
 
 namespace isomer::transport {
 namespace {
@@ -93,10 +94,12 @@ bool Registrations::may_pin(const MappedArea& area) const noexcept {
          (area.is_shared ? area.file.starts_with("/memfd:") : fork_copies_pinned_pages_);
 }
 
-/// Our own segments are never cut short, and a `Pool` tells of the pages that it discards.
-bool Registrations::try_watch(const MappedArea& area) noexcept {
-  return watch_ && (area.file.empty() || area.file.starts_with("/memfd:isomer-")) &&
-         watch_->try_watch({area.start, area.end});
+/// Our segments are never cut short. A `Pool` tells of the pages that it discards, but only in its
+/// own process, so our views of other ranks' pools do not qualify.
+bool Registrations::try_watch(const MappedArea& area, ConstBytes pages) noexcept {
+  const bool is_told = area.file.empty() || area.file == "/memfd:isomer-memory" ||
+                       find_shared(pages.data(), pages.size());
+  return is_told && watch_->try_watch({area.start, area.end});
 }
 
 std::shared_ptr<UcxRegistration> Registrations::register_memory(ConstBytes memory) {
@@ -127,7 +130,7 @@ std::shared_ptr<UcxRegistration> Registrations::register_buffer(ConstBytes buffe
   if (areas.empty() || !std::ranges::all_of(areas, [this](auto& area) { return may_pin(area); }))
     return nullptr;
   const bool is_watched =
-      std::ranges::all_of(areas, [this](auto& area) { return try_watch(area); });
+      std::ranges::all_of(areas, [&](auto& area) { return try_watch(area, pages); });
   std::shared_ptr made = try_register(pages);
   if (!made || !is_watched) return made;
   cache_.push_front(made);
@@ -146,7 +149,7 @@ bool Registrations::is_in_use(ConstBytes memory) {
 
 std::shared_ptr<UcxRegistration> Registrations::try_register(ConstBytes pages) {
   while (!ucx_.try_pin(pages.size())) {
-    if (cache_.empty()) return nullptr;
+    if (cache_.empty() || pages.size() > ucx_.pinnable() + cached_bytes_) return nullptr;
     drop_oldest();
   }
   ucp_mem_h handle = try_pin_pages(ucx_.context(), pages);

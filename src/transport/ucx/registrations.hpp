@@ -61,7 +61,7 @@ class Registrations : public std::enable_shared_from_this<Registrations> {
   friend class UcxRegistration;
 
   bool may_pin(const MappedArea& area) const noexcept;
-  bool try_watch(const MappedArea& area) noexcept;
+  bool try_watch(const MappedArea& area, ConstBytes pages) noexcept;
   std::shared_ptr<UcxRegistration> try_register(ConstBytes pages);
   void unregister(ucp_mem_h handle) noexcept;
   void drop_unmapped();

@@ -27,7 +27,7 @@ constexpr std::size_t pinned_for_each_card = 128 * mebibyte;
 struct ContactHeader {
   std::uint64_t password;
   std::uint32_t has_card;
-  std::uint32_t has_rdma;
+  std::uint32_t may_use_rdma;
 };
 
 /// A privileged process may pin more than its limit says, and only trying tells.
@@ -171,7 +171,6 @@ Ucx::Ucx() : password_(random_secret<std::uint64_t>()) {
   if (choice.uses_card) {
     transports = offered.card_transports;
     has_card_ = true;
-    has_rdma_ = offered.has_rdma;
     devices_signal_ = offered.all_signal;
     pinned_by_a_worker_ = choice.needed;
     pinnable_ = choice.pinnable - std::min(choice.pinnable, choice.needed);
@@ -194,7 +193,7 @@ bool Ucx::try_pin(std::size_t size) noexcept {
 
 void Ucx::publish(ConstBytes address) const {
   std::vector<std::byte> contact(sizeof(ContactHeader) + address.size());
-  copy_bytes(contact.data(), bytes_of(ContactHeader{password_, has_card_, has_rdma_}));
+  copy_bytes(contact.data(), bytes_of(ContactHeader{password_, has_card_, may_use_rdma_}));
   copy_bytes(contact.data() + sizeof(ContactHeader), address);
   processes::publish_network_address(contact);
 }
@@ -202,12 +201,7 @@ void Ucx::publish(ConstBytes address) const {
 Contact Ucx::contact_of(ProcessId process) {
   ConstBytes address = processes::network_address_of(process);
   const auto header = take_header<ContactHeader>(address);
-  return {header.password, header.has_card != 0, header.has_rdma != 0, address};
-}
-
-bool Ucx::uses_rdma_for(ProcessId process) const {
-  return may_use_rdma() &&
-         (settings().network == NetworkCarrier::rdma || contact_of(process).has_rdma);
+  return {header.password, header.has_card != 0, header.may_use_rdma != 0, address};
 }
 
 }  // namespace isomer::transport

@@ -19,7 +19,7 @@ namespace isomer::transport {
 struct Contact {
   std::uint64_t password;
   bool has_card;
-  bool has_rdma;  // that card does puts and gets in hardware
+  bool may_use_rdma;
   ConstBytes address;
 };
 
@@ -54,8 +54,10 @@ class Ucx {
     return !has_card_ || !contact_of(process).has_card;
   }
 
-  /// Whether one-sided operations on `process` go by the `rdma` carrier.
-  bool uses_rdma_for(ProcessId process) const;
+  /// Whether RDMA is the carrier to `process`, which then finds the same.
+  bool uses_rdma_for(ProcessId process) const {
+    return may_use_rdma_ && contact_of(process).may_use_rdma;
+  }
 
   /// False if that is so for no rank at all.
   bool may_use_rdma() const noexcept { return may_use_rdma_; }
@@ -64,6 +66,7 @@ class Ucx {
   /// as it goes, so a worker's are set aside beforehand; the first worker's already are.
   bool try_pin(std::size_t size) noexcept;
   bool try_pin_worker() noexcept { return try_pin(pinned_by_a_worker_); }
+  std::size_t pinnable() const noexcept { return pinnable_; }
   void unpin(std::size_t size) noexcept { pinnable_ += size; }
 
  private:
@@ -72,7 +75,6 @@ class Ucx {
   std::uint64_t password_;
   std::string description_;
   bool has_card_ = false;
-  bool has_rdma_ = false;
   bool may_use_rdma_ = false;
   bool devices_signal_ = true;
   std::size_t pinned_by_a_worker_ = 0;

@@ -76,8 +76,12 @@ Worker::~Worker() {
   ucp_request_param_t at_once{};
   at_once.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS;
   at_once.flags = UCP_EP_CLOSE_FLAG_FORCE;
-  for (const UcpEndpoint& connection : connections_) {
-    void* const closing = ucp_ep_close_nbx(connection.endpoint, &at_once);
+  // All at once, or polling for one would carry on with another's transfers, whose keys are gone.
+  std::vector<void*> closings;
+  closings.reserve(connections_.size());
+  for (const UcpEndpoint& connection : connections_)
+    closings.push_back(ucp_ep_close_nbx(connection.endpoint, &at_once));
+  for (void* const closing : closings) {
     if (!UCS_PTR_IS_PTR(closing)) continue;
     while (ucp_request_check_status(closing) == UCS_INPROGRESS) ucp_worker_progress(worker_.get());
     ucp_request_free(closing);

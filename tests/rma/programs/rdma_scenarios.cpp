@@ -121,6 +121,45 @@ void reuse_buffers() {
   MPI_Win_free(&win);
 }
 
+/// Where rank 0 has a neighbour, its part lies in that one's arena, which gives the pages back.
+void reuse_shared_windows() {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, -rank, MPI_INFO_NULL, &node);
+  for (int round = 1; round <= 3; ++round) {
+    char* part = nullptr;
+    MPI_Win win = MPI_WIN_NULL;
+    MPI_Win_allocate_shared(80L * kibibyte * kibibyte, 1, MPI_INFO_NULL, node, &part, &win);
+    swap_with_far(part, part + length, length, round);
+    MPI_Win_free(&win);
+    MPI_Barrier(node);
+  }
+  MPI_Comm_free(&node);
+}
+
+/// More scattered messages at once than there are stages for.
+void exchange_scattered_data() {
+  constexpr int messages = 80;
+  constexpr int block = 4 * kibibyte;
+  MPI_Datatype every_other = MPI_DATATYPE_NULL;
+  MPI_Type_vector(length / block, block, 2 * block, MPI_CHAR, &every_other);
+  MPI_Type_commit(&every_other);
+  const std::vector<char> sent(2L * length, 7);
+  std::vector received(messages, std::vector<char>(2L * length));
+  std::vector<MPI_Request> requests;
+  for (std::vector<char>& into : received) {
+    const bool is_scattered = requests.size() % 20 == 0;
+    MPI_Irecv(into.data(), 1, every_other, far, 0, MPI_COMM_WORLD, &requests.emplace_back());
+    MPI_Isend(sent.data(), is_scattered ? 1 : length, is_scattered ? every_other : MPI_CHAR, far, 0,
+              MPI_COMM_WORLD, &requests.emplace_back());
+  }
+  MPI_Waitall(2 * messages, requests.data(), MPI_STATUSES_IGNORE);
+  for (const std::vector<char>& got : received) {
+    for (int at = 0; far != MPI_PROC_NULL && at < 2 * length; at += block)
+      REQUIRE(is_all(&got[at], block, at / block % 2 == 0 ? 7 : 0));
+  }
+  MPI_Type_free(&every_other);
+}
+
 /// Needs a card.
 void cache_registrations() {
   constexpr long size = 2L * length / kibibyte;
@@ -266,9 +305,14 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &last);
   if (--last == rank || rank == 0) far = last - rank;
   const testing_support::Scenarios scenarios{
-      {"reuse", reuse_buffers},       {"cache", cache_registrations},
-      {"global", window_on_a_global}, {"detached", refuse_detached_memory},
-      {"stopped", pass_a_stopped_pe}, {"fences", order_by_fences},
+      {"reuse", reuse_buffers},
+      {"shared", reuse_shared_windows},
+      {"scattered", exchange_scattered_data},
+      {"cache", cache_registrations},
+      {"global", window_on_a_global},
+      {"detached", refuse_detached_memory},
+      {"stopped", pass_a_stopped_pe},
+      {"fences", order_by_fences},
       {"die", die_during_a_pull},
   };
   const int status = testing_support::play(scenarios, argc, argv);
