@@ -35,7 +35,7 @@ void post_control(ProcessId process, Packet::Kind kind, std::uint64_t token, Con
 }
 
 void refuse_packet_from(ProcessId sender) {
-  fail("refused a malformed packet from rank {}", sender);
+  isomer::fail("refused a malformed packet from rank {}", sender);
 }
 
 void acknowledge(ProcessId sender, std::uint64_t token) {

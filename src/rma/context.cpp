@@ -71,7 +71,9 @@ void Context::set_share(State& state, int share) noexcept {
 }
 
 /// Posts a request once there is room. `reply` is null if it gets none.
-CounterValue Context::issue(const ActiveMessage& request, const Destination* reply, Ready ready) {
+CounterValue Context::issue(ActiveMessage request, const Destination* reply, Ready ready) {
+  // Holding back what is awaited at once would gain nothing, and set the timer of the deadline.
+  request.may_coalesce = ready == Ready::after_quiet;
   State& own = state();
   CounterValue issued;
   bool should_poll = false;

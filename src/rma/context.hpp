@@ -193,8 +193,7 @@ class alignas(false_sharing_range) Context {
     issue({{process}, handler, bytes_of(header), payload, true}, nullptr, Ready::after_quiet);
   }
 
-  CounterValue issue(const transport::ActiveMessage& request, const Destination* reply,
-                     Ready ready);
+  CounterValue issue(transport::ActiveMessage request, const Destination* reply, Ready ready);
   void wait_for(CounterValue request);
   void put_by_messages(Remote to, ConstBytes data);
   void get_by_messages(Bytes into, Remote from, Ready ready);

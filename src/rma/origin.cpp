@@ -42,7 +42,7 @@ CounterValue Origin::try_ask(const transport::ActiveMessage& request,
 
 bool Origin::try_confirm(ProcessId process, CounterValue request) {
   return sequences_[process].last_asked >= request.value ||
-         try_ask({{process}, HandlerId::rma_request, bytes_of(RequestKind::confirm), {}, true}, {});
+         try_ask({{process}, HandlerId::rma_request, bytes_of(RequestKind::confirm)}, {});
 }
 
 void Origin::take_reply(ProcessId process, ConstBytes message) {
