@@ -185,7 +185,8 @@ void alltoall(const Call& call, const Parts& outgoing, const Parts& incoming, bo
   schedule.contribution = outgoing.total_size();
   if (has_no_data(incoming)) return;
   // Where ranks take turns on the cores, a round costs far more than the model knows.
-  if (incoming.are_equal() && (topology.spans_nodes() || !topology.is_oversubscribed())) {
+  if (incoming.are_equal() && topology.size() > 1 &&
+      (topology.spans_nodes() || !topology.is_oversubscribed())) {
     const Algorithm algorithm =
         topology.choose(Collective::alltoall, incoming.size_of(0)).algorithm;
     if (algorithm == Algorithm::bruck)

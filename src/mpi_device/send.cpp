@@ -1,6 +1,7 @@
 #include "mpi_device/send.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "matching/context_facts.hpp"
@@ -25,6 +26,15 @@ void poll_now_and_then(std::size_t size) {
   bytes_since_poll = 0;
   const RacesExcused for_all_threads;
   main_engine.poll_sources();
+}
+
+/// Whether the program's last send went to this receiver too, and it has not polled since. Then
+/// more are likely to follow, and nothing suggests that it waits for an answer.
+bool continues_a_stream(const Outgoing& message) noexcept {
+  static std::pair<ProcessId, unsigned> last;  // guarded by the progress lock
+  const std::pair now(message.receiver, program_polls());
+  return traffic_of(message.envelope.context) == Traffic::program &&
+         std::exchange(last, now) == now;
 }
 
 /// A lane holds no more than `eager_limit`, whichever node it leads to.
@@ -167,6 +177,8 @@ void on_matched(std::uint64_t token) {
 bool try_send_by_any_path(const Outgoing& message, Departure departure) {
   if (!fits_a_packet(message)) return false;
   poll_now_and_then(message.data.size);
+  if (!processes::is_local(message.receiver) && continues_a_stream(message))
+    departure = Departure::may_coalesce;
   Peer* const peer = state->peers.find(message.receiver);
   const bool has_left = !has_queued_sends(peer) && may_go_eagerly(message, peer) &&
                         try_transmit(message.receiver, peer, {message.envelope, message.signature},
