@@ -21,6 +21,7 @@ std::string scale_output(int ranks, const std::string& nodes, const std::string&
 }
 
 TEST(StartUp, AsksTheLauncherAsOftenOnManyNodesAsOnFew) {
+  SKIP_IF_SANITIZED("the program does not export its stand-ins for PMIx");
   const int on_few = std::stoi(scale_output(4, "4", "reads"));
   EXPECT_GT(on_few, 0);
   EXPECT_EQ(std::stoi(scale_output(24, "24", "reads")), on_few);

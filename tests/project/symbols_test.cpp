@@ -83,7 +83,8 @@ TEST(Exports, OfMpiAreWhatItsHeadersDeclare) {
 }
 
 TEST(Exports, OfThePrivateLibrariesCannotClashWithAProgramsNames) {
-  EXPECT_EQ(exports_of("libisomer_network.so"), Names{"isomer_make_network"});
+  EXPECT_EQ(exports_of("libisomer_network.so"),
+            (Names{"isomer_describe_network", "isomer_make_network"}));
   const Names core = exports_of("libisomer_core.so");
   ASSERT_FALSE(core.empty());
   EXPECT_THAT(core, Each(HasSubstr("isomer::")));

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "support/run_job.hpp"
+#include "support/sanitizers.hpp"
 
 namespace testing_support {
 namespace {
@@ -42,6 +43,7 @@ TEST(Nodes, ThreadsGetTheirOwnEndpointsOnOneNodeToo) {
 }
 
 TEST(Nodes, AnEndpointThatCannotBeMadeIsDoneWithout) {
+  SKIP_IF_SANITIZED("the sanitizer needs descriptors of its own");
   EXPECT_EQ(output_on_nodes("no_room_for_endpoints", {}), "endpoint 0\nendpoint 1\nword 1\n");
 }
 

@@ -28,6 +28,8 @@ class TwoHosts : public testing::Test {
 
   static JobResult run_across(const Words& arguments, const Words& variables = {}) {
     Words command{oshrun_path(), "--host", "near,far"};
+    if (std::getenv("ASAN_OPTIONS") != nullptr)
+      command.insert(command.end(), {"-x", "ASAN_OPTIONS"});
     command.insert(command.end(), arguments.begin(), arguments.end());
     return on_near(command, variables);
   }

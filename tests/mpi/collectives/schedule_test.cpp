@@ -110,6 +110,7 @@ TEST_F(Schedules, RunOnSeveralThreads) {
 TEST_F(Schedules, ReportAMessageOfTheWrongSize) {
   SKIP_UNDER_CHECKS("unequal sizes end the job");
   if (size == 1) GTEST_SKIP() << "needs two ranks";
+  if (!isomer::settings().collectives.empty()) GTEST_SKIP() << "needs a broadcast in one piece";
   const bool is_odd_one = rank == size - 1;  // a leaf of every tree, so it passes nothing on
   for (const int count : {1, 3}) {
     Ints data = series(3, 0);
