@@ -24,6 +24,7 @@ subdir('polling')
 subdir('mpi_device')
 subdir('collectives')
 sources_below_faces = core_sources + mpi_sources  # nor does the network's fuzzer
+subdir('io')
 subdir('shmem')
 subdir('mpi')
 subdir('directory')

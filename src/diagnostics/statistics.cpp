@@ -110,6 +110,15 @@ void count_in_group(std::string_view name, Kind kind, std::size_t size) noexcept
   add_operation(row_named(record->groups, name)[static_cast<std::size_t>(kind)], size);
 }
 
+void count_in_file(std::string_view path, bool is_write, std::size_t size,
+                   std::chrono::nanoseconds time) noexcept {
+  // The end of a long path tells more than its start.
+  path.remove_prefix(path.size() - std::min(path.size(), record->files.rows[0].name.size()));
+  FileTraffic& traffic = row_named(record->files, path)[is_write ? 1 : 0];
+  add_operation(traffic.volume, size);
+  increase(traffic.nanoseconds, static_cast<std::uint64_t>(time.count()));
+}
+
 void begin_wait() noexcept {
   if (own_wait.depth++ != 0) return;
   own_wait.since = Clock::now();

@@ -2,6 +2,7 @@
 // are shut while counting is on. Any thread may count, with or without the progress lock.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -51,6 +52,10 @@ void stop() noexcept;
 
 /// Under the name of a communicator or another group.
 [[gnu::cold]] void count_in_group(std::string_view name, Kind kind, std::size_t size) noexcept;
+
+/// A transfer of this rank's own bytes, and the time from its start to its end.
+[[gnu::cold]] void count_in_file(std::string_view path, bool is_write, std::size_t size,
+                                 std::chrono::nanoseconds time) noexcept;
 
 /// A thread's waits may nest, and then the outermost counts.
 [[gnu::cold]] void begin_wait() noexcept;

@@ -37,6 +37,12 @@ struct Volume {
 
 using ByKind = std::array<Volume, kind_count>;
 
+struct FileTraffic {
+  Volume volume;
+  std::uint64_t nanoseconds;
+};
+using ReadsAndWrites = std::array<FileTraffic, 2>;
+
 /// Runs while at least one thread holds it.
 struct Stopwatch {
   Clock::duration total;  // of the stretches that have ended
@@ -73,6 +79,7 @@ struct alignas(false_sharing_range) Record {
   std::array<ByKind, most_columns> peers;
   NamedRows<Stopwatch, 64> calls;
   NamedRows<ByKind, 128> groups;
+  NamedRows<ReadsAndWrites, 128> files;
 };
 
 }  // namespace isomer::statistics

@@ -3,6 +3,7 @@ core_sources += files(
   'checksum.cpp',
   'pattern.cpp',
   'pattern_layout.cpp',
+  'pattern_order.cpp',
   'reduction.cpp',
   'views.cpp',
 )

@@ -17,7 +17,7 @@ enum class Traffic : std::uint8_t {
   create_group,
   intercomm_create,
   from_group,
-  window,
+  window,  // or a file
   team,
   active_set,
 };
@@ -33,6 +33,9 @@ struct ContextFacts {
   std::vector<int> senders{};  // the processes that a source stands for
 };
 ContextFacts facts_of_context(matching::ContextId context, int source = 0);
+
+/// For a context of `Traffic::window` that is not a window's. An empty name ends that.
+void name_context(matching::ContextId context, std::string name);
 
 /// Only MPI knows those of a communicator, and sets this.
 extern ContextFacts (*facts_of_communicator)(matching::ContextId context, int source);

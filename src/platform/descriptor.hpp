@@ -23,6 +23,9 @@ class Descriptor {
   }
 
   explicit operator bool() const noexcept { return number_ >= 0; }
+  /// The caller closes it.
+  int release() noexcept { return std::exchange(number_, -1); }
+
   int get() const noexcept { return number_; }
 
  private:

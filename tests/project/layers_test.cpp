@@ -22,6 +22,7 @@ using testing::IsEmpty;
 const std::vector<Words> layers{
     {"directory"},                           //
     {"shmem", "mpi"},                        //
+    {"io"},                                  //
     {"collectives"},                         //
     {"mpi_device"},                          //
     {"polling", "notify"},                   //

@@ -81,6 +81,7 @@ constexpr NoHandle no_handle;
 /// of handle that has an error handler has an overload.
 [[gnu::cold]] int handle_error(const char* call, MPI_Comm comm, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, MPI_Win win, const std::exception& error);
+[[gnu::cold]] int handle_error(const char* call, MPI_File file, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, NoHandle none, const std::exception& error);
 
 /// For a call that is given its handler, since it has no communicator yet. The handler sees

@@ -22,6 +22,7 @@ class Object {
     communicator = 0x150c0111,
     datatype = 0x150da7a7,
     error_handler = 0x150e4404,
+    file = 0x1500f11e,
     group = 0x15096009,
     info = 0x150014f0,
     message = 0x1503e55a,

@@ -5,6 +5,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/checked_arithmetic.hpp"
 #include "mpi/datatypes/derived.hpp"
+#include "mpi/datatypes/rescaling.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -62,7 +63,7 @@ struct Subarray {
   int order;
 };
 
-void make_subarray(Recipe recipe, const Subarray& part, MPI_Datatype type, MPI_Datatype* made) {
+std::vector<Selection> selections_of(const Subarray& part) {
   std::vector<Selection> selections;
   for (std::size_t axis = 0; axis < part.sizes.size(); ++axis) {
     const MPI_Count size = positive_entry(part.sizes, axis, "array_of_sizes");
@@ -74,6 +75,11 @@ void make_subarray(Recipe recipe, const Subarray& part, MPI_Datatype type, MPI_D
     }
     selections.push_back({size, start, length, size});
   }
+  return selections;
+}
+
+void make_subarray(Recipe recipe, const Subarray& part, MPI_Datatype type, MPI_Datatype* made) {
+  std::vector<Selection> selections = selections_of(part);
   recipe.add_integers({std::ssize(part.sizes)}).add_counts(part.sizes).add_counts(part.subsizes);
   const Typemap& old = recipe.add_counts(part.starts).add_integers({part.order}).add_type(type);
   give_new_type(select_from_array(old, std::move(selections), part.order), std::move(recipe), made);
@@ -139,6 +145,27 @@ void make_darray(Recipe recipe, const DistributedArray& array, MPI_Datatype type
 }
 
 }  // namespace
+
+Typemap array_from(const Recipe& recipe, const Typemap& old) {
+  RecipeReader reader(recipe);
+  const auto integer = [&] { return static_cast<int>(reader.integers(1)[0]); };
+  if (recipe.combiner == MPI_COMBINER_SUBARRAY) {
+    const int axes = integer();
+    const Subarray part{reader.counts(axes), reader.counts(axes), reader.counts(axes), integer()};
+    return select_from_array(old, selections_of(part), part.order);
+  }
+  const int processes = integer();
+  const int rank = integer();
+  const int axes = integer();
+  const DistributedArray array{processes,
+                               rank,
+                               reader.counts(axes),
+                               reader.integers(axes),
+                               reader.integers(axes),
+                               reader.integers(axes),
+                               integer()};
+  return select_from_array(old, share_of_rank(array), array.order);
+}
 
 ISOMER_MPI_TWINS(Type_create_subarray,
                  (int dimensions, const Count* sizes, const Count* subsizes, const Count* starts,

@@ -12,6 +12,7 @@ mpi_sources += files(
   'packing_calls.cpp',
   'predefined.cpp',
   'recipe.cpp',
+  'rescaling.cpp',
   'signature.cpp',
   'typemap.cpp',
 )

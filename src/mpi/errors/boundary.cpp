@@ -53,12 +53,8 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
   }
   if (current_phase != Phase::running) die_of_error(code, call, text);
   remember_error(code, call, text);
-  if (given != nullptr) {
-    given->invoke(MPI_COMM_NULL, code, call, text);
-  } else {
-    (owner != nullptr ? owner : self_communicator)->raise(code, call, text);
-  }
-  return code;
+  if (given != nullptr) return given->invoke(MPI_COMM_NULL, code, call, text);
+  return (owner != nullptr ? owner : self_communicator)->raise(code, call, text);
 }
 
 int handle_error(const char* call, MPI_Comm comm, const std::exception& error) {

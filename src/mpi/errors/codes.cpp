@@ -8,7 +8,9 @@
 #include <mutex>
 #include <optional>
 
+#include "mpi/errors/failure.hpp"
 #include "platform/cpu.hpp"
+#include "util/error.hpp"
 #include "util/immortal.hpp"
 
 namespace isomer::mpi {

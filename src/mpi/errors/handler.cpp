@@ -18,10 +18,14 @@ std::mutex handler_mutex;
 
 }  // namespace
 
-void ErrorHandler::invoke(void* owner, int code, const char* call, std::string_view text) const {
-  if (function_ != nullptr) return function_(static_cast<void*>(&owner), &code);
-  // A job cannot go on without some of its ranks, so MPI_ERRORS_ABORT ends them all too.
-  if (this != &*errors_return) die_of_error(code, call, text);
+int ErrorHandler::invoke(void* owner, int code, const char* call, std::string_view text) const {
+  if (function_ != nullptr) {
+    function_(static_cast<void*>(&owner), &code);
+  } else if (this != &*errors_return) {
+    // A job cannot go on without some of its ranks, so MPI_ERRORS_ABORT ends them all too.
+    die_of_error(code, call, text);
+  }
+  return code;
 }
 
 ErrorHandler& error_handler_of(MPI_Errhandler handle) {

@@ -24,8 +24,9 @@ class ErrorHandler final : public Object {
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
   bool serves(Kind owner) const noexcept { return is_predefined() || owner == serves_; }
 
-  /// Ends the job, calls the user's function with `owner`, or does nothing.
-  void invoke(void* owner, int code, const char* call, std::string_view text) const;
+  /// Ends the job, calls the user's function with `owner`, or does nothing. Gives the code for the
+  /// call to return, which the user's function may have changed.
+  int invoke(void* owner, int code, const char* call, std::string_view text) const;
 
  private:
   Function* function_ = nullptr;
@@ -34,14 +35,14 @@ class ErrorHandler final : public Object {
 
 ErrorHandler& error_handler_of(MPI_Errhandler handle);
 
-/// A communicator or a window. It starts with MPI_ERRORS_ARE_FATAL.
+/// A communicator, a window or a file. It starts with MPI_ERRORS_ARE_FATAL.
 class HandlerOwner : public Object {
  public:
   Ref<ErrorHandler> error_handler() const;
   void set_error_handler(ErrorHandler& handler);
 
-  void raise(int code, const char* call, std::string_view text) const {
-    error_handler()->invoke(untyped_handle(), code, call, text);
+  int raise(int code, const char* call, std::string_view text) const {
+    return error_handler()->invoke(untyped_handle(), code, call, text);
   }
 
  protected:

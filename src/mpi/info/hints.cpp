@@ -34,6 +34,16 @@ constexpr auto hints_table = std::to_array<Hint>({
     {"same_disp_unit", &Hints::same_disp_unit, HintScope::window},
     {"alloc_shared_noncontig", &Hints::alloc_shared_noncontig, HintScope::window},
     {"acc_single_intrinsic", &Hints::acc_single_intrinsic, HintScope::window},
+    {"collective_buffering", &Hints::collective_buffering, HintScope::file, true},
+    {"cb_buffer_size", &Hints::cb_buffer_size, HintScope::file, true},
+    {"cb_nodes", &Hints::cb_nodes, HintScope::file, true},
+    {"striping_unit", &Hints::striping_unit, HintScope::file, true},
+    {"ind_rd_buffer_size", &Hints::ind_rd_buffer_size, HintScope::file, true},
+    {"file_perm", &Hints::file_perm, HintScope::file},
+    {"romio_cb_read", &Hints::romio_cb_read, HintScope::file, true},
+    {"romio_cb_write", &Hints::romio_cb_write, HintScope::file, true},
+    {"romio_ds_read", &Hints::romio_ds_read, HintScope::file, true},
+    {"romio_ds_write", &Hints::romio_ds_write, HintScope::file, true},
     {"mpi_minimum_memory_alignment", &Hints::minimum_memory_alignment, HintScope::call},
     {hw_resource_type_key, &Hints::hw_resource_type, HintScope::call},
 });
@@ -68,6 +78,18 @@ void update_hints(Hints& hints, HintScope scope, MPI_Info info) {
   for (const Hint& hint : hints_table) {
     if (hint.scope == scope && hint.may_change) take_hint(hints, hint, info_of(info));
   }
+}
+
+std::vector<std::string> hints_outside(HintScope scope, MPI_Info info) {
+  std::vector<std::string> keys;
+  if (info == MPI_INFO_NULL) return keys;
+  for (const auto& entry : info_of(info).entries()) {
+    const auto is_it = [&](const Hint& hint) {
+      return hint.scope == scope && entry.first == hint.key;
+    };
+    if (std::ranges::none_of(hints_table, is_it)) keys.push_back(entry.first);
+  }
+  return keys;
 }
 
 KeyValues::Entries hints_in_use(const Hints& hints, HintScope scope) {

@@ -29,6 +29,18 @@ struct Hints {
   std::string accumulate_ordering = "rar,raw,war,waw";
   std::string accumulate_ops = "same_op_no_op";
 
+  // Of a file. A size or a count of 0 leaves the choice to the library.
+  bool collective_buffering = true;
+  std::size_t cb_buffer_size = 0;
+  std::size_t cb_nodes = 0;
+  std::size_t striping_unit = 0;
+  std::size_t ind_rd_buffer_size = 0;
+  std::string file_perm = "0666";
+  std::string romio_cb_read = "automatic";
+  std::string romio_cb_write = "automatic";
+  std::string romio_ds_read = "automatic";
+  std::string romio_ds_write = "automatic";
+
   // Of one call.
   std::size_t minimum_memory_alignment = 1;
   std::string hw_resource_type;
@@ -37,13 +49,16 @@ struct Hints {
   std::size_t alignment() const noexcept;
 };
 
-enum class HintScope { communicator, window, call };
+enum class HintScope { communicator, window, file, call };
 
 /// In these two, `info` may be MPI_INFO_NULL. The first is for a call that makes something.
 Hints read_hints(MPI_Info info);
 
 /// For the `set_info` calls: takes only those of `scope` that may change.
 void update_hints(Hints& hints, HintScope scope, MPI_Info info);
+
+/// The keys of `info` that are no hints of `scope`.
+std::vector<std::string> hints_outside(HintScope scope, MPI_Info info);
 
 /// For the `get_info` calls.
 KeyValues::Entries hints_in_use(const Hints& hints, HintScope scope);

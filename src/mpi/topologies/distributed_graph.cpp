@@ -1,5 +1,6 @@
 #include "mpi/topologies/distributed_graph.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "collectives/blocking.hpp"

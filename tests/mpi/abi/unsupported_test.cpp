@@ -10,15 +10,15 @@ TEST_F(Unsupported, ACallNamesItselfAndItsFeature) {
   MPI_Session session = MPI_SESSION_NULL;
   EXPECT_TRUE(fails(MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session), unsupported,
                     "MPI_Session_init: Isomer does not support sessions"));
-  EXPECT_TRUE(fails(PMPI_File_sync(MPI_FILE_NULL), unsupported, "MPI_File_sync: "));
+  EXPECT_TRUE(fails(PMPI_Close_port("x"), unsupported, "MPI_Close_port: "));
   EXPECT_TRUE(fails(MPI_Pready(0, MPI_REQUEST_NULL), unsupported, "partitioned transfers"));
 }
 
 TEST_F(Unsupported, TheHandlerOfTheCallsCommunicatorApplies) {
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
-  MPI_File file = MPI_FILE_NULL;
-  EXPECT_TRUE(fails(MPI_File_open(MPI_COMM_WORLD, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file),
-                    MPI_ERR_UNSUPPORTED_OPERATION, "MPI_File_open"));
+  MPI_Comm other = MPI_COMM_NULL;
+  EXPECT_TRUE(fails(MPI_Comm_connect("x", MPI_INFO_NULL, 0, MPI_COMM_WORLD, &other),
+                    MPI_ERR_UNSUPPORTED_OPERATION, "MPI_Comm_connect"));
 }
 
 TEST_F(Unsupported, TheToolInterfaceReturnsItsOwnCodesAndCallsNoHandler) {

@@ -98,6 +98,11 @@ std::string page(const Circumstances& circumstances, const Totals& totals) {
                     "library's own. A non-blocking one counts as its messages.",
                     group_table(totals));
   }
+  if (!totals.files.empty())
+    html += section("Files",
+                    "Times are added up over the ranks, and include waiting for the others in a "
+                    "collective call.",
+                    file_table(totals));
   return html + "</body>\n</html>\n";
 }
 

@@ -31,5 +31,6 @@ std::string heat_maps(const Totals& totals);
 std::string size_histogram(const Totals& totals);
 std::string path_table(const Totals& totals);
 std::string group_table(const Totals& totals);
+std::string file_table(const Totals& totals);
 
 }  // namespace isomer::oshrun::report

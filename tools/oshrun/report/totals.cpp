@@ -77,6 +77,13 @@ void add_traffic(Totals& totals, const statistics::Record& record, std::vector<B
   const std::string network(record.network.data(),
                             strnlen(record.network.data(), record.network.size()));
   if (!network.empty()) ++totals.networks[network];
+  for_each_row(record.files, [&](const std::string& name, const statistics::ReadsAndWrites& ways) {
+    for (std::size_t way = 0; way < ways.size(); ++way) {
+      if (ways[way].volume.operations == 0) continue;
+      totals.files[name][way].volume += ways[way].volume;
+      totals.files[name][way].nanoseconds += ways[way].nanoseconds;
+    }
+  });
   for_each_row(record.groups, [&](const std::string& name, const ByKind& kinds) {
     if (sum_of(kinds).operations != 0) add_kinds(totals.groups[name], kinds);
   });

@@ -44,6 +44,7 @@ struct Totals {
   std::array<Volume, statistics::path_count> paths{};
   std::map<std::string, int> networks;  // how many ranks used each
   std::map<std::string, ByKind> groups;
+  std::map<std::string, statistics::ReadsAndWrites> files;
 
   /// Such as "5" or "4–7": the ranks of one row or column.
   std::string ranks_of(std::size_t cell) const;

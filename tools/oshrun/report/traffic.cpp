@@ -89,6 +89,21 @@ std::string path_table(const Totals& totals) {
   return html;
 }
 
+std::string file_table(const Totals& totals) {
+  std::string html = table_head({"File", "Reads", "Bytes", "Time", "Writes", "Bytes", "Time"});
+  const auto time_of = [](const statistics::FileTraffic& traffic) {
+    return time_text(1e-9 * static_cast<double>(traffic.nanoseconds));
+  };
+  for (const auto& [name, ways] : totals.files) {
+    const auto& [reads, writes] = ways;
+    html += table_row({escaped(name), count_text(reads.volume.operations),
+                       bytes_text(reads.volume.bytes), time_of(reads),
+                       count_text(writes.volume.operations), bytes_text(writes.volume.bytes),
+                       time_of(writes)});
+  }
+  return html + "</table>\n";
+}
+
 std::string group_table(const Totals& totals) {
   if (totals.groups.empty()) return {};
   constexpr std::size_t most_rows = 100;

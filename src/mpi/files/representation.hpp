@@ -1,0 +1,36 @@
+// How data is represented in a file: as it is in memory, in external32, or by a program's
+// callbacks.
+#pragma once
+
+#include <mpi.h>
+
+#include <functional>
+#include <string>
+
+#include "mpi/datatypes/datatype.hpp"
+#include "mpi/datatypes/typemap.hpp"
+
+namespace isomer::mpi {
+
+/// They last as long as the process.
+struct Representation {
+  /// Between `count` elements of `type` at `memory`, and their bytes in the file.
+  using Convert =
+      std::function<void(void* memory, const Datatype& type, MPI_Count count, std::byte* in_file)>;
+
+  bool is_native() const noexcept { return !size_of_basic; }
+
+  /// Portable constructors are scaled to the sizes in the file, and displacements in bytes are
+  /// kept.
+  Typemap in_file(const Datatype& type) const;
+
+  std::string name;
+  std::function<MPI_Count(const Datatype& basic)> size_of_basic{};
+  Convert read{};  // each is empty if that direction converts nothing
+  Convert write{};
+};
+
+/// Fails if there is none.
+const Representation& representation_named(std::string_view name);
+
+}  // namespace isomer::mpi
