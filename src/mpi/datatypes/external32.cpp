@@ -73,10 +73,11 @@ void for_each_stretch(const Datatype& type, const layout::Buffer& buffer,
   const Signature& signature = *type.typemap().signature.of;
   Stage stage;
   std::size_t position = 0;
-  for_each_batch(signature, buffer.size / static_cast<std::size_t>(signature.size),
+  for_each_batch(signature, (buffer.size - 1) / static_cast<std::size_t>(signature.size) + 1,
                  [&](const Scalar& scalar, std::size_t count) {
-                   visit(scalar, position, Bytes(stage.data(), count * scalar.size));
-                   position += count * scalar.size;
+                   const std::size_t size = std::min(count * scalar.size, buffer.size - position);
+                   if (size != 0) visit(scalar, position, Bytes(stage.data(), size));
+                   position += size;
                  });
 }
 

@@ -53,7 +53,7 @@ FileTransfer::FileTransfer(File& file, const TransferArguments& given)
     const MPI_Count each = representation.in_file(*type_).shape.size;
     size_in_file_ = static_cast<std::size_t>(each);
     converted_.resize(static_cast<std::size_t>(checked_product(each, given.count)));
-    if (access_.is_write()) convert(buffer_, *type_, given.count, converted_.data());
+    if (access_.is_write()) convert(buffer_, *type_, access_.data.size, converted_.data());
     access_.data = layout::Buffer::of(converted_);
   }
   if (access_.data.size % view_->unit != 0) {
@@ -91,10 +91,21 @@ std::size_t FileTransfer::move(const io::IndependentTuning& tuning) const {
 
 std::size_t FileTransfer::finish(std::size_t moved) {
   if (size_in_file_ == 0) return moved;
-  const std::size_t count = moved / size_in_file_;
-  if (!access_.is_write() && count != 0)
-    view_->representation.read(buffer_, *type_, static_cast<MPI_Count>(count), converted_.data());
-  return count * type_->size();
+  const std::size_t size =
+      moved / size_in_file_ * type_->size() + size_of_cut_element(moved % size_in_file_);
+  if (!access_.is_write() && size != 0)
+    view_->representation.read(buffer_, *type_, size, converted_.data());
+  return size;
+}
+
+/// Its whole etypes count, since the standard has a converted datatype consist of etypes.
+std::size_t FileTransfer::size_of_cut_element(std::size_t in_file) const noexcept {
+  const std::size_t etype_size = view_->etype->size();
+  if (size_in_file_ / view_->unit * etype_size != type_->size()) return 0;
+  const std::size_t size = in_file / view_->unit * etype_size;
+  return elements_in(*type_->typemap().signature.of, static_cast<MPI_Count>(size)) == MPI_UNDEFINED
+             ? 0
+             : size;
 }
 
 std::size_t transfer_alone(File& file, const TransferArguments& given) {

@@ -38,6 +38,7 @@ class FileTransfer {
 
  private:
   std::size_t claim_position(const TransferArguments& given);
+  std::size_t size_of_cut_element(std::size_t in_file) const noexcept;
 
   File& file_;
   std::shared_ptr<const FileView> view_;

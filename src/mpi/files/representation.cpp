@@ -13,12 +13,18 @@
 namespace isomer::mpi {
 namespace {
 
+layout::Buffer first_bytes(void* memory, const Datatype& type, std::size_t size) {
+  layout::Buffer buffer = type.buffer(memory, (size - 1) / type.size() + 1);
+  buffer.size = size;
+  return buffer;
+}
+
 Representation external32() {
-  const auto read = [](void* memory, const Datatype& type, MPI_Count count, std::byte* in_file) {
-    unpack_external32(type, type.buffer(memory, static_cast<std::size_t>(count)), in_file);
+  const auto read = [](void* memory, const Datatype& type, std::size_t size, std::byte* in_file) {
+    unpack_external32(type, first_bytes(memory, type, size), in_file);
   };
-  const auto write = [](void* memory, const Datatype& type, MPI_Count count, std::byte* in_file) {
-    pack_external32(type, type.buffer(memory, static_cast<std::size_t>(count)), in_file);
+  const auto write = [](void* memory, const Datatype& type, std::size_t size, std::byte* in_file) {
+    pack_external32(type, first_bytes(memory, type, size), in_file);
   };
   return {"external32", external_size_of, read, write};
 }
@@ -39,17 +45,18 @@ Representation::Convert converter(int (*callback)(void*, MPI_Datatype, Count, vo
                                                   void*),
                                   void* state, const Representation& of) {
   if (callback == nullptr) return {};
-  return [=, &of](void* memory, const Datatype& type, MPI_Count count, std::byte* in_file) {
+  return [=, &of](void* memory, const Datatype& type, std::size_t size, std::byte* in_file) {
     const MPI_Count each = elements_in(*type.typemap().signature.of, type.shape().size);
+    const MPI_Count all = elements_in(*type.typemap().signature.of, static_cast<MPI_Count>(size));
     const MPI_Count size_in_file = of.in_file(type).shape.size;
     const MPI_Count most = std::numeric_limits<Count>::max() / each;
     if (most == 0)
       fail(MPI_ERR_VALUE_TOO_LARGE, "{} has too many elements to convert", type.label());
-    for (MPI_Count done = 0, now = 0; done < count; done += now) {
-      now = std::min(most, count - done);
+    for (MPI_Count done = 0, now = 0; done < all; done += now) {
+      now = std::min(most * each, all - done);
       auto& lent = const_cast<Datatype&>(type);  // the program may have freed its own handle
-      const int code = callback(memory, give_handle(lent), static_cast<Count>(now * each),
-                                in_file + done * size_in_file, done * each, state);
+      const int code = callback(memory, give_handle(lent), static_cast<Count>(now),
+                                in_file + done / each * size_in_file, done, state);
       lent.drop_handle();
       if (code != MPI_SUCCESS)
         fail(MPI_ERR_CONVERSION, "a conversion function of '{}' returned {}", of.name, code);

@@ -14,9 +14,10 @@ namespace isomer::mpi {
 
 /// They last as long as the process.
 struct Representation {
-  /// Between `count` elements of `type` at `memory`, and their bytes in the file.
+  /// Between the first `size` bytes of elements of `type` at `memory`, which end with a whole
+  /// scalar, and their bytes in the file.
   using Convert =
-      std::function<void(void* memory, const Datatype& type, MPI_Count count, std::byte* in_file)>;
+      std::function<void(void* memory, const Datatype& type, std::size_t size, std::byte* in_file)>;
 
   bool is_native() const noexcept { return !size_of_basic; }
 

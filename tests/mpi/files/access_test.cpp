@@ -144,6 +144,22 @@ TEST_F(Files, HoldExternal32InItsOwnSizesAndOrder) {
   EXPECT_EQ(count_of(MPI_LONG), 2);
 }
 
+TEST_F(Files, ConvertAsMuchOfAnElementAsTheyHold) {
+  file.fill("11112222333");
+  ASSERT_TRUE(succeeds(file.open(MPI_MODE_RDONLY)));
+  MPI_File_set_view(file.handle, 0, MPI_LONG, MPI_LONG, "external32", MPI_INFO_NULL);
+  MPI_Datatype spaced = MPI_DATATYPE_NULL;
+  MPI_Type_vector(3, 1, 2, MPI_LONG, &spaced);
+  MPI_Type_commit(&spaced);
+  std::array<long, 5> got{};
+  MPI_File_read(file.handle, got.data(), 1, spaced, &status);
+  EXPECT_THAT(got, testing::ElementsAre(0x31313131, 0, 0x32323232, 0, 0));
+  int elements = -1;
+  MPI_Get_elements(&status, spaced, &elements);
+  EXPECT_EQ(elements, 2);
+  MPI_Type_free(&spaced);
+}
+
 TEST_F(Files, HoldARegisteredRepresentation) {
   const auto read = [](void* own, MPI_Datatype type, int count, void* stored, MPI_Offset first,
                        void*) {
