@@ -32,10 +32,8 @@ ISOMER_MPI_ANYTIME(Remove_error_string, (int code), { remove_error_string(code);
 
 ISOMER_MPI_CALL(Comm_create_errhandler,
                 (MPI_Comm_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  auto* const untyped = reinterpret_cast<ErrorHandler::Function*>(function);
-                  MPI_Errhandler& given = required(handler, "errhandler");
-                  given = give_handle(*make_object<ErrorHandler>(
-                      required(untyped, "comm_errhandler_fn"), Communicator::kind));
+                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                                   "comm_errhandler_fn", Communicator::kind, handler);
                 })
 
 ISOMER_MPI_CALL(Comm_set_errhandler, (MPI_Comm comm, MPI_Errhandler handler), comm,

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "mpi/calls/arguments.hpp"
 #include "mpi/errors/codes.hpp"
 #include "mpi/errors/failure.hpp"
 #include "util/immortal.hpp"
@@ -35,6 +36,12 @@ ErrorHandler& error_handler_of(MPI_Errhandler handle) {
   if (auto* const handler = Object::behind<ErrorHandler>(handle)) return *handler;
   fail_handle({MPI_ERR_ERRHANDLER, "error handler", "MPI_ERRHANDLER_NULL"}, handle,
               MPI_ERRHANDLER_NULL);
+}
+
+void give_new_handler(ErrorHandler::Function* function, const char* name, Object::Kind kind,
+                      MPI_Errhandler* handler) {
+  MPI_Errhandler& given = required(handler, "errhandler");
+  given = give_handle(*make_object<ErrorHandler>(required(function, name), kind));
 }
 
 HandlerOwner::HandlerOwner(Kind kind, void* predefined_handle)

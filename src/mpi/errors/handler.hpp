@@ -35,6 +35,10 @@ class ErrorHandler final : public Object {
 
 ErrorHandler& error_handler_of(MPI_Errhandler handle);
 
+/// For objects of one `kind`. `name` is what the standard calls the argument `function`.
+void give_new_handler(ErrorHandler::Function* function, const char* name, Object::Kind kind,
+                      MPI_Errhandler* handler);
+
 /// A communicator, a window or a file. It starts with MPI_ERRORS_ARE_FATAL.
 class HandlerOwner : public Object {
  public:

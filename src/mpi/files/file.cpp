@@ -84,6 +84,13 @@ FileView::FileView(MPI_Offset start, Datatype& element, Datatype& tile,
   bytes = io::View(start, map.pattern, map.shape.extent);
 }
 
+std::size_t FileView::position_of(MPI_Offset offset) const {
+  MPI_Offset position = 0;
+  if (offset < 0 || __builtin_mul_overflow(offset, unit, &position))
+    fail(MPI_ERR_ARG, "offset {} is not in the view", offset);
+  return static_cast<std::size_t>(position);
+}
+
 File::File(Communicator& among, std::uint64_t number, int mode)
     : HandlerOwner(kind, nullptr),
       view(std::make_shared<FileView>(0, datatype_of(MPI_BYTE), datatype_of(MPI_BYTE),

@@ -22,6 +22,9 @@ struct FileView {
   FileView(MPI_Offset start, Datatype& element, Datatype& tile, const Representation& data_as,
            bool is_read_only);
 
+  /// `offset` counts etypes.
+  std::size_t position_of(MPI_Offset offset) const;
+
   MPI_Offset displacement;
   Ref<Datatype> etype;
   Ref<Datatype> filetype;

@@ -68,10 +68,7 @@ std::size_t FileTransfer::claim_position(const TransferArguments& given) {
     return file_.shared_pointer().advance(access_.data.size);
   file_.require_seekable();
   if (given.start == Start::own_pointer) return file_.own_pointer.fetch_add(access_.data.size);
-  std::size_t position = 0;
-  if (given.offset < 0 || __builtin_mul_overflow(given.offset, view_->unit, &position))
-    fail(MPI_ERR_ARG, "offset {} is not in the view", given.offset);
-  return position;
+  return view_->position_of(given.offset);
 }
 
 /// A view may have an end, and then a read stops there.

@@ -108,10 +108,8 @@ ISOMER_MPI_CALL(File_get_info, (MPI_File file, MPI_Info* info), file, {
 
 ISOMER_MPI_CALL(File_create_errhandler,
                 (MPI_File_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  auto* const untyped = reinterpret_cast<ErrorHandler::Function*>(function);
-                  MPI_Errhandler& given = required(handler, "errhandler");
-                  given = give_handle(*make_object<ErrorHandler>(
-                      required(untyped, "file_errhandler_fn"), File::kind));
+                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                                   "file_errhandler_fn", File::kind, handler);
                 })
 
 ISOMER_MPI_CALL(File_set_errhandler, (MPI_File file, MPI_Errhandler handler), file,

@@ -14,13 +14,6 @@ MPI_Offset offset_at(const FileView& view, std::size_t position) {
   return view.bytes.offset_of(position);
 }
 
-std::size_t position_of(const FileView& view, MPI_Offset offset) {
-  MPI_Offset position = 0;
-  if (offset < 0 || __builtin_mul_overflow(offset, view.unit, &position))
-    fail(MPI_ERR_ARG, "offset {} is not in the view", offset);
-  return static_cast<std::size_t>(position);
-}
-
 /// Collective. All earlier transfers have moved the shared pointer by then.
 std::size_t final_shared_position(File& file) {
   collectives::barrier(file.group());
@@ -71,7 +64,7 @@ std::size_t sought(File& file, std::size_t current, MPI_Offset offset, int whenc
   }
   if (__builtin_add_overflow(offset, base / view.unit, &offset))
     fail(MPI_ERR_ARG, "the offset is beyond any file");
-  return position_of(view, offset);
+  return view.position_of(offset);
 }
 
 void seek_shared(File& file, MPI_Offset offset, int whence) {
@@ -124,7 +117,7 @@ ISOMER_MPI_CALL(File_get_type_extent_c, (MPI_File file, MPI_Datatype type, MPI_C
 
 ISOMER_MPI_CALL(File_get_byte_offset, (MPI_File file, MPI_Offset offset, MPI_Offset* bytes), file, {
   const FileView& view = *file_of(file).view;
-  required(bytes, "disp") = offset_at(view, position_of(view, offset));
+  required(bytes, "disp") = offset_at(view, view.position_of(offset));
 })
 
 ISOMER_MPI_CALL(File_seek, (MPI_File file, MPI_Offset offset, int whence), file, {

@@ -101,10 +101,8 @@ ISOMER_MPI_CALL(Win_delete_attr, (MPI_Win win, int key), win, {
 
 ISOMER_MPI_CALL(Win_create_errhandler,
                 (MPI_Win_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  auto* const untyped = reinterpret_cast<ErrorHandler::Function*>(function);
-                  MPI_Errhandler& given = required(handler, "errhandler");
-                  given = give_handle(*make_object<ErrorHandler>(
-                      required(untyped, "win_errhandler_fn"), Window::kind));
+                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                                   "win_errhandler_fn", Window::kind, handler);
                 })
 
 ISOMER_MPI_CALL(Win_set_errhandler, (MPI_Win win, MPI_Errhandler handler), win,
