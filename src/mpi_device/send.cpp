@@ -20,10 +20,16 @@ constexpr std::size_t bytes_for_a_message = kibibyte;
 std::size_t incomplete_sends = 0;
 std::size_t bytes_since_poll = 0;
 
-void poll_now_and_then(std::size_t size) {
+/// Counts a packet of `size` bytes that is about to leave.
+bool poll_is_due(std::size_t size) noexcept {
   bytes_since_poll += size + bytes_for_a_message;
-  if (bytes_since_poll < bytes_between_polls) return;
+  if (bytes_since_poll < bytes_between_polls) return false;
   bytes_since_poll = 0;
+  return true;
+}
+
+void poll_now_and_then(std::size_t size) {
+  if (!poll_is_due(size)) return;
   const RacesExcused for_all_threads;
   main_engine.poll_sources();
 }
@@ -163,6 +169,8 @@ void Send::on_complete() {
 
 Send::Step Send::try_step() {
   Peer& peer = state->peers.find_or_add(message.receiver);
+  // This runs inside a poll, so it leaves the rest to the next, which looks at arrivals first.
+  if (goes_eagerly(*this, &peer) && poll_is_due(message.data.size)) return Step::stalled;
   if (!try_to_leave(*this, &peer)) return Step::stalled;
   --peer.queued_sends;
   peer.update_directness();
