@@ -26,6 +26,7 @@ add_project_arguments(
 
 fmt_dep = dependency('fmt', include_type: 'system')
 hwloc_dep = dependency('hwloc', include_type: 'system')
+libdw_dep = dependency('libdw', include_type: 'system')
 pmix_dep = dependency('pmix', include_type: 'system')
 ucx_dep = dependency('ucx', version: '>= 1.13', include_type: 'system')
 threads_dep = dependency('threads')
@@ -43,6 +44,7 @@ endforeach
 # Compilers spend most of their time in system headers, so files share translation units.
 in_units = ['unity=on', 'unity_size=12']
 
+subdir('bindings')
 subdir('include')
 subdir('src')
 subdir('tools')

@@ -88,6 +88,17 @@ network_module = shared_module(
   install_rpath: ucx_dep.get_variable(pkgconfig: 'libdir'),
 )
 
+lines_module = shared_module(
+  'isomer_lines',
+  'diagnostics/lines_module.cpp',
+  'diagnostics/source_lines.cpp',
+  include_directories: source_includes,
+  dependencies: [fmt_dep, libdw_dep],
+  override_options: in_units,
+  gnu_symbol_visibility: 'inlineshidden',
+  install: true,
+)
+
 mpi_exports = meson.current_source_dir() / 'libmpi_abi.map'
 libmpi_abi = shared_library(
   'mpi_abi',
@@ -101,3 +112,5 @@ libmpi_abi = shared_library(
   install_rpath: ':'.join(['$ORIGIN'] + outside_library_folders),
 )
 mpi_dep = declare_dependency(link_with: libmpi_abi, include_directories: public_includes)
+
+subdir('fortran')

@@ -31,6 +31,7 @@ foreach folder : [
   'process',
   'checks',
   'directory',
+  'fortran',
   'models',
   'tools',
   'fuzz',
@@ -69,7 +70,7 @@ unit_tests = executable(
   link_whole: unit_test_folders,
   dependencies: [support_dep, library_deps],
   override_options: quick_to_compile,
-  link_depends: [oshrun, network_module, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
+  link_depends: [oshrun, network_module, lines_module, fortran_targets, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
 )
 test('unit_tests', unit_tests, suite: 'unit', is_parallel: false, timeout: 600)
 

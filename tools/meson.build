@@ -35,13 +35,14 @@ subdir('wrapper')
 subdir('manual')
 
 foreach name, package : {
-  'isomer': {'library': 'isomer', 'face': 'OpenSHMEM'},
-  'isomer-mpi': {'library': 'mpi_abi', 'face': 'MPI'},
+  'isomer': {'libraries': ['-lisomer'], 'face': 'OpenSHMEM'},
+  'isomer-mpi': {'libraries': ['-lmpi_abi'], 'face': 'MPI'},
+  'isomer-mpifort': {'libraries': ['-lmpifort_abi', '-lmpi_abi'], 'face': 'MPI for Fortran'},
 }
   import('pkgconfig').generate(
     name: name,
     description: package['face'] + ' from Isomer',
     subdirs: 'isomer',
-    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-l' + package['library']],
+    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}'] + package['libraries'],
   )
 endforeach

@@ -1,24 +1,8 @@
-install_headers('mpi.h', subdir: 'isomer')
-install_headers(
-  'attributes.h',
-  'collectives.h',
-  'communicators.h',
-  'datatypes.h',
-  'deprecated.h',
-  'environment.h',
-  'errors.h',
-  'files.h',
-  'fortran.h',
-  'handles.h',
-  'nonblocking_collectives.h',
-  'notified_access.h',
-  'one_sided.h',
-  'persistent_collectives.h',
-  'point_to_point.h',
-  'predefined_types.h',
-  'processes.h',
-  'requests.h',
-  'tool_interface.h',
-  'topologies.h',
-  subdir: 'isomer/mpi',
+# Made as the build is configured, so that no target and no linter has to wait for it.
+configure_file(
+  input: ['mpi.h.in', binding_sources],
+  output: 'mpi.h',
+  command: [generate_bindings, '@INPUT0@'],
+  capture: true,
+  install_dir: get_option('includedir') / 'isomer',
 )

@@ -8,10 +8,14 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "diagnostics/source_lines.hpp"
+#include "platform/modules.hpp"
 #include "util/error.hpp"
 
 namespace isomer {
 namespace {
+
+constexpr std::string_view fortran_binding = "a Fortran binding";
 
 std::string public_name(std::string_view symbol) {
   if (symbol.starts_with("PMPI") || symbol.starts_with("psh") || symbol == "pstart_pes") {
@@ -28,6 +32,7 @@ std::optional<std::string> find_function(std::uintptr_t address) {
     return {};
   const std::string_view path = found.dli_fname;
   const std::string_view file = path.substr(path.rfind('/') + 1);
+  if (file.starts_with("libmpifort_abi")) return std::string(fortran_binding);
   if (!file.starts_with("libisomer") && !file.starts_with("libmpi_abi")) return {};
   return public_name(found.dli_sname != nullptr ? found.dli_sname : "");
 }
@@ -47,9 +52,21 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* frame, void* result) {
   site.caller = _Unwind_GetIP(frame);
   const std::optional<std::string>& function = runtime_function_at(site.caller - 1);
   if (!function) return _URC_NORMAL_STOP;
-  site.name = *function;
+  if (*function != fortran_binding || site.name.empty()) site.name = *function;
   return _URC_NO_REASON;
 }
+
+std::string line_of_current_call() {
+  const CallSite site = current_call();
+  void* const module = site.name.empty() ? nullptr : open_module("libisomer_lines.so");
+  if (module == nullptr) return {};
+  std::string place;
+  reinterpret_cast<decltype(&isomer_place_of_own_call)>(dlsym(module, "isomer_place_of_own_call"))(
+      site.caller, place);
+  return place.starts_with("at ") ? place : "";
+}
+
+[[gnu::constructor]] void offer_lines_to_errors() { find_source_line = line_of_current_call; }
 
 }  // namespace
 

@@ -91,7 +91,7 @@ Reduction::Kernel integer_kernel(Operation operation) noexcept {
 
 template <class T>
 Reduction::Kernel kernel_for(Operation operation, std::type_identity<T> /*type*/) noexcept {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Quad>) {
     switch (operation) {
       case Operation::sum: return best_kernel<T, Sum>();
       case Operation::product: return best_kernel<T, Product>();
@@ -158,6 +158,10 @@ template Reduction reduction_for<long double>(Operation) noexcept;
 template Reduction reduction_for<std::complex<float>>(Operation) noexcept;
 template Reduction reduction_for<std::complex<double>>(Operation) noexcept;
 template Reduction reduction_for<std::complex<long double>>(Operation) noexcept;
+#if __LDBL_MANT_DIG__ != 113
+template Reduction reduction_for<Quad>(Operation) noexcept;
+template Reduction reduction_for<std::complex<Quad>>(Operation) noexcept;
+#endif
 template Reduction reduction_for<Located<short>>(Operation) noexcept;
 template Reduction reduction_for<Located<int>>(Operation) noexcept;
 template Reduction reduction_for<Located<long>>(Operation) noexcept;

@@ -37,6 +37,13 @@ enum class Operation {
   maximum_location,
 };
 
+/// IEEE's 128-bit number, which is Fortran's REAL*16.
+#if __LDBL_MANT_DIG__ == 113
+using Quad = long double;
+#else
+using Quad = __float128;
+#endif
+
 /// The element of `minimum_location` and `maximum_location`.
 template <class Value, class Index = int>
 struct Located {

@@ -71,6 +71,8 @@ constexpr auto settings_table = std::to_array<Setting>({
      "The compiler that oshcc and mpicc run."},
     {"ISOMER_CXX", kinds::text<&Settings::cxx_compiler>("a command"), "c++",
      "The compiler that oshc++ and mpicxx run."},
+    {"ISOMER_FC", kinds::text<&Settings::fortran_compiler>("a command"), "gfortran",
+     "The compiler that mpifort, mpif90 and mpif77 run."},
 });
 
 /// The names under which a setting may be given, the controlling one first.

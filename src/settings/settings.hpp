@@ -36,6 +36,7 @@ struct Settings {
   std::string collectives;                    // ISOMER_COLLECTIVES, trimmed and in lower case
   std::string c_compiler;                     // ISOMER_CC
   std::string cxx_compiler;                   // ISOMER_CXX
+  std::string fortran_compiler;               // ISOMER_FC
 };
 
 /// The first call reads the environment, and fails on a bad value, naming the choices.

@@ -26,7 +26,18 @@ std::string_view limit_behind(int error) {
   }
 }
 
+/// Empty also for lack of memory, which may be what is being reported.
+std::string with_source_line(std::string_view text) noexcept try {
+  const std::string line = find_source_line != nullptr ? find_source_line() : "";
+  return line.empty() ? "" : fmt::format("{}, called {}", text, line);
+} catch (const std::exception&) {
+  return {};
+}
+
 }  // namespace
+
+std::string (*find_source_line)() = nullptr;
+void (*flush_foreign_output)() = nullptr;
 
 void fail_system_call(std::string_view attempt) {
   const int error = errno;
@@ -42,7 +53,8 @@ void report(std::string_view call, std::string_view text) noexcept {
 }
 
 void die(std::string_view call, std::string_view text) noexcept {
-  report(call, text);
+  const std::string placed = with_source_line(text);
+  report(call, placed.empty() ? text : placed);
   end_job(1);
 }
 
@@ -58,6 +70,7 @@ void die_of_exception(const char* call) noexcept {
 
 void end_job(int status) noexcept {
   flush_output();
+  if (flush_foreign_output != nullptr) flush_foreign_output();
   if (auto* const end = end_other_ranks.load()) end(status);
   _exit(status);
 }

@@ -52,7 +52,14 @@ constexpr const char* out_of_memory =
 /// Prints "isomer: rank R: <call>: <text>" in one write.
 void report(std::string_view call, std::string_view text) noexcept;
 
-/// Reports, then ends the whole job with status 1.
+/// Gives text such as "at heat.f90:12" for the call that this thread is in, or none. It may be
+/// null.
+extern std::string (*find_source_line)();
+
+/// Writes out what another language's runtime holds back, before `end_job`. It may be null.
+extern void (*flush_foreign_output)();
+
+/// Reports, with the source line if it is known, then ends the whole job with status 1.
 [[noreturn, gnu::cold]] void die(std::string_view call, std::string_view text) noexcept;
 
 /// Inside a catch block: dies with the text of the exception in flight.

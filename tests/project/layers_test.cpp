@@ -20,7 +20,7 @@ using testing::IsEmpty;
 
 /// A folder of src/ includes only itself and those in the rows below its own.
 const std::vector<Words> layers{
-    {"directory"},                           //
+    {"directory", "fortran"},                //
     {"shmem", "mpi"},                        //
     {"io"},                                  //
     {"collectives"},                         //

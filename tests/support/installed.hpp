@@ -13,6 +13,8 @@ namespace testing_support {
 /// Throws if that fails.
 std::filesystem::path installed_prefix();
 
+inline bool has_fortran() { return exists(installed_prefix() / "lib/libmpifort_abi.so"); }
+
 /// Runs one of that copy's wrappers, or else a compiler in PATH, on `source`. Returns the path of
 /// the result, which is called `name` and lasts as long as the process. Throws if that fails.
 std::string compiled(const std::string& compiler, const std::string& name, std::string_view source,

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "deadlock.hpp"
-#include "source_lines.hpp"
+#include "diagnostics/source_lines.hpp"
 #include "wait_report.hpp"
 
 namespace isomer::oshrun {

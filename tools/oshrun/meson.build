@@ -25,9 +25,9 @@ oshrun = executable(
   'report/times.cpp',
   'report/traffic.cpp',
   'roster.cpp',
-  'source_lines.cpp',
   'supervisor.cpp',
   'wait_board.cpp',
+  '../../src/diagnostics/source_lines.cpp',
   '../../src/platform/unix_socket.cpp',
   tool_base,
   # Loading the C++ library and fmt would add a millisecond to every job.
@@ -37,7 +37,7 @@ oshrun = executable(
   include_directories: tool_includes,
   dependencies: [
     fmt_dep.partial_dependency(compile_args: true),
-    dependency('libdw', include_type: 'system'),
+    libdw_dep,
     hwloc_dep,
     pmix_dep,
     threads_dep,

@@ -38,7 +38,8 @@ Words link_flags(const Installation& installation, Face face) {
   } else {
     flags.insert(flags.end(), {"-Xlinker", "-rpath=" + folder});
   }
-  const bool is_mpi = face == Face::mpi;
+  if (face == Face::fortran) flags.emplace_back("-lmpifort_abi");
+  const bool is_mpi = face != Face::shmem;
   flags.insert(flags.end(), {is_mpi ? "-lmpi_abi" : "-lisomer", "-Wl,--push-state,--as-needed",
                              is_mpi ? "-lisomer" : "-lmpi_abi", "-Wl,--pop-state"});
   return flags;

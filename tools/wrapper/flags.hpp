@@ -6,7 +6,7 @@
 
 namespace isomer::wrapper {
 
-enum class Face { shmem, mpi };
+enum class Face { shmem, mpi, fortran };
 
 Words compile_flags(const Installation& installation);
 

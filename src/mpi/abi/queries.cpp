@@ -27,9 +27,9 @@ KeyValues::Entries fortran_type_facts() {
       facts.emplace_back(std::string("mpi_") + type + "_supported", is_supported);
   };
   state("true", {"logical1", "logical2", "logical4", "logical8", "logical16", "integer1",
-                 "integer2", "integer4", "integer8", "integer16", "real4", "real8", "complex8",
-                 "complex16", "double_complex"});
-  state("false", {"real2", "real16", "complex4", "complex32"});
+                 "integer2", "integer4", "integer8", "integer16", "real4", "real8", "real16",
+                 "complex8", "complex16", "complex32", "double_complex"});
+  state("false", {"real2", "complex4"});
   return facts;
 }
 

@@ -12,7 +12,7 @@ std::mutex attributes_mutex;
 
 }  // namespace
 
-std::optional<void*> Attributes::find(Owner owner, int key) const {
+std::optional<AttributeValue> Attributes::find(Owner owner, int key) const {
   const auto keyval = keyval_of(owner.kind, key);
   const std::lock_guard guard(attributes_mutex);
   for (const Entry& entry : entries_) {
@@ -23,12 +23,12 @@ std::optional<void*> Attributes::find(Owner owner, int key) const {
 
 void Attributes::get(Owner owner, int key, void* value, int* flag) const {
   void*& given = required(static_cast<void**>(value), "attribute_val");
-  const std::optional<void*> found = find(owner, key);
+  const std::optional<AttributeValue> found = find(owner, key);
   required(flag, "flag") = found.has_value();
-  if (found) given = *found;
+  if (found) given = found->as_address();
 }
 
-void Attributes::set(Owner owner, int key, void* value) {
+void Attributes::set(Owner owner, int key, const AttributeValue& value) {
   const auto keyval = keyval_of(owner.kind, key);
   if (const auto old = find(owner, key)) keyval->delete_value(owner.handle, *old);
   const std::lock_guard guard(attributes_mutex);

@@ -5,24 +5,27 @@
 #include <optional>
 #include <vector>
 
+#include "mpi/attributes/attribute_value.hpp"
 #include "mpi/calls/object.hpp"
 
 namespace isomer::mpi {
 
 struct Keyval;
 
-/// The shapes of a user's callbacks for any kind of handle.
-using CopyAttribute = int(void* handle, int key, void* state, void* in, void* out, int* flag);
-using DeleteAttribute = int(void* handle, int key, void* value, void* state);
+int add_keyval(Object::Kind serves, CopyAttribute copy, DeleteAttribute erase);
+
+/// The shapes of C's callbacks for any kind of handle.
+using CopyFunction = int(void* handle, int key, void* state, void* in, void* out, int* flag);
+using DeleteFunction = int(void* handle, int key, void* value, void* state);
 
 /// The callbacks may be the predefined ones, such as MPI_COMM_DUP_FN.
-int create_untyped_keyval(Object::Kind serves, CopyAttribute* copy, DeleteAttribute* erase,
+int create_untyped_keyval(Object::Kind serves, CopyFunction* copy, DeleteFunction* erase,
                           void* state);
 
 template <class Copy, class Delete>
 int create_keyval(Object::Kind serves, Copy* copy, Delete* erase, void* state) {
-  return create_untyped_keyval(serves, reinterpret_cast<CopyAttribute*>(copy),
-                               reinterpret_cast<DeleteAttribute*>(erase), state);
+  return create_untyped_keyval(serves, reinterpret_cast<CopyFunction*>(copy),
+                               reinterpret_cast<DeleteFunction*>(erase), state);
 }
 
 /// Sets `key` to MPI_KEYVAL_INVALID. Its number stays good until its last attribute is deleted.
@@ -41,12 +44,12 @@ class Attributes {
     void* handle;
   };
 
-  std::optional<void*> find(Owner owner, int key) const;
+  std::optional<AttributeValue> find(Owner owner, int key) const;
 
   /// Stores the value, if there is one, as MPI_Comm_get_attr does.
   void get(Owner owner, int key, void* value, int* flag) const;
 
-  void set(Owner owner, int key, void* value);
+  void set(Owner owner, int key, const AttributeValue& value);
   void erase(Owner owner, int key);
 
   /// Deletes all, the newest first. The owner's handle must still be valid.
@@ -58,7 +61,7 @@ class Attributes {
  private:
   struct Entry {
     std::shared_ptr<const Keyval> keyval;
-    void* value;
+    AttributeValue value;
   };
 
   std::vector<Entry> entries_;  // the oldest first

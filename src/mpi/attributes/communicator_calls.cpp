@@ -52,7 +52,7 @@ void get_attribute(Communicator& owner, int key, void* value, int* flag) {
                   { free_keyval(Communicator::kind, required(key, "keyval")); })              \
   ISOMER_MPI_CALL(set_attr, (MPI_Comm comm, int key, void* value), comm, {                    \
     Communicator& owner = communicator_of(comm);                                              \
-    owner.attributes().set(owner, key, value);                                                \
+    owner.attributes().set(owner, key, AttributeValue(value));                                \
   })                                                                                          \
   ISOMER_MPI_CALL(get_attr, (MPI_Comm comm, int key, void* value, int* flag), comm,           \
                   { get_attribute(communicator_of(comm), key, value, flag); })                \

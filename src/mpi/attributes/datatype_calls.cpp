@@ -19,7 +19,7 @@ ISOMER_MPI_CALL(Type_free_keyval, (int* key), no_handle,
 
 ISOMER_MPI_CALL(Type_set_attr, (MPI_Datatype type, int key, void* value), no_handle, {
   Datatype& owner = datatype_of(type);
-  owner.attributes().set(owner, key, value);
+  owner.attributes().set(owner, key, AttributeValue(value));
 })
 
 ISOMER_MPI_CALL(Type_get_attr, (MPI_Datatype type, int key, void* value, int* flag), no_handle, {

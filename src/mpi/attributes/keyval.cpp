@@ -50,26 +50,47 @@ void check_attribute_callback(int result, const char* which, int key) {
        which, key, result);
 }
 
+CopyAttribute copying_by(CopyFunction* function, void* state) {
+  // The predefined callbacks have the same values for every kind of object.
+  if (function == nullptr) return {};
+  if (function == reinterpret_cast<CopyFunction*>(MPI_COMM_DUP_FN)) return duplicate_attribute;
+  return [=](void* handle, int key, const AttributeValue& original,
+             std::optional<AttributeValue>& copy) {
+    void* copied = nullptr;
+    int is_copied = 0;
+    const int result = function(handle, key, state, original.as_address(),
+                                static_cast<void*>(&copied), &is_copied);
+    // The address of an integer of Fortran's must go on keeping that integer alive.
+    if (is_copied != 0) copy = copied == original.as_address() ? original : AttributeValue(copied);
+    return result;
+  };
+}
+
+DeleteAttribute deleting_by(DeleteFunction* function, void* state) {
+  if (function == nullptr) return {};
+  return [=](void* handle, int key, const AttributeValue& value) {
+    return function(handle, key, value.as_address(), state);
+  };
+}
+
 }  // namespace
 
-std::optional<void*> Keyval::copy_value(void* handle, void* value) const {
-  // The predefined callbacks have the same values for every kind of object.
-  if (copy == nullptr) return std::nullopt;
-  if (copy == reinterpret_cast<CopyAttribute*>(MPI_COMM_DUP_FN)) return value;
-  void* copied = nullptr;
-  int is_copied = 0;
-  check_attribute_callback(
-      copy(handle, number, state, value, static_cast<void*>(&copied), &is_copied), "copy", number);
-  return is_copied != 0 ? std::optional(copied) : std::nullopt;
+std::optional<AttributeValue> Keyval::copy_value(void* handle, const AttributeValue& value) const {
+  std::optional<AttributeValue> copied;
+  if (copy) check_attribute_callback(copy(handle, number, value, copied), "copy", number);
+  return copied;
 }
 
-void Keyval::delete_value(void* handle, void* value) const {
-  if (erase != nullptr)
-    check_attribute_callback(erase(handle, number, value, state), "delete", number);
+void Keyval::delete_value(void* handle, const AttributeValue& value) const {
+  if (erase) check_attribute_callback(erase(handle, number, value), "delete", number);
 }
 
-int create_untyped_keyval(Object::Kind serves, CopyAttribute* copy, DeleteAttribute* erase,
+int create_untyped_keyval(Object::Kind serves, CopyFunction* copy, DeleteFunction* erase,
                           void* state) {
+  return add_keyval(serves, copying_by(copy, state), deleting_by(erase, state));
+}
+
+int add_keyval(Object::Kind serves, CopyAttribute copy, DeleteAttribute erase) {
   KeyTable& table = key_table();
   const std::lock_guard guard(table.mutex);
   int key = 0;
@@ -77,8 +98,8 @@ int create_untyped_keyval(Object::Kind serves, CopyAttribute* copy, DeleteAttrib
     key = table.next;
     table.next = key == std::numeric_limits<int>::max() ? first_key : key + 1;
   } while (table.places.contains(key));
-  const std::shared_ptr<const Keyval> keyval(new Keyval{key, serves, copy, erase, state},
-                                             forget_keyval);
+  const std::shared_ptr<const Keyval> keyval(
+      new Keyval{key, serves, std::move(copy), std::move(erase)}, forget_keyval);
   table.places[key] = {keyval, keyval};
   return key;
 }

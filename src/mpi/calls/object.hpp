@@ -27,6 +27,7 @@ class Object {
     info = 0x150014f0,
     message = 0x1503e55a,
     operation = 0x1500be4a,
+    session = 0x1505e551,
     window = 0x150314d0,
   };
 

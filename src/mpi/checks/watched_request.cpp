@@ -8,7 +8,7 @@
 #include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
 #include "matching/context_facts.hpp"
-#include "mpi/requests/request.hpp"
+#include "mpi/requests/wrapped_request.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
 
@@ -40,11 +40,11 @@ Holdings& holdings() {
   return *only;
 }
 
-class WatchedRequest final : public Request {
+class WatchedRequest final : public WrappedRequest {
  public:
   WatchedRequest(MPI_Request real, BufferWatch watch)
-      : Request(nullptr), real_(Request::of(real)), watch_(std::move(watch)) {
-    if (real_.is_active()) begin();
+      : WrappedRequest(real), watch_(std::move(watch)) {
+    if (is_active()) before_start();
     const std::lock_guard guard(holdings().mutex);
     entry_ = holdings().requests.insert(holdings().requests.end(), this);
   }
@@ -61,59 +61,23 @@ class WatchedRequest final : public Request {
 
   const std::string& what() const noexcept { return watch_.what; }
 
-  void start() override {
-    real_.start();
-    begin();
-  }
-
-  void cancel() override { real_.cancel(); }
-
-  void report(MPI_Status* status) const override {
-    verify();
-    real_.report(status);
-  }
-
-  void finish(MPI_Request& handle, MPI_Status* status) override {
-    verify();
-    MPI_Request real = real_.handle();
-    const auto follow = [&] {
-      if (real != MPI_REQUEST_NULL) return watch(nullptr);
-      handle = MPI_REQUEST_NULL;
-      delete this;
-    };
-    try {
-      real_.finish(real, status);
-    } catch (...) {
-      follow();
-      throw;
-    }
-    follow();
-  }
-
-  void release() noexcept override {
-    real_.release();
-    delete this;
-  }
-
   void abandon() override {
-    real_.abandon();
+    real().abandon();
     delete this;
   }
 
  private:
-  ~WatchedRequest() {
+  ~WatchedRequest() override {
     const std::lock_guard guard(holdings().mutex);
     holdings().requests.erase(entry_);
   }
 
-  void begin() {
-    // Only a persistent request itself may seem settled, or a wait would take this for one.
-    watch(real_.operation().is_complete() ? &ready_send->operation() : &real_.operation());
+  void before_start() override {
     for (const layout::Buffer& source : watch_.sources) checksums_.emplace_back(source);
   }
 
   /// Once the program has been told of completion, the sources are its own again.
-  void verify() const {
+  void on_completion() const override {
     for (const layout::Checksum& checksum : std::exchange(checksums_, {})) {
       if (const char* const damage = checksum.damage()) {
         die(current_call().name,
@@ -122,12 +86,12 @@ class WatchedRequest final : public Request {
                         static_cast<const void*>(checksum.buffer().origin), damage));
       }
     }
-    if (const device::Receive* const receive = real_.reception(); receive && watch_.received_type) {
+    if (const device::Receive* const receive = real().reception();
+        receive && watch_.received_type) {
       check_stamp(*receive, *watch_.received_type, *watch_.communicator, watch_.function);
     }
   }
 
-  Request& real_;
   BufferWatch watch_;
   mutable std::vector<layout::Checksum> checksums_;
   std::list<const WatchedRequest*>::iterator entry_;

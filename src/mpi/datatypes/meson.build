@@ -13,6 +13,7 @@ mpi_sources += files(
   'predefined.cpp',
   'recipe.cpp',
   'rescaling.cpp',
+  'section.cpp',
   'signature.cpp',
   'typemap.cpp',
 )

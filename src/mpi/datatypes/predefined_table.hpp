@@ -146,9 +146,9 @@ inline constexpr std::array table{
     scalar<complex<float>>("MPI_COMPLEX8", 0xdb),
     scalar<__int128_t>("MPI_LOGICAL16", 0xe0, logically),
     scalar<__int128_t>("MPI_INTEGER16", 0xe1),
-    opaque("MPI_REAL16", 0xe2, 16),
+    scalar<layout::Quad>("MPI_REAL16", 0xe2),
     scalar<complex<double>>("MPI_COMPLEX16", 0xe3),
-    opaque("MPI_COMPLEX32", 0xeb, 32, 2),
+    scalar<complex<layout::Quad>>("MPI_COMPLEX32", 0xeb),
 };
 
 }  // namespace rows

@@ -32,7 +32,7 @@ ISOMER_MPI_ANYTIME(Remove_error_string, (int code), { remove_error_string(code);
 
 ISOMER_MPI_CALL(Comm_create_errhandler,
                 (MPI_Comm_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                  give_new_handler(reinterpret_cast<HandlerFunction*>(function),
                                    "comm_errhandler_fn", Communicator::kind, handler);
                 })
 

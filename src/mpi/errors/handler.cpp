@@ -20,8 +20,8 @@ std::mutex handler_mutex;
 }  // namespace
 
 int ErrorHandler::invoke(void* owner, int code, const char* call, std::string_view text) const {
-  if (function_ != nullptr) {
-    function_(static_cast<void*>(&owner), &code);
+  if (function_) {
+    function_(owner, code);
   } else if (this != &*errors_return) {
     // A job cannot go on without some of its ranks, so MPI_ERRORS_ABORT ends them all too.
     die_of_error(code, call, text);
@@ -38,10 +38,14 @@ ErrorHandler& error_handler_of(MPI_Errhandler handle) {
               MPI_ERRHANDLER_NULL);
 }
 
-void give_new_handler(ErrorHandler::Function* function, const char* name, Object::Kind kind,
+void give_new_handler(HandlerFunction* function, const char* name, Object::Kind kind,
                       MPI_Errhandler* handler) {
   MPI_Errhandler& given = required(handler, "errhandler");
-  given = give_handle(*make_object<ErrorHandler>(required(function, name), kind));
+  required(function, name);
+  const auto call = [function](void* owner, int& code) {
+    function(static_cast<void*>(&owner), &code);
+  };
+  given = give_handle(*make_object<ErrorHandler>(call, kind));
 }
 
 HandlerOwner::HandlerOwner(Kind kind, void* predefined_handle)

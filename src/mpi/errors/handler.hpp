@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <string_view>
 
 #include "mpi/calls/object.hpp"
@@ -14,12 +15,12 @@ class ErrorHandler final : public Object {
   using Handle = MPI_Errhandler;
   static constexpr Kind kind = Kind::error_handler;
 
-  /// The shape of a user's handler for any kind of handle.
-  using Function = void(void* handle, int* code, ...);
+  /// The user's function, in whatever language. It may change the code.
+  using Function = std::function<void(void* handle, int& code)>;
 
   explicit ErrorHandler(Handle predefined) noexcept : Object(kind, predefined) {}
-  ErrorHandler(Function& function, Kind serves) noexcept
-      : Object(kind, nullptr), function_(&function), serves_(serves) {}
+  ErrorHandler(Function function, Kind serves) noexcept
+      : Object(kind, nullptr), function_(std::move(function)), serves_(serves) {}
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
   bool serves(Kind owner) const noexcept { return is_predefined() || owner == serves_; }
@@ -29,14 +30,17 @@ class ErrorHandler final : public Object {
   int invoke(void* owner, int code, const char* call, std::string_view text) const;
 
  private:
-  Function* function_ = nullptr;
+  Function function_;
   Kind serves_ = Kind::none;
 };
 
 ErrorHandler& error_handler_of(MPI_Errhandler handle);
 
+/// The shape of C's handlers for any kind of handle.
+using HandlerFunction = void(void* handle, int* code, ...);
+
 /// For objects of one `kind`. `name` is what the standard calls the argument `function`.
-void give_new_handler(ErrorHandler::Function* function, const char* name, Object::Kind kind,
+void give_new_handler(HandlerFunction* function, const char* name, Object::Kind kind,
                       MPI_Errhandler* handler);
 
 /// A communicator, a window or a file. It starts with MPI_ERRORS_ARE_FATAL.

@@ -108,7 +108,7 @@ ISOMER_MPI_CALL(File_get_info, (MPI_File file, MPI_Info* info), file, {
 
 ISOMER_MPI_CALL(File_create_errhandler,
                 (MPI_File_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                  give_new_handler(reinterpret_cast<HandlerFunction*>(function),
                                    "file_errhandler_fn", File::kind, handler);
                 })
 

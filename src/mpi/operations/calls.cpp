@@ -5,10 +5,17 @@
 namespace isomer::mpi {
 namespace {
 
-template <class Function>
-void create_operation(Function* function, int commutative, MPI_Op* op) {
+template <class Count>
+void create_operation(void (*function)(void*, void*, Count*, MPI_Datatype*), int commutative,
+                      MPI_Op* op) {
   MPI_Op& given = required(op, "op");
-  given = give_handle(*make_object<UserOperation>(required(function, "user_fn"), commutative != 0));
+  required(function, "user_fn");
+  const auto apply = [function](void* left, void* right, MPI_Count count, MPI_Datatype type) {
+    auto length = static_cast<Count>(count);
+    function(left, right, &length, &type);
+  };
+  given = give_handle(
+      *make_object<UserOperation>(apply, std::numeric_limits<Count>::max(), commutative != 0));
 }
 
 bool is_commutative(MPI_Op op) {

@@ -1,7 +1,6 @@
 #include "mpi/operations/operation.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "mpi/datatypes/datatype.hpp"
@@ -26,14 +25,9 @@ const char* predefined_name_of(MPI_Op op) noexcept {
 void UserOperation::apply(const void* left, void* right, std::size_t count, MPI_Datatype type,
                           MPI_Count extent) const {
   auto remaining = static_cast<MPI_Count>(count);
-  if (large_function_ != nullptr) {
-    return large_function_(const_cast<void*>(left), right, &remaining, &type);
-  }
   for (MPI_Count offset = 0; remaining > 0;) {
-    const MPI_Count step = std::min<MPI_Count>(remaining, std::numeric_limits<int>::max());
-    int length = static_cast<int>(step);
-    function_(Datatype::displaced(left, offset), Datatype::displaced(right, offset), &length,
-              &type);
+    const MPI_Count step = std::min(remaining, largest_count_);
+    function_(Datatype::displaced(left, offset), Datatype::displaced(right, offset), step, type);
     offset += step * extent;
     remaining -= step;
   }

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 
 #include "layout/reduction.hpp"
@@ -37,10 +38,15 @@ class UserOperation final : public Object {
   using Handle = MPI_Op;
   static constexpr Kind kind = Kind::operation;
 
-  UserOperation(MPI_User_function& function, bool commutative) noexcept
-      : Object(kind, nullptr), function_(&function), commutative_(commutative) {}
-  UserOperation(MPI_User_function_c& function, bool commutative) noexcept
-      : Object(kind, nullptr), large_function_(&function), commutative_(commutative) {}
+  /// The user's function, in whatever language.
+  using Function = std::function<void(void* left, void* right, MPI_Count count, MPI_Datatype type)>;
+
+  /// `function` takes no more than `largest_count` elements at once.
+  UserOperation(Function function, MPI_Count largest_count, bool commutative) noexcept
+      : Object(kind, nullptr),
+        function_(std::move(function)),
+        largest_count_(largest_count),
+        commutative_(commutative) {}
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
   bool is_commutative() const noexcept { return commutative_; }
@@ -50,8 +56,8 @@ class UserOperation final : public Object {
              MPI_Count extent) const;
 
  private:
-  MPI_User_function* function_ = nullptr;
-  MPI_User_function_c* large_function_ = nullptr;
+  Function function_;
+  MPI_Count largest_count_;
   bool commutative_;
 };
 

@@ -91,7 +91,7 @@ ISOMER_MPI_CALL(Win_get_attr, (MPI_Win win, int key, void* value, int* flag), wi
 
 ISOMER_MPI_CALL(Win_set_attr, (MPI_Win win, int key, void* value), win, {
   Window& window = window_of(win);
-  window.attributes.set(window, key, value);
+  window.attributes.set(window, key, AttributeValue(value));
 })
 
 ISOMER_MPI_CALL(Win_delete_attr, (MPI_Win win, int key), win, {
@@ -101,7 +101,7 @@ ISOMER_MPI_CALL(Win_delete_attr, (MPI_Win win, int key), win, {
 
 ISOMER_MPI_CALL(Win_create_errhandler,
                 (MPI_Win_errhandler_function * function, MPI_Errhandler* handler), no_handle, {
-                  give_new_handler(reinterpret_cast<ErrorHandler::Function*>(function),
+                  give_new_handler(reinterpret_cast<HandlerFunction*>(function),
                                    "win_errhandler_fn", Window::kind, handler);
                 })
 

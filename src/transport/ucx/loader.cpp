@@ -4,6 +4,7 @@
 #include <string>
 
 #include "job/job.hpp"
+#include "platform/modules.hpp"
 #include "platform/threads.hpp"
 #include "transport/network.hpp"
 #include "transport/ucx/shortage.hpp"
@@ -11,13 +12,6 @@
 
 namespace isomer::transport {
 namespace {
-
-std::string module_path() {
-  Dl_info core{};
-  dladdr(reinterpret_cast<void*>(&module_path), &core);
-  const std::string path = core.dli_fname;
-  return path.substr(0, path.rfind('/') + 1) + "libisomer_network.so";
-}
 
 /// As it is loaded, UCX patches the C library's calls on memory for the sake of its cache of
 /// registrations. We have no use for that, and versions before 1.15 break the program's `mremap`.
@@ -28,7 +22,7 @@ void* load_module(UcxLoading& loading) {
   loading.has_put_hooks_off = loading.is_first_user && std::getenv(hooks) == nullptr;
   sigaltstack(nullptr, &loading.signal_stack);
   if (loading.has_put_hooks_off) setenv(hooks, "no", 0);
-  void* const module = dlopen(module_path().c_str(), RTLD_NOW | RTLD_LOCAL);  // never unloaded
+  void* const module = open_module("libisomer_network.so");
   if (loading.has_put_hooks_off) unsetenv(hooks);
   return module;
 }

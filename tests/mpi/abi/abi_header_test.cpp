@@ -47,15 +47,14 @@ class MpichAbi : public testing::Test {
 };
 
 TEST_F(MpichAbi, HasOurConstantsLayoutsAndCalls) {
-  const auto our_facts = facts_of(R"("$2/include/mpi/mpi.h" -I"$2/include")");
+  const auto our_facts = facts_of(R"("$3/include/mpi/mpi.h")");
   const auto their_facts = facts_of(R"("$1")");
   ASSERT_TRUE(their_facts.contains("MPI_COMM_WORLD = 257, 8 bytes, MPI_Comm"));
   for (const std::string& fact : their_facts) {
     EXPECT_TRUE(our_facts.contains(fact)) << "only MPICH has " << fact;
   }
   // The Fortran conversions are outside the ABI. The two calls are in the MPI Forum's header.
-  const auto is_extra =
-      testing::ContainsRegex("_c2f$|_f2c$|^MPI_F_STATUS(ES)?_IGNORE |^PMPI_P(send|recv)_init_c$");
+  const auto is_extra = testing::ContainsRegex("_(c|f|f08)2(c|f|f08)$|^PMPI_P(send|recv)_init_c$");
   for (const std::string& fact : our_facts) {
     EXPECT_TRUE(their_facts.contains(fact) || testing::Value(fact, is_extra))
         << "only Isomer has " << fact;
@@ -67,7 +66,7 @@ TEST_F(MpichAbi, HasOurConstantsLayoutsAndCalls) {
 TEST_F(MpichAbi, HasOurSignatures) {
   const std::string repeated = output_of(R"(
     grep -E '^(typedef \w+ \(|\w+ P?)MPI_\w+\)?\(' "$1" | grep -vE 'MPI_P(send|recv)_init' | tee again.c
-    cc -std=c11 -fsyntax-only -I"$2/include" -include "$2/include/mpi/mpi.h" again.c)");
+    cc -std=c11 -fsyntax-only -include "$3/include/mpi/mpi.h" again.c)");
   EXPECT_THAT(repeated, testing::HasSubstr("int MPI_Send("));
   EXPECT_THAT(repeated, testing::HasSubstr("(MPI_User_function)"));
 }

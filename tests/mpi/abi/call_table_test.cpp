@@ -26,9 +26,8 @@ std::set<std::string> words_in(const std::string& text) {
 }
 
 std::string declared_calls() {
-  return output_of_script(
-      R"(cc -E -P -I"$0" "$0/mpi/mpi.h" | grep -oE '\bPMPI_\w+' | cut -c2- | sort -u)",
-      source_root() / "include");
+  return output_of_script(R"(cc -E -P "$0/mpi/mpi.h" | grep -oE '\bPMPI_\w+' | cut -c2- | sort -u)",
+                          build_root() / "include");
 }
 
 /// What stands in backquotes in the rows of the table, where `*` is any text and `(v,w)` is `v`,
@@ -64,8 +63,9 @@ std::vector<Entry> documented_entries() {
 
 TEST(MpiLibrary, ExportsWhatItsHeaderDeclares) {
   const auto declared = words_in(declared_calls());
-  const auto exported = words_in(output_of_script(
-      R"(nm -D --defined-only "$0" | grep -oE ' MPI_.*')", build_root() / "src/libmpi_abi.so"));
+  const auto exported =
+      words_in(output_of_script(R"(nm -D --defined-only "$0" | grep ' [TW] ' | grep -oE ' MPI_.*')",
+                                build_root() / "src/libmpi_abi.so"));
   ASSERT_TRUE(declared.contains("MPI_Send"));
   for (const std::string& call : declared) EXPECT_TRUE(exported.contains(call)) << call;
   for (const std::string& call : exported) EXPECT_TRUE(declared.contains(call)) << call;

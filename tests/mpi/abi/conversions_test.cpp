@@ -61,6 +61,17 @@ TEST_F(Conversions, RequestsWorkThroughTheirNumbersAndGiveThemBack) {
   EXPECT_EQ(numbers.size(), 1);
 }
 
+TEST_F(Conversions, TheTableGrowsBeyondItsFirstChunk) {
+  std::vector<MPI_Op> operations(140'000);
+  std::set<int> numbers;
+  for (MPI_Op& operation : operations) numbers.insert(MPI_Op_toint(operation = new_operation()));
+  EXPECT_EQ(numbers.size(), operations.size());
+  for (MPI_Op& operation : operations) {
+    ASSERT_EQ(MPI_Op_fromint(MPI_Op_toint(operation)), operation);
+    MPI_Op_free(&operation);
+  }
+}
+
 TEST_F(Conversions, ThreadsShareTheTable) {
   const auto convert_many = [] {
     std::vector<MPI_Op> operations(2000);

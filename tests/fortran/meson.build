@@ -1,0 +1,1 @@
+unit_test_sources += files('bindings_test.cpp', 'programs_test.cpp')
