@@ -119,7 +119,7 @@ def section_function(procedure: Procedure) -> Iterator[str]:
     for argument in sections_of(procedure):
         name = argument.name
         given = ", ".join([f'"{name}"', f"*{name}", *(f"*{other}" for other in argument.described_by)])
-        access = "read" if argument.direction == "in" else "written"
+        access = "read" if argument.direction == "in" else "written" + "_later" * call.keeps_buffers
         statements.append(f"const auto {name}_part = sections.{argument.kind.name}(Access::{access}, {given});")
         replaced[name] = f"&{name}_part.array"
         fields = ("count", "datatype")[2 - len(argument.described_by) :]

@@ -112,8 +112,8 @@ KINDS = {
         Kind("program_arguments", "char**", family=Family.C_ONLY),
         _choice("buffer"),  # buffer(count, datatype): the datatype describes this buffer alone
         _choice("blocks"),  # blocks(datatype): likewise, with a block for each rank
-        _choice("partitions"),  # partitions(datatype): likewise, and read or written bit by bit
-        _choice("operands"),  # no datatype is its own
+        _choice("partitions"),  # partitions(datatype): likewise, and in use one partition at a time
+        _choice("operands"),  # operands[(count, datatype)]: it has no datatype of its own
         _choice("location"),  # only its address, or its first element, matters
         _untyped("memory", "type(*)", Family.CHOICE),  # contiguous, and given to the library
         _untyped("variable", "type(*)"),

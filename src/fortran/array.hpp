@@ -26,6 +26,8 @@ struct Array {
     return rank != 1 || dimensions()[0].stride != 1 || span != element_size;
   }
 
+  bool is_class_star() const noexcept { return type == 10; }  // gfortran's BT_VOID
+
   /// One for each rank follows the descriptor.
   const Dimension* dimensions() const noexcept {
     return reinterpret_cast<const Dimension*>(this + 1);

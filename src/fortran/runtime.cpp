@@ -38,7 +38,7 @@ void flush_units() try {
 
 }  // namespace
 
-/// That the compiler cannot see into it is all that it is for.
+/// It does nothing, but the compiler must assume that it has changed the buffer.
 extern "C" void pmpi_f_sync_reg_(void* /*buffer*/) {}
 ISOMER_FORTRAN_TWIN(mpi_f_sync_reg_)
 ISOMER_FORTRAN_ALIAS(mpi_f_sync_reg_f08ts_, mpi_f_sync_reg_)

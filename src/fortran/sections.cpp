@@ -14,8 +14,11 @@ using mpi::ArraySection;
 
 /// With as few dimensions as possible: none if it is contiguous or empty.
 ArraySection section_of(const Array& array) {
-  ArraySection section{array.element_size, {}};
-  const MPI_Count span = std::max(array.span, array.element_size);
+  // Programs pass arrays that are not allocated where a rank does not use the buffer.
+  if (array.address == nullptr) return {};
+  const MPI_Count span = array.span > 0 ? array.span : array.element_size;
+  // The element size of CLASS(*) is that of a pointer.
+  ArraySection section{array.is_class_star() ? span : array.element_size, {}};
   for (const Array::Dimension& dimension : std::span(array.dimensions(), array.rank)) {
     const MPI_Count count = dimension.upper_bound - dimension.lower_bound + 1;
     const MPI_Count stride = dimension.stride * span;
@@ -49,36 +52,43 @@ void for_each_block(std::byte* first, std::span<const ArraySection::Dimension> d
 class Copy {
  public:
   Copy(Access access, void* first, ArraySection section)
-      : first_(static_cast<std::byte*>(first)),
+      : access_(access),
+        first_(static_cast<std::byte*>(first)),
         section_(std::move(section)),
-        now_(section_.size()),
-        before_(access == Access::written ? now_.size() : 0) {}
+        now_(std::make_unique_for_overwrite<std::byte[]>(section_.size())),
+        before_(access == Access::written_later ? section_.size() : 0) {}
 
-  void* address() noexcept { return now_.data(); }
+  void* address() noexcept { return now_.get(); }
 
   void copy_in() noexcept {
-    std::byte* to = now_.data();
+    std::byte* to = now_.get();
     for_each_block(first_, section_.dimensions,
                    [&](const std::byte* block) { to = std::copy_n(block, section_.block, to); });
-    std::copy_n(now_.begin(), before_.size(), before_.begin());
+    std::copy_n(now_.get(), before_.size(), before_.begin());
   }
 
-  /// Only what has changed: the program may be using the elements that the call leaves alone.
   void copy_out() noexcept {
-    if (before_.empty()) return;
-    std::size_t at = 0;
+    if (access_ == Access::read) return;
+    MPI_Count at = 0;
     for_each_block(first_, section_.dimensions, [&](std::byte* block) {
-      for (std::byte& byte : std::span(block, section_.block)) {
-        if (now_[at] != before_[at]) byte = before_[at] = now_[at];
-        ++at;
-      }
+      before_.empty() ? void(std::copy_n(&now_[at], section_.block, block))
+                      : copy_changes(&now_[at], &before_[at], block);
+      at += section_.block;
     });
   }
 
  private:
+  /// Meanwhile the program may have been using the elements that the operation leaves alone.
+  void copy_changes(const std::byte* now, std::byte* before, std::byte* block) const noexcept {
+    for (MPI_Count at = 0; at < section_.block; ++at) {
+      if (now[at] != before[at]) block[at] = before[at] = now[at];
+    }
+  }
+
+  Access access_;
   std::byte* first_;
   ArraySection section_;
-  std::vector<std::byte> now_;
+  std::unique_ptr<std::byte[]> now_;
   std::vector<std::byte> before_;
 };
 

@@ -15,7 +15,8 @@
 
 namespace isomer::fortran {
 
-enum class Access : bool { read, written };
+/// `written_later` is by an operation that outlasts the call.
+enum class Access { read, written, written_later };
 
 class Sections {
  public:
@@ -37,6 +38,12 @@ class Sections {
   Part<> blocks(Access access, const char* name, const Array& array, int datatype);
   Part<> partitions(Access access, const char* name, const Array& array, int datatype);
   Part<> operands(Access access, const char* name, const Array& array);
+  template <class Count>
+  Part<Count> operands(Access access, const char* name, const Array& array, Count count,
+                       int datatype) {
+    buffer(access, name, array, count, datatype);  // fails if they do not fit
+    return {operands(access, name, array).array, count, datatype};
+  }
   static Part<> memory(Access access, const char* name, const Array& array);
 
   /// After the call, which returned `code`. `request` is null unless the call makes one.

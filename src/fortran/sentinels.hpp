@@ -18,7 +18,8 @@ extern "C" char isomer_mpi_argvs_;
 
 namespace isomer::fortran {
 
-/// MPI_BOTTOM, MPI_IN_PLACE and MPI_BUFFER_AUTOMATIC are 0, 1 and 2 in C, as their places are.
+/// MPI_BOTTOM, MPI_IN_PLACE and MPI_BUFFER_AUTOMATIC are 0, 1 and 2 in C, like their indices in the
+/// block.
 [[gnu::always_inline]] inline void* c_buffer(const void* address) noexcept {
   const std::uintptr_t offset = address_of(address) - address_of(isomer_mpi_buffer_);
   if (offset < sizeof isomer_mpi_buffer_) [[unlikely]] {
@@ -29,7 +30,7 @@ namespace isomer::fortran {
 }
 
 [[gnu::always_inline]] inline void* c_buffer(const Array* array) noexcept {
-  return array->rank == 0 ? c_buffer(array->address) : array->address;
+  return c_buffer(array->address);
 }
 
 template <class Status>

@@ -28,6 +28,7 @@ class SmallArray {
   T& operator[](std::size_t index) const noexcept { return elements_[index]; }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a handle
   alignas(std::max_align_t) std::byte small_[InlineCount * sizeof(T)];
   std::unique_ptr<T[]> large_;
   std::span<T> elements_;

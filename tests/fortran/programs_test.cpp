@@ -34,7 +34,7 @@ std::vector<Scenario> all_scenarios() {
         "error_handlers", "attributes", "representations", "allocation", "kinds", "removed_calls"})
     all.push_back({"corners.f90", name});
   for (const char* name : {"handles", "any_section", "other_descriptors", "no_temporary",
-                           "collectives", "windows", "large_counts", "bad_sections"})
+                           "collectives", "windows", "files", "large_counts", "bad_sections"})
     all.push_back({"sections.f90", name});
   return all;
 }

@@ -81,9 +81,10 @@ Typemap moved_into(const ArraySection& section, MPI_Count count, const Datatype&
   return moved;
 }
 
-MPI_Datatype give_committed(Typemap map, MPI_Datatype original) {
-  Recipe recipe = Recipe::of<int>(MPI_COMBINER_DUP);
-  recipe.add_type(original);
+/// Its recipe has the same data, so that a file's representation finds the right size.
+MPI_Datatype give_committed(Typemap map, MPI_Count count, MPI_Datatype original) {
+  Recipe recipe = Recipe::of<MPI_Count>(MPI_COMBINER_CONTIGUOUS);
+  recipe.add_counts({count}).add_type(original);
   const auto made = make_object<DerivedType>(std::move(map), std::move(recipe));
   made->commit();
   return give_handle(*made);
@@ -105,7 +106,7 @@ MPI_Datatype type_in_section(const ArraySection& section, MPI_Count count, MPI_D
   return give_committed(tiles_blocks(element->shape(), section)
                             ? leading_elements(section, count, element->typemap())
                             : moved_into(section, count, *element, unmoved),
-                        type);
+                        count, type);
 }
 
 MPI_Datatype type_spaced_as(const ArraySection& section, MPI_Datatype type) {
@@ -114,7 +115,7 @@ MPI_Datatype type_spaced_as(const ArraySection& section, MPI_Datatype type) {
       !tiles_blocks(element->shape(), section)) {
     return MPI_DATATYPE_NULL;
   }
-  return give_committed(resized(element->typemap(), 0, section.dimensions[0].stride), type);
+  return give_committed(resized(element->typemap(), 0, section.dimensions[0].stride), 1, type);
 }
 
 }  // namespace isomer::mpi

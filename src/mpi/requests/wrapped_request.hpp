@@ -58,7 +58,7 @@ class WrappedRequest : public Request {
 
  private:
   void follow() noexcept {
-    // Only a persistent request itself may seem settled, or a wait would take this for one.
+    // A wait takes whatever watches `PersistentRequest::settled` for a persistent request.
     watch(real_.operation().is_complete() ? &ready_send->operation() : &real_.operation());
   }
 

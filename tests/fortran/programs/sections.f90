@@ -36,6 +36,7 @@ program sections
   case ('no_temporary'); call no_temporary()
   case ('collectives'); call collectives()
   case ('windows'); call windows()
+  case ('files'); call files()
   case ('large_counts'); call large_counts()
   case ('bad_sections'); call bad_sections()
   end select
@@ -158,6 +159,7 @@ contains
     integer, allocatable :: made(:), table(:, :)
     character(:), allocatable :: words(:)
     character(6) :: letters
+    class(*), allocatable :: anything(:)
     six = [(i, i=1, 6)]
     pairs = [(pair(i, -i), i=1, 4)]
     call pass_on(six, six(::2))
@@ -175,6 +177,10 @@ contains
     call expect_sent(some, [-1, -2, -3, -4], 'a pointer to a component')
     call c_f_pointer(c_loc(six), square, [2, 3])
     call expect_sent(square(:, ::2), [1, 2, 5, 6], 'a pointer from C')
+    allocate (anything, source=six)
+    call MPI_Sendrecv(anything(::2), 3, MPI_INTEGER, 0, 0, made, 3, MPI_INTEGER, 0, 0, self, &
+                      MPI_STATUS_IGNORE)
+    call expect(all(made(:3) == [1, 3, 5]), 'a polymorphic section')
     words = ['abc', 'def', 'ghi']
     call MPI_Sendrecv(words(::2), 6, MPI_CHARACTER, 0, 0, letters, 6, MPI_CHARACTER, 0, 0, self, &
                       MPI_STATUS_IGNORE)
@@ -202,7 +208,11 @@ contains
     integer, asynchronous :: mine(2, 3), sums(3, 4), row(2, ranks), plane(3, 2 * ranks)
     type(MPI_Request) :: request
     logical :: is_complete
+    integer, allocatable :: at_root(:, :)
     integer :: round
+    if (rank == 0) allocate (at_root(1, ranks))
+    call MPI_Gather(rank, 1, MPI_INTEGER, at_root, 1, MPI_INTEGER, 0, world)
+    if (rank == 0) call expect(at_root(1, ranks) == ranks - 1, 'an array that only the root has')
     mine = 1
     sums = -1
     call MPI_Iallreduce(mine(1, :), sums(2, :), 3, MPI_INTEGER, MPI_SUM, world, request)
@@ -259,6 +269,22 @@ contains
     call MPI_Win_free(win)
   end subroutine
 
+  subroutine files()
+    integer, parameter :: mode = MPI_MODE_CREATE + MPI_MODE_RDWR + MPI_MODE_DELETE_ON_CLOSE
+    integer(MPI_OFFSET_KIND), parameter :: zero = 0
+    character(200) :: path
+    type(MPI_File) :: file
+    integer :: values(8)
+    call get_command_argument(2, path)
+    call MPI_File_open(world, path, mode, MPI_INFO_NULL, file)
+    call MPI_File_set_view(file, zero + 16 * rank, MPI_INTEGER, MPI_INTEGER, 'external32', MPI_INFO_NULL)
+    values = [(i, i=1, 8)]
+    call MPI_File_write(file, values(::2), 4, MPI_INTEGER, MPI_STATUS_IGNORE)
+    call MPI_File_read_at(file, zero, values(8:2:-2), 4, MPI_INTEGER, MPI_STATUS_IGNORE)
+    call expect(all(values == [1, 7, 3, 5, 5, 3, 7, 1]), 'sections in another representation')
+    call MPI_File_close(file)
+  end subroutine
+
   subroutine large_counts()
     integer(MPI_COUNT_KIND), parameter :: many = 3 * 2_MPI_COUNT_KIND**31
     integer(MPI_COUNT_KIND) :: bytes, integers, addresses, counts, types
@@ -291,6 +317,8 @@ contains
     call expect(ierror == MPI_ERR_COUNT, 'a negative count')
     call MPI_Send(values(::2), 1, MPI_Datatype(-7), right, 0, world, ierror)
     call expect(ierror == MPI_ERR_TYPE, 'an invalid type')
+    call MPI_Allreduce(MPI_IN_PLACE, values(::2), 6, MPI_INTEGER, MPI_SUM, world, ierror)
+    call expect(ierror == MPI_ERR_BUFFER, 'too short a section for a reduction')
     call MPI_Win_create(values(::2), 20_wide, 4, MPI_INFO_NULL, world, win, ierror)
     call expect(ierror == MPI_ERR_BUFFER, 'a window with gaps')
   end subroutine
