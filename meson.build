@@ -41,6 +41,15 @@ foreach library : [hwloc_dep, pmix_dep, ucx_dep]
   endif
 endforeach
 
+# An installed copy may be moved, so only where these lie beside each other matters.
+folder_macros = []
+foreach folder : ['bindir', 'includedir', 'libdir', 'libexecdir']
+  folder_macros += '-DISOMER_@0@="@1@"'.format(
+    folder.to_upper(),
+    get_option('prefix') / get_option(folder),
+  )
+endforeach
+
 # Compilers spend most of their time in system headers, so files share translation units.
 in_units = ['unity=on', 'unity_size=12']
 

@@ -38,6 +38,7 @@ core_exports = meson.current_source_dir() / 'libisomer_core.map'
 libisomer_core = shared_library(
   'isomer_core',
   core_sources,
+  cpp_args: folder_macros,
   include_directories: [source_includes, public_includes],
   dependencies: [fmt_dep, hwloc_dep, pmix_dep, threads_dep],
   link_args: [never_unloaded, '-Wl,-Bsymbolic', '-Wl,--version-script=' + core_exports],

@@ -1,10 +1,3 @@
-folder_macros = []
-foreach folder : ['bindir', 'includedir', 'libdir', 'libexecdir']
-  folder_macros += '-DISOMER_@0@="@1@"'.format(
-    folder.to_upper(),
-    get_option('prefix') / get_option(folder),
-  )
-endforeach
 tool_includes = [include_directories('.'), source_includes]
 
 # The tools have their own copy of these, so they run without loading the library.

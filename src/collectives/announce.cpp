@@ -8,6 +8,7 @@
 #include "checks/collectives.hpp"
 #include "collectives/blocking.hpp"
 #include "diagnostics/call_site.hpp"
+#include "rma/runtime.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -33,11 +34,14 @@ checks::Occasion submit_account(Group& group, checks::Arguments arguments, std::
 /// others, which would run on without it. Collectives report calls of unlike sizes, and the size
 /// here is an unlikely one.
 void meet_for_the_last_time(Group& world) {
-  constexpr std::array<unsigned char, 7> farewell{'l', 'e', 'a', 'v', 'i', 'n', 'g'};
-  auto agreed = farewell;
+  constexpr std::array<unsigned char, 6> farewell{'l', 'e', 'a', 'v', 'e', 's'};
+  std::array<unsigned char, 7> agreed{};
+  std::ranges::copy(farewell, agreed.begin());
+  agreed.back() = rma::never_stops() ? 0 : 1;
   allreduce(world, agreed.data(), agreed.data(), agreed.size(),
             layout::reduction_for<unsigned char>(layout::Operation::bit_and));
-  if (agreed == farewell) return;
+  if (agreed.back() == 0) rma::never_stop();
+  if (std::ranges::equal(farewell, std::span(agreed).first(farewell.size()))) return;
   checks::await_verdict();
   fail("another rank is in a different collective call");
 }
@@ -46,6 +50,8 @@ void meet_for_the_last_time(Group& world) {
 
 void announce(Group& group, checks::Arguments arguments, std::string_view kind,
               const RankList& others) {
+  // Another job may run without checks, or leave before its accounts are settled.
+  if (group.has_guests() || processes::has_guests(others)) return;
   submit_account(group, std::move(arguments), kind, others);
 }
 
@@ -57,7 +63,7 @@ void meet_at_end(Group& world, void (*flush)()) {
   }
   flush();
   meet_for_the_last_time(world);
-  if (last) checks::close_accounts(*last);
+  if (last && !rma::never_stops()) checks::close_accounts(*last);  // sessions may go on
 }
 
 }  // namespace isomer::collectives

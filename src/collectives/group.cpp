@@ -1,5 +1,8 @@
 #include "collectives/group.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -27,7 +30,7 @@ Immortal<SharedHierarchies> shared;
 std::shared_ptr<const Hierarchy> hierarchy_of(const RankList& members) {
   const auto make = [&] {
     return std::make_shared<const Hierarchy>(
-        members, [](ProcessId process) { return job::node_of(processes::name_of(process).rank); });
+        members, [](ProcessId process) { return job::node_of(process); });
   };
   if (!members.is_range()) return make();
   const std::lock_guard guard(shared->mutex);
@@ -41,6 +44,21 @@ std::shared_ptr<const Hierarchy> hierarchy_of(const RankList& members) {
   return hierarchy;
 }
 
+std::shared_ptr<const Hierarchy> hierarchy_of_strangers(const RankList& members) {
+  std::map<std::uint64_t, int> numbers;
+  return std::make_shared<const Hierarchy>(members, [&](ProcessId process) {
+    return numbers.try_emplace(processes::host_of(process).value(), numbers.size()).first->second;
+  });
+}
+
+/// Strangers have not agreed on a model, so they choose by what all of them know.
+Topology::Basis basis_for_strangers(const RankList& members) {
+  static const model::Tuning built_in{model::Parameters{}};
+  static const model::ForcedAlgorithms none{};
+  return {std::ranges::count_if(members, processes::is_local) > sysconf(_SC_NPROCESSORS_ONLN),
+          &built_in, &none};
+}
+
 CacheDomain published_domain(ProcessId process) {
   const transport::ControlBlock& theirs = transport::control_block_of(process);
   // It may still be starting. Acquire: it has written its domain before.
@@ -51,8 +69,11 @@ CacheDomain published_domain(ProcessId process) {
 }  // namespace
 
 struct Group::Site {
-  Site(const RankList& members, int own, const Envelope& name)
-      : topology(members, own, hierarchy_of(members), published_domain, is_oversubscribed()),
+  Site(const RankList& members, int own, const Envelope& name, bool has_met)
+      : topology(
+            members, own, has_met ? hierarchy_of(members) : hierarchy_of_strangers(members),
+            published_domain,
+            has_met ? Topology::Basis{model::ranks_share_cores} : basis_for_strangers(members)),
         cells(topology, name) {}
 
   Topology topology;
@@ -60,12 +81,17 @@ struct Group::Site {
 };
 
 Group::Group(Envelope name, RankList members)
-    : members_(std::move(members)), own_index_(members_.find(processes::self())), name_(name) {}
+    : members_(std::move(members)),
+      own_index_(members_.find(processes::self())),
+      name_(name),
+      guests_(members_, processes::Hold::Kind::connection),
+      has_guests_(processes::has_guests(members_)),
+      has_met_(job::has_met() && !has_guests_) {}
 
 Group::~Group() = default;
 
 const Topology& Group::survey() {
-  site_ = std::make_unique<Site>(members_, own_index_, name_);
+  site_ = std::make_unique<Site>(members_, own_index_, name_, has_met_);
   topology_ = &site_->topology;
   if (topology_->local().size() > 1) cells_ = &site_->cells;
   if (!topology_->spans_nodes() && !statistics::is_on()) cells_of_all_ = cells_;

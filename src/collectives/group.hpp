@@ -6,6 +6,7 @@
 
 #include "collectives/collectives.hpp"
 #include "collectives/transfers.hpp"
+#include "job/guests.hpp"
 #include "matching/context_facts.hpp"
 #include "mpi_device/unexpected.hpp"
 
@@ -34,6 +35,11 @@ class Group {
   ProcessId rank_of(int index) const noexcept { return members_[index]; }
   const RankList& ranks() const noexcept { return members_; }
   const Envelope& name() const noexcept { return name_; }
+
+  bool has_guests() const noexcept { return has_guests_; }
+
+  /// Whether its members are of one job, and have started together.
+  bool has_met() const noexcept { return has_met_; }
 
   /// Only before its first collective.
   void rename(Envelope name) noexcept { name_ = name; }
@@ -72,6 +78,9 @@ class Group {
   const Topology* topology_ = nullptr;
   std::unique_ptr<Site> site_;  // owns those three
   std::uint64_t announcements_ = 0;
+  processes::Hold guests_;
+  bool has_guests_;
+  bool has_met_;
 };
 
 }  // namespace isomer::collectives

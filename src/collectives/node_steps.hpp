@@ -22,7 +22,7 @@ void node_reduce(const Call& call, const Buffer& terms, const Buffer& result, in
 [[gnu::always_inline]] inline bool is_short_reduction(const NodeTree& tree, std::size_t size,
                                                       const layout::Reduction& reduction) noexcept {
   const std::size_t width = tree.is_flat ? tree.top.size() : model::widest_node_level;
-  return size <= NodeCells::cell_size && size * width <= model::tuning().longest_whole_reduction &&
+  return size <= NodeCells::cell_size && size * width <= tree.longest_whole_reduction &&
          (reduction.commutative || tree.keeps_order);
 }
 

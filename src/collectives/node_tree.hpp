@@ -29,6 +29,9 @@ struct NodeTree {
 
   /// Whether each subtree's members follow each other, so that it combines terms in their order.
   bool keeps_order = true;
+
+  /// As in `model::Tuning`. The tree's topology sets it.
+  std::size_t longest_whole_reduction = 0;
 };
 
 }  // namespace isomer::collectives

@@ -4,31 +4,40 @@
 
 #include "checks/enabled.hpp"
 #include "collectives/arena_cells.hpp"
+#include "job/guests.hpp"
 #include "mpi_device/device.hpp"
+#include "transport/endpoints.hpp"
 
 namespace isomer::collectives {
 namespace {
 
 std::mutex attaching_face;
-int attached_faces = 0;
 
 }  // namespace
 
-void attach(rma::Threading threading) {
+void attach(rma::Threading threading, rma::Start start) {
   const std::lock_guard lock(attaching_face);
-  rma::attach(threading);
-  if (attached_faces++ != 0) return;
-  checks::start();
-  device::start();
+  rma::attach(threading, start, [] {
+    checks::start();
+    device::start();
+  });
 }
 
 void detach() {
   const std::lock_guard lock(attaching_face);
-  if (--attached_faces == 0) {
+  rma::detach([] {
     ArenaCells::release_spare_stages();
     device::stop();
+  });
+}
+
+void forget_idle_guests() {
+  static std::mutex forgetting;
+  const std::lock_guard lock(forgetting);
+  for (const ProcessId guest : processes::idle_guests()) {
+    if (transport::try_disconnect(guest, [guest] { device::forget(guest); }))
+      processes::forget(guest);
   }
-  rma::detach();
 }
 
 }  // namespace isomer::collectives

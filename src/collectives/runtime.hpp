@@ -5,11 +5,11 @@
 
 namespace isomer::collectives {
 
-/// A face calls this when it is initialised. The first call is collective over the job.
-void attach(rma::Threading threading);
-
-/// A face calls this after its last barrier, once its groups are dropped. The last call stops the
-/// runtime, which a later `attach` starts again.
+/// As those of rma/runtime.hpp. A face drops its groups before the second.
+void attach(rma::Threading threading, rma::Start start = rma::Start::with_job);
 void detach();
+
+/// Gives back all that is kept for processes of other jobs that have left and are no longer named.
+void forget_idle_guests();
 
 }  // namespace isomer::collectives

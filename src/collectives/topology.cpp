@@ -49,15 +49,18 @@ Hierarchy::Hierarchy(const RankList& processes, const std::function<int(ProcessI
 }
 
 Topology::Topology(RankList processes, int own, std::shared_ptr<const Hierarchy> hierarchy,
-                   const DomainOf& domain_of, bool is_oversubscribed)
+                   const DomainOf& domain_of, Basis basis)
     : processes_(std::move(processes)),
       own_(own),
       hierarchy_(std::move(hierarchy)),
       own_node_(hierarchy_->node_of(own)),
       local_(processes_.select(hierarchy_->members_on(own_node_))),
       own_position_(hierarchy_->members_on(own_node_).find(own)),
-      is_oversubscribed_(is_oversubscribed),
-      tree_(domains_of(local_, domain_of, is_oversubscribed), own_position_, is_oversubscribed) {}
+      basis_(basis),
+      tree_(domains_of(local_, domain_of, is_oversubscribed()), own_position_,
+            is_oversubscribed()) {
+  tree_.longest_whole_reduction = basis.tuning->longest_whole_reduction;
+}
 
 Peers Topology::leaders(int root) const noexcept {
   return {&nodes().leaders(), own_node_, nodes().node_of(root), processes_[root]};
@@ -77,7 +80,7 @@ model::Decision Topology::choose(model::Collective collective, std::size_t size,
   }
   std::optional<LastChoice>& last = last_choices_[static_cast<std::size_t>(collective)];
   if (!last || last->problem != problem)
-    last = {problem, model::choose_algorithm(collective, problem, model::tuning())};
+    last = {problem, model::choose_algorithm(collective, problem, *basis_.tuning, *basis_.forced)};
   return last->choice;
 }
 

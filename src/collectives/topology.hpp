@@ -74,9 +74,16 @@ class Topology {
  public:
   using DomainOf = std::function<CacheDomain(ProcessId)>;
 
+  /// What its choices rest on. Members that differed in it would take different steps.
+  struct Basis {
+    bool is_oversubscribed;
+    const model::Tuning* tuning = &model::tuning();
+    const model::ForcedAlgorithms* forced = &model::forced_algorithms;
+  };
+
   /// `domain_of` is asked only about this node's processes, and only if they need a tree.
   Topology(RankList processes, int own, std::shared_ptr<const Hierarchy> hierarchy,
-           const DomainOf& domain_of, bool is_oversubscribed);
+           const DomainOf& domain_of, Basis basis);
   Topology(const Topology&) = delete;
   Topology& operator=(const Topology&) = delete;
   ~Topology() = default;
@@ -86,7 +93,7 @@ class Topology {
   int own_node() const noexcept { return own_node_; }
   const Hierarchy& nodes() const noexcept { return *hierarchy_; }
   bool spans_nodes() const noexcept { return hierarchy_->node_count() > 1; }
-  bool is_oversubscribed() const noexcept { return is_oversubscribed_; }
+  bool is_oversubscribed() const noexcept { return basis_.is_oversubscribed; }
   const NodeTree& tree() const noexcept { return tree_; }
 
   Peers all() const noexcept { return {&processes_, own_}; }
@@ -115,7 +122,7 @@ class Topology {
   int own_node_;
   RankList local_;  // processes
   int own_position_;
-  bool is_oversubscribed_;
+  Basis basis_;
   NodeTree tree_;
   mutable std::array<std::optional<LastChoice>, model::collective_names.size()> last_choices_;
 };

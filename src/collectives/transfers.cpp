@@ -38,7 +38,8 @@ Transfers::Transfer& Transfers::add_transfer() {
 }
 
 bool Transfers::send(const Step& step) {
-  const device::Outgoing message{step.peer, envelope_.from(processes::self()), step.from};
+  const device::Outgoing message{step.peer, envelope_.from(processes::self_at(step.peer)),
+                                 step.from};
   const bool paces = ++(*messages_sent)[step.peer] % most_messages_ahead == 0;
   if (!paces && device::try_send_locked(message)) return false;
   auto& send = add_transfer().operation.emplace<device::Send>(

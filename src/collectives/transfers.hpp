@@ -10,6 +10,7 @@ namespace isomer::collectives {
 
 /// What a schedule's messages are matched by, besides their senders' process ids.
 struct Envelope {
+  /// `sender` is the receiver's id for it.
   device::Key from(ProcessId sender) const noexcept { return {context, sender, tag}; }
 
   matching::ContextId context;

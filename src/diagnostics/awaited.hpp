@@ -11,9 +11,12 @@ struct Awaited {
   /// alike.
   std::string what;
 
-  /// The ranks in the job whose programs must act. Empty if any rank might end the wait.
+  /// The processes whose programs must act. Empty if any rank might end the wait.
   std::vector<int> ranks;
   bool needs_all = true;  // or else any one of them
+
+  /// A process that our launcher does not see might end the wait, which is then never a hang.
+  bool is_beyond_launcher = false;
 };
 
 /// For a wait that has no more to say than the name of its call.

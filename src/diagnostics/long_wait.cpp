@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "diagnostics/call_site.hpp"
 
@@ -22,7 +23,17 @@ void set_text(std::array<char, Size>& field, const std::string& text) noexcept {
   text.copy(field.data(), Size - 1);
 }
 
-void set_awaited(WaitNote::Content& content, const Awaited& awaited) noexcept {
+}  // namespace
+
+void LongWait::count_as_blocked(bool is_blocked) noexcept {
+  if (std::exchange(is_counted_, is_blocked) == is_blocked) return;
+  blocked_threads += is_blocked ? 1 : -1;
+  if (!is_blocked) notes_->is_blocked.store(false, std::memory_order_relaxed);
+}
+
+void LongWait::set_awaited(WaitNote::Content& content, Awaited awaited) {
+  wait_audience.translate(awaited);
+  count_as_blocked(kind_ == Kind::blocked && !awaited.is_beyond_launcher);
   set_text(content.what, awaited.what);
   // Of too many ranks, some stand for all if all are needed, and otherwise any rank does.
   const bool fits = awaited.ranks.size() <= content.ranks.size();
@@ -33,8 +44,6 @@ void set_awaited(WaitNote::Content& content, const Awaited& awaited) noexcept {
   content.rank_count = static_cast<std::uint32_t>(count);
   content.needs_all = awaited.needs_all;
 }
-
-}  // namespace
 
 LongWait::LongWait(const Awaited& awaited, Kind kind)
     : notes_(wait_audience.notes != nullptr ? wait_audience.notes() : nullptr), kind_(kind) {
@@ -59,16 +68,12 @@ LongWait::LongWait(const Awaited& awaited, Kind kind)
   note_->idle_since.store(now, std::memory_order_relaxed);
   note_->last_poll.store(now, std::memory_order_relaxed);
   write(content);
-  if (kind == Kind::blocked) ++blocked_threads;
 }
 
 LongWait::~LongWait() {
   // A forked child ends its copy of a polling thread's note when it exits.
   if (note_ == nullptr || wait_audience.notes() != notes_) return;
-  if (kind_ == Kind::blocked) {
-    --blocked_threads;
-    notes_->is_blocked.store(false, std::memory_order_relaxed);
-  }
+  count_as_blocked(false);
   withdraw();
   note_->is_taken.store(false, std::memory_order_release);
 }
@@ -85,7 +90,7 @@ bool LongWait::is_of_current_call() const noexcept {
   return note_ != nullptr && note_->content.caller == current_call().caller;
 }
 
-void LongWait::update(const Awaited& awaited) noexcept {
+void LongWait::update(const Awaited& awaited) {
   if (note_ == nullptr) return;
   WaitNote::Content content = note_->content;
   set_awaited(content, awaited);
@@ -103,7 +108,7 @@ void LongWait::note_poll(WaitNote::Time idle_since, WaitNote::Time now) noexcept
   note_->idle_since.store(idle_since, std::memory_order_relaxed);
   note_->last_poll.store(now, std::memory_order_relaxed);
   if (note_->polls.fetch_add(1, std::memory_order_relaxed) % polls_between_counts != 0 ||
-      kind_ != Kind::blocked) {
+      !is_counted_) {
     return;
   }
   notes_->is_blocked.store(blocked_threads >= wait_audience.calling_threads(),

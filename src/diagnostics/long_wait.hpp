@@ -11,6 +11,7 @@ namespace isomer {
 struct WaitAudience {
   RankNotes* (*notes)() = nullptr;
   long (*calling_threads)() = nullptr;
+  void (*translate)(Awaited&) = [](Awaited&) {};  // into the numbers that the launcher uses
 };
 extern WaitAudience wait_audience;
 
@@ -29,15 +30,18 @@ class LongWait {
   void note_poll(WaitNote::Time idle_since, WaitNote::Time now) noexcept;
 
   /// What it waits for may change, as when some of its peers have come.
-  void update(const Awaited& awaited) noexcept;
+  void update(const Awaited& awaited);
 
  private:
+  void set_awaited(WaitNote::Content& content, Awaited awaited);
+  void count_as_blocked(bool is_blocked) noexcept;
   void withdraw() noexcept;
   void write(const WaitNote::Content& content) noexcept;
 
   RankNotes* notes_;
   WaitNote* note_ = nullptr;  // null if there was none to take
   Kind kind_;
+  bool is_counted_ = false;  // among the blocked threads
 };
 
 }  // namespace isomer

@@ -22,6 +22,7 @@ constexpr auto longest_gap_in_a_loop = 1us;
 
 std::mutex statistics_mutex;  // guards the stopwatches and the names
 int column_width = 1;
+int job_size = 1;
 
 struct ThreadsWait {
   int depth = 0;
@@ -80,6 +81,7 @@ Record* record = nullptr;
 
 void use(Record* own, int ranks) noexcept {
   record = own;
+  job_size = ranks;
   column_width = ranks_per_column(ranks);
 }
 
@@ -98,7 +100,9 @@ void name_network(std::string_view description) noexcept {
 void count(Kind kind, int rank, std::size_t size) noexcept {
   const auto index = static_cast<std::size_t>(kind);
   const auto size_class = std::min<std::size_t>((std::bit_width(size) + 1) / 2, size_classes - 1);
-  add_operation(record->peers[static_cast<std::size_t>(rank / column_width)][index], size);
+  // Processes of other jobs have no column.
+  if (rank < job_size)
+    add_operation(record->peers[static_cast<std::size_t>(rank / column_width)][index], size);
   add_operation(record->sizes[size_class][index], size);
 }
 

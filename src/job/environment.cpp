@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "settings/values.hpp"
 #include "util/error.hpp"
@@ -28,6 +29,24 @@ constexpr auto other_launchers = std::to_array<OtherLauncher>({
 });
 
 }  // namespace
+
+// FNV-1a.
+std::uint64_t hash_of(std::string_view text) noexcept {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100000001b3;
+  return hash;
+}
+
+std::uint64_t machine_key() {
+  static const std::uint64_t key = [] {
+    std::string boot;
+    std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+    struct stat network {};
+    stat("/proc/self/ns/net", &network);
+    return hash_of(fmt::format("{} {}", boot, network.st_ino));
+  }();
+  return key;
+}
 
 const char* pmix_job_name() {
   return std::getenv("PMIX_RANK") != nullptr ? std::getenv("PMIX_NAMESPACE") : nullptr;

@@ -1,7 +1,16 @@
 // What the environment tells of the launcher before any connection is tried.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 namespace isomer::job {
+
+/// The same in every build, unlike std::hash.
+std::uint64_t hash_of(std::string_view text) noexcept;
+
+/// The same for processes that can reach each other's Unix sockets.
+std::uint64_t machine_key();
 
 /// Null unless a PMIx launcher started this process or one of its ancestors.
 const char* pmix_job_name();

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <string>
@@ -6,6 +8,7 @@
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
+#include "progress/wait.hpp"
 #include "util/error.hpp"
 
 namespace isomer::job {
@@ -74,7 +77,46 @@ std::vector<Value> look_up_all(std::string_view key, std::span<const int> ranks)
   return values;
 }
 
+std::string published_name(std::string_view key) {
+  return fmt::format("isomer.published.{}.{}", key, times_parted());
+}
+
+bool has_exited(int rank) {
+  return launcher() == Launcher::oshrun &&
+         load_unaligned<bool>(pmix::ask_oshrun(oshrun_keys::has_exited, bytes_of(rank)).data());
+}
+
 }  // namespace
+
+void publish(std::string_view key, ConstBytes value) {
+  if (size() == 1) return;
+  launcher() == Launcher::oshrun
+      ? void(pmix::ask_oshrun(oshrun_keys::publish, value, published_name(key)))
+      : pmix::put(published_name(key), value);
+}
+
+Value find_published(std::string_view key, int rank) {
+  if (launcher() != Launcher::oshrun) return pmix::try_get(published_name(key), rank);
+  return split_values(pmix::ask_oshrun(oshrun_keys::look_up, bytes_of(rank), published_name(key)))
+      .at(0);
+}
+
+Value await_published(std::string_view key, int rank) {
+  using Clock = std::chrono::steady_clock;
+  constexpr Clock::duration longest_pause = std::chrono::milliseconds(50);
+  const auto start = Clock::now();
+  auto next_question = start;
+  Value value;
+  const auto has_come = [&] {
+    if (Clock::now() < next_question) return false;
+    value = find_published(key, rank);
+    if (value.empty() && has_exited(rank)) fail("rank {} has exited without using MPI", rank);
+    next_question = Clock::now() + std::min((Clock::now() - start) / 2, longest_pause);
+    return !value.empty();
+  };
+  wait_until(has_come, [rank](Awaited& awaited) { awaited = {"the start of a session", {rank}}; });
+  return value;
+}
 
 void exchange(std::string_view key, ConstBytes value) { offer(key, value, {}); }
 

@@ -2,19 +2,26 @@
 // a rank that disconnects for lost, and would let the others' next fence pass without it.
 #include "job/job.hpp"
 
+#include <pmix.h>
+#include <sched.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
+#include <mutex>
 #include <system_error>
 #include <thread>
 
 #include "job/environment.hpp"
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
+#include "job/own_launcher.hpp"
 #include "job/pmix_client.hpp"
 #include "job/processes.hpp"
 #include "job/rank_claim.hpp"
+#include "job/services.hpp"
 #include "job/shared_records.hpp"
+#include "platform/random.hpp"
 #include "settings/settings.hpp"
 #include "util/error.hpp"
 #include "util/standard_streams.hpp"
@@ -33,7 +40,12 @@ constexpr auto spread_of_other_endings = 3s;
 constexpr auto patience_with_launcher = 5s;
 
 struct Membership {
-  Launcher launcher = Launcher::none;
+  std::atomic<Launcher> launcher = Launcher::none;
+  std::uint64_t launcher_key = 0;
+  std::uint64_t name = 0;
+  int first_number = 0;
+  int times_parted = 0;
+  std::atomic<bool> has_met = false;
   int rank = 0;
   int size = 1;
   pid_t process = 0;  // that first joined
@@ -68,6 +80,17 @@ bool oshrun_is_ending_job() noexcept {
   }
 }
 
+void note_oshruns_facts() {
+  membership.launcher_key = hash_of(pmix::job_name().substr(0, pmix::job_name().rfind('.')));
+  membership.first_number =
+      static_cast<int>(pmix::job_number(oshrun_keys::first_number).value_or(0));
+}
+
+/// A job that has parted takes another name, so that no process mistakes it for the one it knew.
+void open_address_table() {
+  processes::open(hash_of(fmt::format("{} {}", membership.name, membership.times_parted)));
+}
+
 void join_launchers_job(const char* job_name) {
   const std::optional<int> rank = pmix::connect();
   if (!rank) {
@@ -87,6 +110,8 @@ void join_launchers_job(const char* job_name) {
   membership.rank = *rank;
   membership.size = pmix::job_size();
   membership.launcher = is_oshrun ? Launcher::oshrun : Launcher::other;
+  membership.name = hash_of(job_name);
+  if (is_oshrun) note_oshruns_facts();
   buffer_output_by_line();
 }
 
@@ -103,10 +128,9 @@ void join_first_time() {
   membership.process = getpid();
   set_job_identity(membership.rank, end_all_ranks);
   if (membership.rank == 0) warn_of_unknown_settings();
-  discover_nodes();
-  const bool has_name = membership.launcher != Launcher::none;
-  processes::open(has_name ? static_cast<std::uint32_t>(std::hash<std::string_view>()(job_name))
-                           : 0);
+  if (membership.launcher == Launcher::none) membership.name = random_secret<std::uint64_t>();
+  discover_own_node();
+  open_address_table();
   membership.spans_hosts = node_count() > 1 && !nodes_are_simulated();
 }
 
@@ -118,6 +142,12 @@ void join_first_time() {
 [[gnu::destructor]] void disconnect_at_exit() {
   if (membership.has_left && membership.launcher == Launcher::other && is_connected())
     pmix::disconnect();
+  if (is_forked_child()) return;
+  if (const int status = own_launcher::finish(); status != 0) {
+    flush_output();
+    if (flush_foreign_output != nullptr) flush_foreign_output();
+    _exit(status);
+  }
 }
 
 }  // namespace
@@ -128,6 +158,30 @@ void join() {
   if (membership.launcher == Launcher::oshrun) pmix::ask_oshrun(oshrun_keys::rejoin);
   membership.has_left = false;
   set_job_identity(membership.rank, end_all_ranks);
+}
+
+void meet() {
+  static bool knows_nodes = false;
+  if (!std::exchange(knows_nodes, true)) discover_other_nodes();
+  membership.has_met = true;
+}
+
+bool has_met() noexcept { return membership.has_met; }
+
+void part() {
+  membership.has_met = false;
+  ++membership.times_parted;
+  open_address_table();
+}
+
+void ensure_launcher() {
+  static std::mutex mutex;
+  const std::lock_guard guard(mutex);
+  if (membership.launcher != Launcher::none) return;
+  own_launcher::start();
+  fetch_shared_records(0);
+  note_oshruns_facts();
+  membership.launcher = Launcher::oshrun;
 }
 
 void leave() {
@@ -149,6 +203,22 @@ bool is_forked_child() noexcept {
 int rank() noexcept { return membership.rank; }
 int size() noexcept { return membership.size; }
 Launcher launcher() noexcept { return membership.launcher; }
+int first_number() noexcept { return membership.first_number; }
+int times_parted() noexcept { return membership.times_parted; }
+std::uint64_t launcher_key() noexcept { return membership.launcher_key; }
+
+std::uint64_t host_key() {
+  return machine_key() + static_cast<std::uint64_t>(nodes_are_simulated() ? node_of(rank()) : 0);
+}
+
+int universe_size() {
+  cpu_set_t own{};
+  sched_getaffinity(0, sizeof own, &own);
+  const auto offered =
+      is_connected() ? pmix::job_number(PMIX_UNIV_SIZE).value_or(0) : CPU_COUNT(&own);
+  return std::max(size(), static_cast<int>(offered));
+}
+
 int application() { return is_connected() ? pmix::application() : 0; }
 
 }  // namespace isomer::job

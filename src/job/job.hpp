@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -14,6 +15,15 @@ namespace isomer::job {
 /// Connects to the launcher, or becomes a job of one rank if there is none. Gives `util/error.hpp`
 /// the job's identity. It may be called again after `leave`.
 void join();
+
+/// Collective, after `join`. Until then a rank may be alone in using the library: it makes no
+/// exchange, and knows only that there are other nodes, not which.
+void meet();
+bool has_met() noexcept;
+
+/// Collective: the runtime has stopped, and the job's ranks will be as strangers when they join
+/// again.
+void part();
 
 /// Tells the launcher that this rank may now exit. Not collective.
 void leave();
@@ -61,6 +71,15 @@ std::vector<Value> exchange_on_node(std::string_view key, ConstBytes value);
 Value decide_for_nodes(std::string_view key, ConstBytes value,
                        const std::function<Value(std::span<const Value>)>& decide);
 
+/// Not collective: for ranks that have not met. A key is used once between two calls of `part`.
+void publish(std::string_view key, ConstBytes value);
+
+/// Empty if `rank` has yet to publish it.
+Value find_published(std::string_view key, int rank);
+
+/// Fails if that rank has exited.
+Value await_published(std::string_view key, int rank);
+
 enum class Launcher { none, oshrun, other };
 
 /// Holds from the first `join` on.
@@ -68,5 +87,20 @@ Launcher launcher() noexcept;
 
 /// Which of the launcher's programs this rank runs, from 0.
 int application();
+
+/// How many ranks this job and those that it spawns can usefully have together.
+int universe_size();
+
+/// oshrun numbers the ranks of all its jobs in one row. This is the number of our rank 0.
+int first_number() noexcept;
+
+/// The same for all the jobs of one oshrun, and 0 under any other launcher.
+std::uint64_t launcher_key() noexcept;
+
+/// The same for processes on this node, simulated or not, of whatever job.
+std::uint64_t host_key();
+
+/// How often `part` has been called.
+int times_parted() noexcept;
 
 }  // namespace isomer::job

@@ -1,6 +1,7 @@
 #include "job/nodes.hpp"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <cstdint>
 
@@ -60,7 +61,6 @@ NodeMap join_lists_of_nodes() {
 /// Launchers differ in what they say of other nodes, but each tells a node its own ranks. Rank 0
 /// puts that map together, once for all.
 void discover_under_other_launcher(Nodes& nodes) {
-  nodes.local_ranks = pmix::local_peers();
   if (std::ssize(nodes.local_ranks) != size()) {
     const bool is_leader = nodes.local_ranks.front() == rank();
     exchange("nodes", is_leader ? std::as_bytes(std::span(nodes.local_ranks)) : ConstBytes{});
@@ -78,14 +78,22 @@ void discover_under_other_launcher(Nodes& nodes) {
 
 }  // namespace
 
-void discover_nodes() {
+void discover_own_node() {
   Nodes& nodes = *(known_nodes = new Nodes);
-  switch (launcher()) {
-    case Launcher::none: nodes.local_ranks = {0}; break;
-    case Launcher::oshrun: discover_under_oshrun(nodes); break;
-    case Launcher::other: discover_under_other_launcher(nodes); break;
+  if (launcher() == Launcher::oshrun) {
+    discover_under_oshrun(nodes);
+    nodes.count = static_cast<int>(node_leaders().size());
+    return;
   }
-  nodes.count = static_cast<int>(node_leaders().size());
+  nodes.local_ranks = launcher() == Launcher::other ? pmix::local_peers() : std::vector{0};
+  nodes.count = std::ssize(nodes.local_ranks) == size() ? 1 : 2;
+  nodes.ranks_outnumber_cores = std::ssize(nodes.local_ranks) > sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void discover_other_nodes() {
+  if (launcher() != Launcher::other) return;
+  discover_under_other_launcher(*known_nodes);
+  known_nodes->count = static_cast<int>(node_leaders().size());
 }
 
 std::vector<int> node_leaders() { return known_nodes->map.leaders(); }

@@ -8,6 +8,7 @@ namespace isomer::job::oshrun_keys {
 constexpr const char* simulated_nodes = "isomer.nodes";    // 1 if none are
 constexpr const char* nodes_are_cyclic = "isomer.cyclic";  // 1 if ranks are dealt to them in turn
 constexpr const char* processors = "isomer.processors";    // that the ranks share
+constexpr const char* first_number = "isomer.first";       // see `job::first_number`
 
 /// The `Invitation` to oshrun's Unix socket: see `job/shared_records.hpp`.
 constexpr const char* records = "isomer.records";
@@ -24,5 +25,11 @@ constexpr const char* is_ending = "isomer.is_ending";
 /// each one's `uint32_t` length and value.
 constexpr const char* offer = "isomer.offer";
 constexpr const char* look_up = "isomer.look_up";
+
+/// As `offer`, but answered at once.
+constexpr const char* publish = "isomer.publish";
+
+/// Gives a rank as an `int`, and is answered with a `bool`.
+constexpr const char* has_exited = "isomer.has_exited";
 
 }  // namespace isomer::job::oshrun_keys

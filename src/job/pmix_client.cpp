@@ -45,6 +45,14 @@ pmix_status_t init_with_signals_blocked() {
   return PMIx_Init(&own_process, nullptr, 0);
 }
 
+void commit(pmix_scope_t scope, const std::string& key, ConstBytes value) {
+  pmix_value_t entry{};
+  entry.type = PMIX_BYTE_OBJECT;
+  entry.data.bo = byte_object(value);
+  check(PMIx_Put(scope, key.c_str(), &entry), "offer a value to the other ranks");
+  check(PMIx_Commit(), "offer a value to the other ranks");
+}
+
 /// Tells a later program of the same rank that it is not the first.
 constexpr const char* joined_key = "isomer.joined";
 
@@ -53,11 +61,16 @@ constexpr const char* joined_key = "isomer.joined";
 void exit_with_launcher() {
   const LeaksExcused excused;
   pmix_status_t event = PMIX_ERR_LOST_CONNECTION;
+  static pmix_nspace_t server{};  // stays empty if PMIx does not tell
+  if (const Value name = job_value(PMIX_SERVER_NSPACE, PMIX_STRING, own_process.rank))
+    std::string_view(name->data.string).copy(server, PMIX_MAX_NSLEN);
   const auto handler = [](std::size_t, pmix_status_t, const pmix_proc_t* lost, pmix_info_t*,
                           std::size_t, pmix_info_t*, std::size_t,
                           pmix_event_notification_cbfunc_fn_t done, void* context) {
     // Some servers report a lost rank in the same way, and deal with it themselves.
-    if (std::string_view(lost->nspace) != own_process.nspace || lost->rank == own_process.rank)
+    const std::string_view job = lost->nspace;
+    if (job == own_process.nspace ? lost->rank == own_process.rank
+                                  : server[0] == 0 || job == server)
       _exit(1);
     done(PMIX_SUCCESS, nullptr, 0, nullptr, nullptr, context);
   };
@@ -96,6 +109,8 @@ void disconnect() noexcept {
   PMIx_Finalize(nullptr, 0);
 }
 
+std::string_view job_name() noexcept { return own_process.nspace; }
+
 std::vector<std::byte> job_bytes(const char* key) {
   const Value value = job_value(key, PMIX_BYTE_OBJECT);
   const ConstBytes bytes = value ? bytes_in(*value) : ConstBytes{};
@@ -132,12 +147,7 @@ std::vector<int> local_peers() {
 
 void put_and_fence(const std::string& key, ConstBytes value, std::span<const int> among) {
   const LeaksExcused excused;
-  pmix_value_t entry{};
-  entry.type = PMIX_BYTE_OBJECT;
-  entry.data.bo = byte_object(value);
-  check(PMIx_Put(among.empty() ? PMIX_GLOBAL : PMIX_LOCAL, key.c_str(), &entry),
-        "offer a value to the other ranks");
-  check(PMIx_Commit(), "offer a value to the other ranks");
+  commit(among.empty() ? PMIX_GLOBAL : PMIX_LOCAL, key, value);
   std::vector<pmix_proc_t> processes;
   for (const int rank : among) processes.push_back(process_of(static_cast<pmix_rank_t>(rank)));
   InfoList options;
@@ -155,6 +165,28 @@ std::vector<std::byte> get(const std::string& key, int rank) {
   const Value value(found);
   const ConstBytes bytes = bytes_in(*value);
   return {bytes.begin(), bytes.end()};
+}
+
+void put(const std::string& key, ConstBytes value) {
+  const LeaksExcused excused;
+  commit(PMIX_GLOBAL, key, value);
+}
+
+std::vector<std::byte> try_get(const std::string& key, int rank) {
+  const LeaksExcused excused;
+  const pmix_proc_t owner = process_of(static_cast<pmix_rank_t>(rank));
+  for (const bool refreshes : {false, true}) {
+    constexpr int seconds = 1;
+    InfoList options;
+    options.add(PMIX_TIMEOUT, &seconds, PMIX_INT);
+    if (refreshes) options.add_flag(PMIX_GET_REFRESH_CACHE);
+    pmix_value_t* found = nullptr;
+    if (PMIx_Get(&owner, key.c_str(), options.data(), options.size(), &found) != PMIX_SUCCESS)
+      continue;
+    const Value value(found);
+    return {bytes_in(*value).begin(), bytes_in(*value).end()};
+  }
+  return {};
 }
 
 std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value,

@@ -23,6 +23,8 @@ bool has_joined_before();
 /// with it, but not a rank that a script started.
 void exit_with_launcher();
 
+std::string_view job_name() noexcept;
+
 /// Facts that the launcher gave at start-up. Asking never waits.
 std::vector<std::byte> job_bytes(const char* key);
 std::optional<std::uint32_t> job_number(const char* key);
@@ -36,6 +38,10 @@ std::vector<int> local_peers();
 /// Afterwards each of them can `get` the value.
 void put_and_fence(const std::string& key, ConstBytes value, std::span<const int> among);
 std::vector<std::byte> get(const std::string& key, int rank);
+
+/// The same without a fence. The second is empty if the value does not come within a second.
+void put(const std::string& key, ConstBytes value);
+std::vector<std::byte> try_get(const std::string& key, int rank);
 
 /// Sends one of `oshrun_keys`' directives, and gives the answer.
 std::vector<std::byte> ask_oshrun(const char* directive, ConstBytes value = {},

@@ -10,6 +10,7 @@
 
 #include "model/network_costs.hpp"
 #include "settings/values.hpp"
+#include "util/bytes.hpp"
 #include "util/error.hpp"
 
 namespace isomer::model {
@@ -224,6 +225,7 @@ Algorithm algorithm_named(Collective collective, std::string_view name) {
 }  // namespace
 
 ForcedAlgorithms forced_algorithms{};
+bool ranks_share_cores = false;
 
 std::span<const Candidate> candidates() noexcept { return candidate_table; }
 
@@ -252,10 +254,10 @@ ForcedAlgorithms parse_forced_algorithms(std::string_view text) {
   return forced;
 }
 
-Decision choose_algorithm(Collective collective, const Problem& problem,
-                          const Tuning& tuning) noexcept {
+Decision choose_algorithm(Collective collective, const Problem& problem, const Tuning& tuning,
+                          const ForcedAlgorithms& forcing) noexcept {
   const Symbols symbols = symbols_for(problem, tuning);
-  const std::optional<Algorithm> forced = forced_algorithms[static_cast<std::size_t>(collective)];
+  const std::optional<Algorithm> forced = forcing[static_cast<std::size_t>(collective)];
   std::optional<Decision> best;
   for (const Candidate& candidate : candidate_table) {
     if (candidate.collective != collective || (candidate.needs_commutative && !problem.commutative))

@@ -97,7 +97,10 @@ ForcedAlgorithms parse_forced_algorithms(std::string_view text);
 /// The job's. They are set before the runtime starts, and are the same on every rank.
 extern ForcedAlgorithms forced_algorithms;
 
-Decision choose_algorithm(Collective collective, const Problem& problem,
-                          const Tuning& tuning) noexcept;
+/// As the job has agreed. Unlike `is_oversubscribed`, it does not change when guests come.
+extern bool ranks_share_cores;
+
+Decision choose_algorithm(Collective collective, const Problem& problem, const Tuning& tuning,
+                          const ForcedAlgorithms& forcing = forced_algorithms) noexcept;
 
 }  // namespace isomer::model

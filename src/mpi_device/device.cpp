@@ -77,6 +77,27 @@ void drain() {
   }
 }
 
+void settle() {
+  wait_until([] {
+    const ProgressGuard guard;
+    return all_sends_complete() && all_pulls_complete() &&
+           !transport::main_endpoint->backlog().has_backlog();
+  });
+}
+
+void reopen() {
+  const ProgressGuard guard;
+  accept_unexpected();
+}
+
+void forget(ProcessId guest) {
+  drop_unexpected_from(guest);
+  if (Peer* const peer = state->peers.find(guest)) {
+    peer->over_budget = false;
+    state->peers.tidy(*peer);
+  }
+}
+
 void stop() {
   main_engine.remove(*device_progress);
   const ProgressGuard guard;

@@ -2,6 +2,8 @@
 // collectives use them too.
 #pragma once
 
+#include "job/processes.hpp"
+
 namespace isomer::device {
 
 /// After `rma::attach`. Not collective. Fails if ISOMER_POLLING names no policy that fits the job.
@@ -16,5 +18,14 @@ void drain();
 
 /// After every face's last barrier, and before `rma::detach`.
 void stop();
+
+/// For the end of a session, after which the device goes on: waits until no transfer is under way.
+void settle();
+
+/// Undoes `flush`, for a session after MPI_Finalize.
+void reopen();
+
+/// Under the progress lock, for a process of another job that has left.
+void forget(ProcessId guest);
 
 }  // namespace isomer::device

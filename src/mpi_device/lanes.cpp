@@ -280,6 +280,8 @@ void stop_lanes() {
 }
 
 void consider_for_lane(ProcessId sender) {
+  // A guest may leave at any time, and a lane would have to be taken back first.
+  if (processes::is_guest(sender)) return;
   if (!processes::is_local(sender) && transport::main_endpoint->rdma_to(sender) == nullptr) return;
   Applicant& applicant = inbound->applicants[Peers::bucket_of(sender)];
   if (++applicant.messages % messages_before_lane != 0 || has_lane_here(sender)) return;

@@ -131,6 +131,18 @@ void refuse_unexpected() {
   for (Message* const message : kept) state->unexpected.add(*message, message->packet.envelope);
 }
 
+void accept_unexpected() noexcept { store->refusing = false; }
+
+void drop_unexpected_from(ProcessId sender) {
+  store->told_over_budget.erase(sender);
+  for (matching::Unexpected* next = state->unexpected.first(); next != nullptr;) {
+    auto& message = static_cast<Message&>(*std::exchange(next, next->later));
+    if (message.sender != sender) continue;
+    state->unexpected.remove(message);
+    free_message(message);
+  }
+}
+
 std::size_t unexpected_bytes() noexcept { return store->bytes; }
 
 }  // namespace isomer::device

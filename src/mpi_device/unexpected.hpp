@@ -36,16 +36,23 @@ void deliver_unexpected(Receive& receive, Message& message);
 /// The tag of a communicator's blocking collectives.
 constexpr int blocking_tag = 0;
 
-/// Whether a message may still be received once MPI has begun to end: one of its last barrier, or
-/// of OpenSHMEM's collectives.
+/// Whether a message may still be received once MPI has begun to end: one of its last barrier, of
+/// OpenSHMEM's collectives, or the first of a later session.
 constexpr bool outlives_mpi(const Key& key) noexcept {
   const Traffic traffic = traffic_of(key.context);
-  return traffic >= Traffic::team || (traffic == Traffic::collective && key.tag == blocking_tag);
+  return traffic >= Traffic::team || traffic == Traffic::from_group ||
+         (traffic == Traffic::collective && key.tag == blocking_tag);
 }
 
 /// MPI will post no more receives: drops the other messages that are or become unexpected. A sender
 /// that waits for a match is released, and named in a warning.
 void refuse_unexpected();
+
+/// MPI starts again.
+void accept_unexpected() noexcept;
+
+/// For a sender that has left.
+void drop_unexpected_from(ProcessId sender);
 
 /// What counts against the budget.
 std::size_t unexpected_bytes() noexcept;

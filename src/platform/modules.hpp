@@ -1,19 +1,23 @@
-// Parts of the runtime that are loaded only when they are needed.
+// Files that are installed with the runtime.
 #pragma once
 
 #include <dlfcn.h>
 
-#include <string>
+#include <filesystem>
 
 namespace isomer {
 
-/// A module lies beside the library that loads it, and is never unloaded. Null if it cannot be
-/// loaded, with the reason in `dlerror`.
-[[gnu::visibility("hidden")]] inline void* open_module(const char* file) {
+/// That of the library which calls it.
+[[gnu::visibility("hidden")]] inline std::filesystem::path library_folder() {
   Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&open_module), &library);
-  const std::string path = library.dli_fname;
-  return dlopen((path.substr(0, path.rfind('/') + 1) + file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  dladdr(reinterpret_cast<void*>(&library_folder), &library);
+  return std::filesystem::path(library.dli_fname).parent_path();
+}
+
+/// A part of the runtime that is loaded only when it is needed, and never unloaded. Null if it
+/// cannot be, with the reason in `dlerror`.
+[[gnu::visibility("hidden")]] inline void* open_module(const char* file) {
+  return dlopen((library_folder() / file).c_str(), RTLD_NOW | RTLD_LOCAL);
 }
 
 }  // namespace isomer

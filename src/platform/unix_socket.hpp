@@ -40,6 +40,9 @@ class UnixConnection {
   /// At the listener's end: the rank that the caller gave.
   int caller() const noexcept { return caller_; }
 
+  /// For `poll`.
+  int descriptor() const noexcept { return socket_.get(); }
+
   /// `message` is not empty.
   void send(ConstBytes message, std::span<const int> descriptors = {}) const;
 

@@ -7,6 +7,7 @@
 
 #include "diagnostics/long_wait.hpp"
 #include "diagnostics/statistics.hpp"
+#include "job/guests.hpp"
 #include "job/job.hpp"
 #include "job/shared_records.hpp"
 #include "model/algorithms.hpp"
@@ -23,6 +24,7 @@
 #include "symmetric_heap/heap.hpp"
 #include "symmetric_heap/static_data.hpp"
 #include "transport/endpoints.hpp"
+#include "transport/introductions.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -31,6 +33,8 @@ using transport::network;
 
 std::mutex attaching;
 int faces = 0;
+bool is_running = false;
+std::atomic<bool> has_had_session = false;
 bool any_face_has_threads = false;
 bool any_thread_may_call = false;
 
@@ -48,23 +52,34 @@ long thread_count() noexcept {
 }
 
 /// Ranks that differed in any of these would take different steps in one collective.
-void adopt_tuning_of_rank_0() {
-  struct Agreed {
-    model::Parameters machine;
-    model::ForcedAlgorithms forced;
-    Override oversubscribed;
-  } own{};
-  const bool chooses = job::rank() == 0;
-  if (chooses)
-    own = {model::choose().parameters, model::parse_forced_algorithms(settings().collectives),
-           settings().oversubscribed};
-  job::exchange("model", chooses ? bytes_of(own) : ConstBytes{});
-  const auto agreed = load_unaligned<Agreed>(job::lookup("model", 0).data());
+struct Agreed {
+  model::Parameters machine;
+  model::ForcedAlgorithms forced;
+  Override oversubscribed;
+};
+
+Agreed own_choice() {
+  return {model::choose().parameters, model::parse_forced_algorithms(settings().collectives),
+          settings().oversubscribed};
+}
+
+void adopt(const Agreed& agreed) {
+  const ProgressGuard guard;  // a session may have started our threads
   model::adopt(agreed.machine);
   model::forced_algorithms = agreed.forced;
-  set_oversubscribed(agreed.oversubscribed == Override::automatic
-                         ? job::ranks_outnumber_cores()
-                         : agreed.oversubscribed == Override::on);
+  model::ranks_share_cores = agreed.oversubscribed == Override::automatic
+                                 ? job::ranks_outnumber_cores()
+                                 : agreed.oversubscribed == Override::on;
+  set_oversubscribed(model::ranks_share_cores);
+}
+
+/// Collective.
+void meet_job() {
+  job::meet();
+  const Agreed own = job::rank() == 0 ? own_choice() : Agreed{};
+  job::exchange("model", job::rank() == 0 ? bytes_of(own) : ConstBytes{});
+  adopt(load_unaligned<Agreed>(job::lookup("model", 0).data()));
+  arena::open_with_job();
 }
 
 long calling_threads() noexcept {
@@ -82,15 +97,19 @@ bool card_holds_static_data() {
          });
 }
 
-void start() {
+void start(Start how) {
   const long threads_before = thread_count();
   own_threads_are_sure &= threads_before <= own_threads + 1;
   job::join();
-  wait_audience = {job::own_wait_notes, calling_threads};
+  wait_audience = {job::own_wait_notes, calling_threads, processes::translate_for_launcher};
   statistics::use(job::own_statistics(), job::size());
-  adopt_tuning_of_rank_0();
   if (statistics::is_on()) symmetric::shut_fast_path();
-  arena::open();
+  if (how == Start::with_job) {
+    meet_job();
+  } else {
+    adopt(own_choice());
+    arena::open_alone();
+  }
   transport::start();
   start_pulls();
   {
@@ -105,18 +124,34 @@ void stop() {
   statistics::stop();
   const long threads_before = thread_count();
   own_threads_are_sure &= threads_before <= own_threads + 1;
-  transport::stop();
+  transport::stop(transport::Stop::with_job);
   stop_pulls();
   forget_origins();
   arena::close();
   job::leave();
+  job::part();
   own_threads += thread_count() - threads_before;
   any_face_has_threads = any_thread_may_call = false;
 }
 
+void rest() {
+  statistics::stop();
+  transport::rest();
+  job::leave();
+  transport::as_network_unloads = [] {
+    if (faces == 0 && !job::is_forked_child()) transport::stop(transport::Stop::after_rest);
+  };
+}
+
+void resume() {
+  job::join();
+  transport::resume();
+  statistics::start();
+}
+
 }  // namespace
 
-void attach(Threading threading) {
+void attach(Threading threading, Start how, void (*start_upper_layers)()) {
   // It has its parent's shared memory and connections, but none of the threads that serve them.
   if (job::is_forked_child()) {
     fail("a forked child of a rank cannot initialize the library, unless it calls exec first");
@@ -127,17 +162,36 @@ void attach(Threading threading) {
   // Two faces may each be used by a thread of its own, though neither is concurrent.
   if (threading == Threading::concurrent || (faces > 0 && any_face_has_threads)) {
     main_engine.lock.share();
-  } else if (faces == 0) {
+  } else if (!is_running) {
     main_engine.lock.bias();
   }
-  if (faces == 0) start();
+  if (how == Start::alone) never_stop();
+  if (!is_running) {
+    start(how);
+    is_running = true;
+    start_upper_layers();
+    if (how == Start::alone) transport::publish_own_card();
+  } else if (faces == 0) {
+    resume();
+  }
+  if (how == Start::with_job && !job::has_met()) {
+    meet_job();
+    transport::meet_job();
+  }
   ++faces;
 }
 
-void detach() {
+void detach(void (*stop_upper_layers)()) {
   const std::lock_guard lock(attaching);
-  if (--faces == 0) stop();
+  if (--faces != 0) return;
+  if (never_stops()) return rest();
+  stop_upper_layers();
+  stop();
+  is_running = false;
 }
+
+bool never_stops() noexcept { return has_had_session; }
+void never_stop() noexcept { has_had_session = true; }
 
 void open_symmetric_memory() {
   const bool is_reached_directly = job::local_ranks().size() > 1 || uses_rdma();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "job/job.hpp"
@@ -27,6 +29,7 @@ static_assert(first_block % false_sharing_range == 0);
 struct ArenaFacts {
   std::uint64_t size;
   Invitation invitation;
+  std::uint64_t is_open;  // already, so that its size is settled
 };
 
 struct Retired {
@@ -41,13 +44,13 @@ struct Arenas {
                                  page_size(),
                                  budget::most_spare_bytes()}),
         size(common_size),
-        bases(processes::local().size()) {}
+        bases(processes::local_index_count()) {}
 
   Pool own;
-  std::size_t size;  // that is in use of each arena on the node
-  std::vector<Mapping> of_peers;
-  std::vector<std::byte*> bases;  // by local index
-  std::mutex mutex;               // guards the pool's books and what follows
+  std::size_t size;                            // that is in use
+  std::vector<std::atomic<std::byte*>> bases;  // by local index
+  std::mutex mutex;                            // guards the pool's books and what follows
+  std::map<ProcessId, Mapping> of_peers;
   std::vector<Retired> retired;
   std::size_t blocks_lent = 0;
 };
@@ -64,37 +67,65 @@ void release_unused() {
   });
 }
 
-budget::Account& account_of(int rank) { return *object_at<budget::Account>(rank, reserved_front); }
+budget::Account* account_of(int rank) {
+  return base_of(rank) != nullptr ? object_at<budget::Account>(rank, reserved_front) : nullptr;
+}
 
-void note_base(int rank, std::byte* base) {
-  arenas->bases[processes::local_index(processes::of_rank(rank))] = base;
+Segment make_arena_segment() { return {"isomer-arena", roomy_segment_size(arena_address_share)}; }
+
+void open_own(Segment segment, std::size_t size) {
+  budget::open(account_of);
+  arenas = new Arenas(std::move(segment), size);
+  arenas->bases[processes::local_index(processes::self())] = arenas->own.base();
+  budget::open_account();
 }
 
 }  // namespace
 
-void open() {
-  budget::open(account_of);
-  Segment segment("isomer-arena", roomy_segment_size(arena_address_share));
+void open_alone() {
+  Segment segment = make_arena_segment();
+  const std::size_t size = segment.size();
+  open_own(std::move(segment), size);
+}
+
+void open_with_job() {
+  std::optional<Segment> segment;
+  if (arenas == nullptr) segment = make_arena_segment();
   SegmentRing ring;
-  const auto facts =
-      job::exchange_on_node("arena", bytes_of(ArenaFacts{segment.size(), ring.invitation()}));
+  const ArenaFacts own{segment ? segment->size() : arenas->size, ring.invitation(), !segment};
+  const auto facts = job::exchange_on_node("arena", bytes_of(own));
   const auto facts_of = [&](int rank) {
     return load_unaligned<ArenaFacts>(
         facts[processes::local_index(processes::of_rank(rank))].data());
   };
 
   // The rank with the least address space, such as one under a debugging tool, maps them all too.
-  std::size_t size = segment.size();
-  for (const int rank : job::local_ranks()) size = std::min<std::size_t>(size, facts_of(rank).size);
-  arenas = new Arenas(std::move(segment), size);
-  note_base(job::rank(), arenas->own.base());
-  budget::open_account();
+  std::size_t least = own.size;
+  for (const int rank : job::local_ranks())
+    least = std::min<std::size_t>(least, facts_of(rank).size);
+  if (segment) open_own(std::move(*segment), least);
   ring.pass_round(facts_of(SegmentRing::previous_rank()).invitation, std::array{&own_segment()},
-                  [size](int owner, std::size_t /*position*/, const Segment& theirs) {
-                    note_base(owner,
-                              arenas->of_peers.emplace_back(theirs.map_part(0, size)).start());
+                  [&](int owner, std::size_t /*position*/, const Segment& theirs) {
+                    const ArenaFacts other = facts_of(owner);
+                    map_peer(processes::of_rank(owner), theirs,
+                             other.is_open != 0 ? other.size : least);
                   });
 }
+
+void map_peer(ProcessId process, const Segment& segment, std::size_t size) {
+  const std::lock_guard lock(arenas->mutex);
+  if (base_of(process) != nullptr) return;
+  arenas->bases[processes::local_index(process)] =
+      arenas->of_peers.emplace(process, segment.map_part(0, size)).first->second.start();
+}
+
+void unmap_peer(ProcessId process) noexcept {
+  const std::lock_guard lock(arenas->mutex);
+  arenas->bases[processes::local_index(process)] = nullptr;
+  arenas->of_peers.erase(process);
+}
+
+std::size_t own_size() noexcept { return arenas->size; }
 
 void close() noexcept {
   budget::close();
@@ -105,7 +136,8 @@ void close() noexcept {
 
 std::byte* base_of(ProcessId process) noexcept {
   const int index = processes::local_index(process);
-  return index >= 0 ? arenas->bases[index] : nullptr;
+  // Acquire: another thread may just have mapped it.
+  return index >= 0 ? arenas->bases[index].load(std::memory_order_acquire) : nullptr;
 }
 
 std::size_t allocate(std::size_t size, Contents contents) {

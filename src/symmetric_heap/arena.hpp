@@ -17,13 +17,23 @@ namespace isomer::arena {
 /// The arena keeps the last of them for itself.
 constexpr std::size_t reserved_front = (std::size_t{2} << 20) - 128;
 
-/// Collective over the job.
-void open();
+/// Collective over the job: opens this rank's unless it is open, and maps those of its node.
+void open_with_job();
+
+/// For a rank that starts alone. Each other arena is then mapped by `map_peer`.
+void open_alone();
+
+/// For a process on this node. `size` is its `own_size`.
+void map_peer(ProcessId process, const Segment& segment, std::size_t size);
+void unmap_peer(ProcessId process) noexcept;
+
+/// How much of this rank's arena is ever used.
+std::size_t own_size() noexcept;
 
 /// Memory that the program still holds stays mapped.
 void close() noexcept;
 
-/// Where a process's arena is mapped here, or null if it is not on this node.
+/// Where a process's arena is mapped here, or null if it is not.
 std::byte* base_of(ProcessId process) noexcept;
 
 enum class Contents { zeros, any };

@@ -21,7 +21,7 @@ constexpr std::size_t most_spare_bytes_anywhere = 64 * mebibyte;
 constexpr std::size_t unchecked_growth = mebibyte;
 
 struct Books {
-  Account& (*account_of)(int rank);
+  Account* (*account_of)(int rank);
   Account* own = nullptr;
   std::vector<MemoryLimit> limits = memory_limits();
   std::vector<std::size_t> shared_at_start{};  // by limit
@@ -43,7 +43,9 @@ std::size_t nodes_on_machine() noexcept {
 std::size_t held_under(const MemoryLimit& limit, std::size_t heap) {
   std::size_t held = 0;
   for (const int rank : job::local_ranks()) {
-    const Account& account = books->account_of(rank);
+    const Account* const known = books->account_of(rank);
+    if (known == nullptr) continue;  // it has yet to start a session with us
+    const Account& account = *known;
     if (limit.cgroup != 0 && std::ranges::count(account.cgroups, limit.cgroup) == 0) continue;
     // Sequentially consistent: of two ranks that ask at once, at least one sees the other's
     // request.
@@ -90,7 +92,7 @@ std::optional<std::string> objection_to_size(std::size_t size) {
 
 }  // namespace
 
-void open(Account& (*account_of)(int rank)) {
+void open(Account* (*account_of)(int rank)) {
   books = new Books{account_of};
   const std::vector<MemoryLimit>& limits = books->limits;
   for (const MemoryLimit& limit : limits) books->shared_at_start.push_back(limit.read().shared);
@@ -103,7 +105,7 @@ void open(Account& (*account_of)(int rank)) {
 }
 
 void open_account() {
-  books->own = &books->account_of(job::rank());
+  books->own = books->account_of(job::rank());
   auto& cgroups = books->own->cgroups;
   const std::span limits(books->limits.data(), std::min(books->limits.size(), cgroups.size()));
   std::ranges::transform(limits, cgroups.begin(), &MemoryLimit::cgroup);

@@ -22,7 +22,7 @@ struct Account {
 
 /// For the arena. `account_of` takes a rank on this node, and must work for this rank from
 /// `open_account` on, which comes before any peer has mapped the arena.
-void open(Account& (*account_of)(int rank));
+void open(Account* (*account_of)(int rank));
 void open_account();
 void close() noexcept;
 

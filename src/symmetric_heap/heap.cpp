@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "job/job.hpp"
+#include "job/processes.hpp"
 #include "progress/engine.hpp"
 #include "settings/settings.hpp"
 #include "symmetric_heap/address.hpp"

@@ -27,7 +27,7 @@ class Endpoint {
   Endpoint(const Endpoint&) = delete;
   Endpoint& operator=(const Endpoint&) = delete;
 
-  /// In a job of several nodes, before the first message. It takes the lock. Both outlive us,
+  /// Before the first message to another node. It takes the lock. Both outlive us,
   /// and `rdma` is null unless the job uses that carrier.
   void attach(Transport& network, Rdma* rdma = nullptr);
 

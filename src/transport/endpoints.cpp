@@ -22,14 +22,23 @@ struct FurtherEndpoint {
 };
 
 struct Endpoints {
+  /// Under the mutex.
+  template <class Visit>
+  void for_each(Visit visit) {
+    visit(*main);
+    for (FurtherEndpoint& each : further) visit(each.endpoint);
+  }
+
   std::vector<std::shared_ptr<void>> held;
   std::unique_ptr<Network> network;  // outlives the endpoints, to which its transports are attached
   std::optional<Endpoint> main;
-  std::mutex mutex;  // guards the next three
+  std::mutex mutex;  // guards what follows, and the opening of the network after the start
   std::deque<FurtherEndpoint> further;
+  std::vector<ProcessId> local_guests;
   std::size_t dealt = 0;
   bool is_main_dealt = false;
   std::optional<ProgressThread> progress_thread;
+  std::optional<Door> door;
 };
 
 Endpoints* endpoints = nullptr;  // never destroyed by `exit`, during which peers are still served
@@ -42,10 +51,25 @@ void try_add_endpoint() try {
     return;
   FurtherEndpoint& added =
       endpoints->further.emplace_back(static_cast<std::uint8_t>(engines().size()));
+  for (const ProcessId guest : endpoints->local_guests) added.endpoint.shm().connect(guest);
   if (network != nullptr) network->connect(added.endpoint);
   add_engine(added.engine);
 } catch (const Error&) {
   if (endpoints->further.size() == engines().size()) endpoints->further.pop_back();
+}
+
+void connect_on_node(ProcessId process) {
+  const std::lock_guard guard(endpoints->mutex);
+  if (processes::is_guest(process)) endpoints->local_guests.push_back(process);
+  endpoints->for_each([&](Endpoint& endpoint) { endpoint.shm().connect(process); });
+  // A guest may well have to share our cores.
+  if (processes::is_guest(process) && control_block_of(process).shares_cores)
+    set_oversubscribed(true);
+}
+
+void note_own_leaving(bool has_left) noexcept {
+  // Release: a guest that sees our connection end finds this.
+  control_block_of(processes::self()).has_left.store(has_left, std::memory_order_release);
 }
 
 }  // namespace
@@ -54,16 +78,45 @@ void start() {
   endpoints = new Endpoints;
   open_control_block();
   set_own_doorbell(&control_block_of(processes::self()).doorbell);
-  if (job::node_count() > 1) endpoints->network = open_network();
+  if (job::node_count() > 1) {
+    endpoints->network = open_network(
+        {job::has_met() ? NetworkPlan::with_job : NetworkPlan::alone, job::nodes_are_simulated()});
+  }
   if (network() != nullptr && statistics::is_on())
     statistics::name_network(network()->description());
   endpoints->main.emplace(0, main_engine);
   if (job::size() > 1) endpoints->progress_thread.emplace();
-  if (network() != nullptr) network()->connect(*main_endpoint);
+  if (network() == nullptr) return;
+  network()->connect(*main_endpoint);
+  if (job::has_met()) job::exchange(processes::network_key, network()->contact());
 }
 
-void stop() {
-  if (network() != nullptr) network()->leave();
+void meet_job() {
+  for (const ProcessId process : processes::local()) connect_on_node(process);
+  if (job::node_count() == 1) return;
+  network()->meet_job();
+  job::exchange(processes::network_key, network()->contact());
+}
+
+void rest() {
+  note_own_leaving(true);
+  if (network() != nullptr) network()->say_farewell(Network::Farewell::to_all);
+}
+
+void resume() {
+  note_own_leaving(false);
+  if (network() != nullptr) network()->resume();
+}
+
+void stop(Stop how) {
+  note_own_leaving(true);
+  if (network() != nullptr && how == Stop::with_job) {
+    network()->say_farewell(Network::Farewell::to_guests);
+    // Meanwhile the network thread sends what is left.
+    if (job::node_count() > 1) job::exchange("network.leave", {});
+  }
+  endpoints->door.reset();
+  if (network() != nullptr) network()->stop_serving();
   endpoints->progress_thread.reset();
   forget_further_engines();
   delete std::exchange(endpoints, nullptr);
@@ -71,6 +124,38 @@ void stop() {
 }
 
 Network* network() noexcept { return endpoints->network.get(); }
+
+Network& ensure_network(bool is_simulated) {
+  const std::lock_guard guard(endpoints->mutex);
+  if (network() != nullptr) return *network();
+  endpoints->network = open_network({NetworkPlan::for_guests, is_simulated});
+  endpoints->for_each([](Endpoint& endpoint) { network()->connect(endpoint); });
+  return *network();
+}
+
+Door& open_door() {
+  const std::lock_guard guard(endpoints->mutex);
+  if (!endpoints->progress_thread) endpoints->progress_thread.emplace();
+  return endpoints->door ? *endpoints->door : endpoints->door.emplace(connect_on_node);
+}
+
+bool try_disconnect(ProcessId guest, const std::function<void()>& forget_its_messages) {
+  const std::lock_guard guard(endpoints->mutex);
+  {
+    const ProgressGuard progress_guard;
+    main_engine.poll_sources();
+    if (!main_endpoint->shm().is_drained() || main_endpoint->backlog().has_backlog()) return false;
+    forget_its_messages();
+  }
+  endpoints->for_each([&](Endpoint& endpoint) {
+    const BiasedLock::Guard own_guard(endpoint.engine().lock);
+    if (processes::is_local(guest)) return endpoint.shm().disconnect(guest);
+    if (network() != nullptr) network()->disconnect(endpoint, guest);
+  });
+  if (processes::is_local(guest)) arena::unmap_peer(guest);
+  std::erase(endpoints->local_guests, guest);
+  return true;
+}
 
 void hold_until_stopped(std::shared_ptr<void> object) {
   endpoints->held.push_back(std::move(object));
@@ -85,12 +170,14 @@ Endpoint& deal_endpoint() {
 }
 
 Endpoint& endpoint_of_this_thread() {
-  static constinit thread_local Endpoint* own = nullptr;
-  if (own != nullptr) return *own;
+  // The runtime may have been stopped and started since this thread last asked.
+  static constinit thread_local std::pair<Endpoint*, int> own{};
+  if (own.first != nullptr && own.second == job::times_parted()) return *own.first;
   std::unique_lock guard(endpoints->mutex);
   const bool is_first = !std::exchange(endpoints->is_main_dealt, true);
   guard.unlock();
-  return *(own = is_first ? main_endpoint : &deal_endpoint());
+  own = {is_first ? main_endpoint : &deal_endpoint(), job::times_parted()};
+  return *own.first;
 }
 
 }  // namespace isomer::transport

@@ -8,17 +8,34 @@
 
 #include "transport/endpoint.hpp"
 #include "transport/network.hpp"
+#include "transport/shm/door.hpp"
 
 namespace isomer::transport {
 
-/// Opens the main endpoint. Collective over the job, once the arena is open.
+/// Opens the main endpoint, once the arena is open. It is collective if the job has met.
 void start();
 
-/// Collective over the job, after its last barrier.
-void stop();
+/// For a rank that has started alone, once the job has met: its part in the others' `start`.
+void meet_job();
 
-/// Null in a job of one node.
+/// Between sessions, the endpoints stay open, but peers are told that this process may exit.
+void rest();
+void resume();
+
+/// The first is collective over the job, after its last barrier.
+enum class Stop : bool { with_job, after_rest };
+void stop(Stop how);
+
+/// Null in a job of one node, until it has a guest on another.
 Network* network() noexcept;
+
+// For introductions.hpp.
+Network& ensure_network(bool is_simulated);
+Door& open_door();
+
+/// Drops all connections to a guest that has left, and calls `forget_its_messages` under the
+/// progress lock. False if some of those may have yet to be handled.
+bool try_disconnect(ProcessId guest, const std::function<void()>& forget_its_messages);
 
 /// Under the progress lock: keeps memory to which a peer may still write, until none can.
 void hold_until_stopped(std::shared_ptr<void> object);

@@ -2,6 +2,7 @@ core_sources += files(
   'backlog.cpp',
   'endpoint.cpp',
   'endpoints.cpp',
+  'introductions.cpp',
   'progress_thread.cpp',
 )
 

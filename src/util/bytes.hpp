@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace isomer {
 
@@ -67,5 +68,9 @@ template <class T>
 struct [[gnu::packed, gnu::may_alias]] Unaligned {
   T element;
 };
+
+inline void append(std::vector<std::byte>& to, ConstBytes more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
 
 }  // namespace isomer

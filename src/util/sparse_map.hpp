@@ -6,7 +6,7 @@
 
 namespace isomer {
 
-/// Keys are not negative. Entries are never removed or moved, and asking for the same one again
+/// Keys are not negative. Entries are never moved, and asking for the same one again
 /// costs one compare.
 template <class T>
 class SparseMap {
@@ -16,6 +16,12 @@ class SparseMap {
       look_up(key);
     }
     return *last_;
+  }
+
+  template <class Condition>
+  void erase_if(Condition holds) {
+    std::erase_if(entries_, [&](const auto& entry) { return holds(entry.second); });
+    last_key_ = -1;
   }
 
   auto begin() noexcept { return entries_.begin(); }

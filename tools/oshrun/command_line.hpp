@@ -20,10 +20,11 @@ struct Program {
   Words variables;           // "NAME=value"
   Words host_options;        // --host and --hostfile, with their values
   Words command;
+  std::string folder{};  // that it runs in; empty for the launcher's
 };
 
 struct Request {
-  enum class Action { run, help, version } action = Action::run;
+  enum class Action { run, adopt_parent, help, version } action = Action::run;
   std::vector<Program> programs;
   Words variables;       // for every program, whose own take precedence
   Words exported_names;  // of those, and of any that -x names without a value

@@ -45,20 +45,37 @@ std::string name_cycle(const std::vector<int>& cycle) {
 }  // namespace
 
 JobState HangWatch::read_job() const {
-  JobState job;
-  for (int rank = 0; rank < std::ssize(has_exited_); ++rank) {
-    const bool has_exited = has_exited_[static_cast<std::size_t>(rank)];
-    job.push_back(has_exited ? RankState{RankState::Kind::gone} : board_.read(rank));
+  const std::vector jobs = jobs_.all();
+  const int numbers = jobs.back()->first_number + jobs.back()->size;
+  JobState state(static_cast<std::size_t>(numbers), {RankState::Kind::gone});
+  for (const auto& job : jobs) {
+    for (int rank = 0; rank < job->size; ++rank) {
+      if (!job->roster.has_exited(rank))
+        state[job->first_number + rank] = job->board.read(rank, numbers);
+    }
   }
-  return job;
+  return state;
 }
 
 std::string HangWatch::describe(const JobState& job) const {
+  std::vector<pid_t> processes(job.size());
+  std::string legend;
+  for (const auto& each : jobs_.all()) {
+    std::vector<int> numbers;
+    for (int rank = 0; rank < each->size; ++rank) {
+      processes[numbers.emplace_back(each->first_number + rank)] = each->reception.process_of(rank);
+    }
+    if (each->serial != 0)
+      legend += fmt::format("\n  spawned job {} ({}) counts here as {}", each->serial,
+                            each->program, name_ranks(numbers));
+  }
   const auto deadline = std::chrono::steady_clock::now() + time_for_source_lines;
-  return describe_waits(job, [&](int rank, std::uint64_t caller) -> std::string {
-    if (std::chrono::steady_clock::now() > deadline) return {};
-    return place_of_call(reception_.process_of(rank), caller);
-  });
+  return describe_waits(job,
+                        [&](int rank, std::uint64_t caller) -> std::string {
+                          if (std::chrono::steady_clock::now() > deadline) return {};
+                          return place_of_call(processes[rank], caller);
+                        }) +
+         legend;
 }
 
 std::optional<std::string> HangWatch::look() {
@@ -68,7 +85,7 @@ std::optional<std::string> HangWatch::look() {
   std::vector<bool> is_still(job.size());
   bool anybody_moves = false;
   for (std::size_t rank = 0; rank < job.size(); ++rank) {
-    is_still[rank] = !earlier.empty() &&
+    is_still[rank] = earlier.size() == job.size() &&
                      has_stood_still(earlier[rank], job[rank],
                                      checks_ ? stillness_of_a_deadlock : stillness_of_a_hang);
     anybody_moves |= !is_still[rank] && job[rank].kind != RankState::Kind::gone;

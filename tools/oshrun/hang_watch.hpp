@@ -1,4 +1,5 @@
-// Looks at the ranks' waits now and then, and says when the job hangs.
+// Looks at the ranks' waits now and then, and says when they hang. The ranks of all jobs count as
+// one job here.
 #pragma once
 
 #include <chrono>
@@ -6,19 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "reception.hpp"
-#include "wait_board.hpp"
+#include "jobs.hpp"
 
 namespace isomer::oshrun {
 
 class HangWatch {
  public:
-  HangWatch(const WaitBoard& board, const Reception& reception, int ranks, bool checks)
-      : board_(board), reception_(reception), has_exited_(ranks), checks_(checks) {}
+  HangWatch(const Jobs& jobs, bool checks) : jobs_(jobs), checks_(checks) {}
 
   static constexpr std::chrono::milliseconds between_looks{250};
-
-  void note_exit(int rank) { has_exited_[static_cast<std::size_t>(rank)] = true; }
 
   /// Under --check, gives the report of a deadlock. Otherwise it prints one, once, when all ranks
   /// have been blocked for long.
@@ -31,9 +28,7 @@ class HangWatch {
   JobState read_job() const;
   std::string describe(const JobState& job) const;
 
-  const WaitBoard& board_;
-  const Reception& reception_;
-  std::vector<bool> has_exited_;  // by rank
+  const Jobs& jobs_;
   bool checks_;
   JobState last_look_;
   bool has_reported_ = false;

@@ -1,4 +1,5 @@
-// oshrun: starts the ranks of one job on this machine, and sees the job to its end.
+// oshrun: starts the ranks of a job on this machine, and sees it to its end, with the jobs that it
+// spawns.
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -42,39 +43,20 @@ Words take_environment() {
   return variables;
 }
 
-void assign(Words& environment, const Words& variables) {
-  for (const std::string& variable : variables) {
-    const std::string_view name(variable.data(), variable.find('=') + 1);
-    std::erase_if(environment, [&](const std::string& old) { return old.starts_with(name); });
-    environment.push_back(variable);
-  }
-}
-
-std::vector<int> programs_by_rank(const Request& request, const Machine& machine) {
-  const int default_ranks = request.programs.size() == 1 ? machine.core_count() : 1;
-  std::vector<int> program_of;
-  for (int index = 0; index < std::ssize(request.programs); ++index) {
-    program_of.insert(program_of.end(), request.programs[index].ranks.value_or(default_ranks),
-                      index);
-  }
-  if (program_of.size() > most_local_ranks) {
-    fail("the job has {} ranks, but one machine takes {} at most", program_of.size(),
-         most_local_ranks);
-  }
-  return program_of;
-}
-
 /// PMIx's threads use the launcher's objects to the last, so no destructor may run.
-[[noreturn]] void finish(const Verdict& verdict) {
+[[noreturn]] void finish(const Verdict& verdict, const Parent* parent_to_end = nullptr) {
   if (!verdict.reason.empty()) {
     static_cast<void>(std::fputs(fmt::format("oshrun: {}\n", verdict.reason).c_str(), stderr));
   }
   static_cast<void>(std::fflush(nullptr));
+  if (parent_to_end != nullptr) parent_to_end->terminate();
   if (verdict.signal != 0) static_cast<void>(std::raise(verdict.signal));
   _exit(verdict.status);
 }
 
 [[noreturn]] void run(Request request) {
+  std::optional<Parent> parent;
+  if (request.action == Request::Action::adopt_parent) parent.emplace();
   fill_closed_streams();
   Words environment = take_environment();
   assign(environment, request.variables);
@@ -86,7 +68,10 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   skip_unused_plugins();
 
   const Machine machine;
-  const std::vector<int> program_of = programs_by_rank(request, machine);
+  const std::vector<int> program_of =
+      parent ? std::vector{0}
+             : programs_by_rank(request.programs,
+                                request.programs.size() == 1 ? machine.core_count() : 1);
   const int ranks = static_cast<int>(program_of.size());
   if (ranks == 1) request.simulated_nodes = 1;  // it has no peer to put on another
   if (request.simulated_nodes > ranks) {
@@ -95,35 +80,29 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   }
   const std::vector<Processors> places = machine.place(ranks, request.bind_to);
   const Inheritance inheritance = prepare_to_launch(ranks);
-  const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  if (!no_input) fail_system_call("open /dev/null");
-  Roster roster(ranks);
-  const WaitBoard board(ranks);
   std::optional<JobReport> report;
   if (!request.report_file.empty()) report.emplace(request, ranks, machine.processor_count());
-
-  std::vector<int> records;
-  if (board.records().data() != nullptr) records.push_back(board.records().descriptor());
-  if (report) records.push_back(report->records().descriptor());
-  Reception reception(ranks, records);
+  Jobs jobs;
+  const std::shared_ptr<Job> job =
+      jobs.add(ranks, {}, report ? report->records().descriptor() : -1);
 
   Verdict verdict;
   Output output(ranks);
   try {
-    start_pmix_server(machine, program_of, request, roster, reception.invitation());
+    const Starter starter(machine, environment, inheritance, output);
+    JobFacts facts = starter.facts_for(program_of, 0);
+    facts.simulated_nodes = request.simulated_nodes;
+    facts.nodes_are_cyclic = request.nodes_are_cyclic;
+    start_pmix_server(machine, jobs);
     std::vector<pid_t> processes;
-    for (int rank = 0; rank < ranks; ++rank) {
-      const Program& program = request.programs[program_of[rank]];
-      const Descriptor out = output.open_pipe(rank, STDOUT_FILENO);
-      const Descriptor err = output.open_pipe(rank, STDERR_FILENO);
-      const int in = rank == 0 ? STDIN_FILENO : no_input.get();
-      Launch launch{program.command, environment, places[rank], {in, out.get(), err.get()}};
-      assign(launch.environment, program.variables);
-      assign(launch.environment, pmix_variables(rank));
-      processes.push_back(start_process(launch, inheritance));
+    if (parent) {
+      register_job(*job, facts);
+      parent->tell(pmix_variables(*job, 0));
+    } else {
+      starter.start(*job, facts, request.programs, places, processes);
     }
     output.start();
-    verdict = supervise(processes, roster, board, reception, output, request);
+    verdict = supervise(jobs, processes, parent ? &*parent : nullptr, starter, output, request);
     if (report) report->save(verdict);
   } catch (const std::exception& error) {
     kill_descendants();
@@ -131,7 +110,10 @@ std::vector<int> programs_by_rank(const Request& request, const Machine& machine
   }
   restore_signals(inheritance);
   output.finish(verdict);
-  finish(verdict);
+  // A parent that has finalized, or has asked for the end, exits by itself.
+  const bool has_asked = jobs.requested_end() && jobs.requested_end()->is_of_first_job;
+  finish(verdict,
+         parent && !has_asked && job->roster.standing(0) == Standing::joined ? &*parent : nullptr);
 }
 
 }  // namespace
@@ -145,6 +127,7 @@ int main(int argc, char** argv) {
     switch (request.action) {
       case Request::Action::help: fmt::print("{}", usage()); break;
       case Request::Action::version: fmt::print("oshrun (Isomer) {}\n", ISOMER_VERSION); break;
+      case Request::Action::adopt_parent:
       case Request::Action::run: run(request);
     }
     isomer::finish_output();

@@ -40,17 +40,19 @@ bool write_all(int destination, std::string_view text) {
 Output::Output(int ranks, std::function<void(std::string_view)> on_error_text)
     : single_rank_(ranks == 1),
       on_error_text_(std::move(on_error_text)),
-      stop_(eventfd(0, EFD_CLOEXEC)) {
-  if (!stop_) fail_system_call("make an event");
+      news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (!news_) fail_system_call("make an event");
 }
 
 void Output::stop() {
-  eventfd_write(stop_.get(), 1);
+  is_stopping_ = true;
+  eventfd_write(news_.get(), 1);
   if (thread_.joinable()) thread_.join();
 }
 
 void Output::finish(Verdict& verdict) {
   stop();
+  take_new_streams();
   for (Stream& stream : streams_) {
     std::size_t drained = 0;
     while (const std::size_t size = drained < longest_line ? read_from(stream) : 0) drained += size;
@@ -67,8 +69,21 @@ Descriptor Output::open_pipe(int rank, int destination) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_system_call("make a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  streams_.push_back({Descriptor(ends[0]), destination, rank == 0 && isatty(destination) != 0});
+  if (rank != 0) single_rank_ = false;
+  const std::lock_guard lock(mutex_);
+  new_streams_.push_back({Descriptor(ends[0]), destination, rank == 0 && isatty(destination) != 0});
+  eventfd_write(news_.get(), 1);
   return Descriptor(ends[1]);
+}
+
+void Output::take_new_streams() {
+  eventfd_t count = 0;
+  eventfd_read(news_.get(), &count);
+  std::erase_if(streams_,
+                [](const Stream& stream) { return !stream.source && stream.held.empty(); });
+  const std::lock_guard lock(mutex_);
+  std::ranges::move(new_streams_, std::back_inserter(streams_));
+  new_streams_.clear();
 }
 
 void Output::start() try {
@@ -82,18 +97,17 @@ void Output::forward_until_stopped() {
     return stream.may_prompt && !stream.held.empty();
   };
   std::vector<pollfd> watched;
-  while (true) {
+  while (!is_stopping_) {
     watched.clear();
     for (const Stream& stream : streams_) watched.push_back({stream.source.get(), POLLIN, 0});
-    watched.push_back({stop_.get(), POLLIN, 0});
+    watched.push_back({news_.get(), POLLIN, 0});
     const int patience = std::ranges::any_of(streams_, has_prompt) ? prompt_pause_ms : -1;
     const bool paused = poll(watched.data(), watched.size(), patience) == 0;
-    if (watched.back().revents != 0) return;
-
     for (std::size_t i = 0; i < streams_.size(); ++i) {
       if (watched[i].revents != 0) read_from(streams_[i]);
       if (paused && has_prompt(streams_[i])) emit(streams_[i], streams_[i].held.size());
     }
+    if (watched.back().revents != 0) take_new_streams();
   }
 }
 

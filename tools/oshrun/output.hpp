@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
@@ -21,10 +22,10 @@ class Output {
   Output& operator=(const Output&) = delete;
   ~Output() { stop(); }
 
-  /// Gives the end that the rank writes to. `destination` is the launcher's stdout or stderr.
+  /// Gives the end that the rank writes to. `destination` is the launcher's stdout or stderr. It
+  /// may be called after `start`.
   Descriptor open_pipe(int rank, int destination);
 
-  /// Call it when every pipe is open.
   void start();
 
   /// Forwards what has been written by now, without waiting for a pipe's other holders. If any
@@ -45,16 +46,20 @@ class Output {
   };
 
   void stop();
+  void take_new_streams();
   void forward_until_stopped();
   std::size_t read_from(Stream& stream);
   void emit(Stream& stream, std::size_t size);
 
-  bool single_rank_;
+  std::atomic<bool> single_rank_;
   std::function<void(std::string_view)> on_error_text_;
   std::atomic<bool> lost_reader_ = false;
   std::atomic<int> failure_ = 0;  // the first such write's errno
   std::vector<Stream> streams_;
-  Descriptor stop_;
+  std::mutex mutex_;
+  std::vector<Stream> new_streams_;  // guarded by it
+  std::atomic<bool> is_stopping_ = false;
+  Descriptor news_;  // of either
   std::thread thread_;
 };
 

@@ -3,11 +3,11 @@
 
 #include <pmix_server.h>
 
-#include "roster.hpp"
+#include "jobs.hpp"
 
 namespace isomer::oshrun {
 
 /// PMIx calls these on its own thread, one at a time.
-pmix_server_module_t request_handlers(int ranks, Roster& roster);
+pmix_server_module_t request_handlers(Jobs& jobs);
 
 }  // namespace isomer::oshrun

@@ -10,7 +10,6 @@
 #include "job/oshrun_keys.hpp"
 #include "job/pmix_info.hpp"
 #include "job/pmix_start.hpp"
-#include "platform/random.hpp"
 #include "pmix_requests.hpp"
 
 namespace isomer::oshrun {
@@ -30,13 +29,9 @@ constexpr auto pmix_parameters = std::to_array<std::array<const char*, 2>>({
     {"PMIX_MCA_psec", "native"},
 });
 
-/// Over TCP, PMIx believes the user id that a client states. All that keeps the machine's other
-/// users out is that a client must name its job, so that name is a secret.
-pmix_proc_t process_named(int rank) {
-  static const auto secret = random_secret<std::array<std::uint64_t, 3>>();
+pmix_proc_t process_named(const Job& job, int rank) {
   pmix_proc_t process{};
-  fmt::format_to_n(process.nspace, PMIX_MAX_NSLEN, "oshrun.{:016x}{:016x}{:016x}", secret[0],
-                   secret[1], secret[2]);
+  job.name.copy(process.nspace, PMIX_MAX_NSLEN);
   process.rank = static_cast<pmix_rank_t>(rank);
   return process;
 }
@@ -52,29 +47,6 @@ void add_rank(InfoList& job, pmix_rank_t rank, int program) {
   job.add(PMIX_PROC_DATA, &array, PMIX_DATA_ARRAY);
 }
 
-void register_job(const Machine& machine, const std::vector<int>& program_of,
-                  const Request& request, const Invitation& records) {
-  const int ranks = static_cast<int>(program_of.size());
-  InfoList job;
-  for (const char* key : {PMIX_JOB_SIZE, PMIX_UNIV_SIZE, PMIX_MAX_PROCS, PMIX_LOCAL_SIZE}) {
-    job.add_number(key, ranks);
-  }
-  job.add_number(job::oshrun_keys::simulated_nodes, request.simulated_nodes);
-  job.add_number(job::oshrun_keys::nodes_are_cyclic, request.nodes_are_cyclic ? 1 : 0);
-  job.add_number(job::oshrun_keys::processors, machine.processor_count());
-  job.add_bytes(job::oshrun_keys::records, bytes_of(records));
-  for (int rank = 0; rank < ranks; ++rank) add_rank(job, rank, program_of[rank]);
-  check(PMIx_server_register_nspace(process_named(0).nspace, ranks, job.data(), job.size(), nullptr,
-                                    nullptr),
-        "register the job");
-
-  for (int rank = 0; rank < ranks; ++rank) {
-    const pmix_proc_t process = process_named(rank);
-    check(PMIx_server_register_client(&process, geteuid(), getegid(), nullptr, nullptr, nullptr),
-          "register a rank");
-  }
-}
-
 /// PMIx complains of each rank that is killed while it connects, which adds nothing to our report.
 void silence_server() {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -88,8 +60,7 @@ void skip_unused_plugins() {
   for (const auto& [name, value] : pmix_parameters) setenv(name, value, 1);
 }
 
-void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       const Request& request, Roster& roster, const Invitation& records) {
+void start_pmix_server(const Machine& machine, Jobs& jobs) {
   // Given no topology, PMIx discovers its own. The entry only points at ours, and owns nothing.
   static std::string source = "hwloc";
   static pmix_topology_t topology{source.data(), machine.topology()};
@@ -99,15 +70,41 @@ void start_pmix_server(const Machine& machine, const std::vector<int>& program_o
   option.value.data.topo = &topology;
 
   silence_server();
-  pmix_server_module_t handlers = request_handlers(static_cast<int>(program_of.size()), roster);
+  pmix_server_module_t handlers = request_handlers(jobs);
   job::pmix::require_room_to("start the PMIx server");
   job::pmix::check_start(PMIx_server_init(&handlers, &option, 1),
                          "start the PMIx server on the loopback interface");
-  register_job(machine, program_of, request, records);
 }
 
-Words pmix_variables(int rank) {
-  const pmix_proc_t process = process_named(rank);
+void register_job(const Job& job, const JobFacts& facts) {
+  namespace keys = job::oshrun_keys;
+  InfoList list;
+  for (const char* key : {PMIX_JOB_SIZE, PMIX_MAX_PROCS, PMIX_LOCAL_SIZE})
+    list.add_number(key, job.size);
+  list.add_number(PMIX_UNIV_SIZE, facts.universe_size);
+  list.add_number(keys::simulated_nodes, facts.simulated_nodes);
+  list.add_number(keys::nodes_are_cyclic, facts.nodes_are_cyclic ? 1 : 0);
+  list.add_number(keys::processors, facts.processors);
+  list.add_number(keys::first_number, job.first_number);
+  list.add_bytes(keys::records, bytes_of(job.reception.invitation()));
+  for (int rank = 0; rank < job.size; ++rank) add_rank(list, rank, facts.program_of[rank]);
+  check(PMIx_server_register_nspace(process_named(job, 0).nspace, job.size, list.data(),
+                                    list.size(), nullptr, nullptr),
+        "register the job");
+
+  for (int rank = 0; rank < job.size; ++rank) {
+    const pmix_proc_t process = process_named(job, rank);
+    check(PMIx_server_register_client(&process, geteuid(), getegid(), nullptr, nullptr, nullptr),
+          "register a rank");
+  }
+}
+
+void deregister_job(const Job& job) {
+  PMIx_server_deregister_nspace(process_named(job, 0).nspace, nullptr, nullptr);
+}
+
+Words pmix_variables(const Job& job, int rank) {
+  const pmix_proc_t process = process_named(job, rank);
   char** list = nullptr;
   check(PMIx_server_setup_fork(&process, &list), "prepare a rank's environment");
   Words variables;

@@ -5,9 +5,7 @@
 #include <vector>
 
 #include "binding.hpp"
-#include "oshrun/command_line.hpp"
-#include "platform/unix_socket.hpp"
-#include "roster.hpp"
+#include "jobs.hpp"
 #include "words.hpp"
 
 namespace isomer::oshrun {
@@ -15,12 +13,21 @@ namespace isomer::oshrun {
 /// Call it before hwloc or PMIx starts. It changes the launcher's own environment.
 void skip_unused_plugins();
 
-/// `program_of` gives each rank's place among the programs of the command line.
-void start_pmix_server(const Machine& machine, const std::vector<int>& program_of,
-                       const Request& request, Roster& roster, const Invitation& records);
+void start_pmix_server(const Machine& machine, Jobs& jobs);
+
+struct JobFacts {
+  std::vector<int> program_of;  // each rank's place among the job's programs
+  int processors;               // that its ranks share
+  int universe_size;
+  int simulated_nodes = 1;
+  bool nodes_are_cyclic = false;
+};
+
+void register_job(const Job& job, const JobFacts& facts);
+void deregister_job(const Job& job);
 
 /// The variables that lead a rank to the server.
-Words pmix_variables(int rank);
+Words pmix_variables(const Job& job, int rank);
 
 /// Whether an inherited variable leads to some other launcher.
 bool belongs_to_another_job(std::string_view variable);

@@ -45,6 +45,10 @@ struct Child {
     sched_setaffinity(0, child.mask.size() * sizeof(cpu_set_t), child.mask.data());
   setrlimit(RLIMIT_NOFILE, &child.inheritance.descriptor_limit);
   sigprocmask(SIG_SETMASK, &child.inheritance.signal_mask, nullptr);
+  if (!child.launch.folder.empty() && chdir(child.launch.folder.c_str()) != 0) {
+    child.error = errno;
+    _exit(1);
+  }
   execvpe(child.arguments[0], child.arguments.data(), child.environment.data());
   if (errno == ENOENT && std::strchr(child.arguments[0], '/') == nullptr) {
     execve(child.arguments[0], child.arguments.data(), child.environment.data());  // as ./name

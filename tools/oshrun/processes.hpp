@@ -27,6 +27,7 @@ struct Launch {
   Words environment;
   Processors processors;       // none for the launcher's own
   std::array<int, 3> streams;  // stdin, stdout and stderr
+  std::string folder{};        // empty for the launcher's own
 };
 
 /// Makes room for the ranks' descriptors, blocks the signals that `watch_signals` takes, and adopts

@@ -12,6 +12,9 @@ class RankRecords {
  public:
   /// With too low a limit on file size there are none.
   RankRecords(const char* name, int ranks, std::size_t record_size);
+  ~RankRecords();
+  RankRecords(const RankRecords&) = delete;
+  RankRecords& operator=(const RankRecords&) = delete;
 
   int descriptor() const noexcept { return file_.get(); }
 
@@ -20,7 +23,8 @@ class RankRecords {
 
  private:
   Descriptor file_;
-  const void* data_ = nullptr;  // mapped until the launcher exits
+  std::size_t size_;
+  void* data_ = nullptr;
 };
 
 }  // namespace isomer::oshrun

@@ -1,24 +1,12 @@
 #include "roster.hpp"
 
-#include <sys/eventfd.h>
-
-#include "util/error.hpp"
+#include <algorithm>
 
 namespace isomer::oshrun {
-
-Roster::Roster(int ranks)
-    : standings_(ranks, Standing::never_joined),
-      joins_(ranks),
-      news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (!news_) fail_system_call("make an event");
-}
 
 void Roster::set_standing(int rank, Standing standing) {
   const std::lock_guard lock(mutex_);
   standings_.at(rank) = standing;
-  if (standing != Standing::joined || ++joins_.at(rank) <= most_joins_) return;
-  ++most_joins_;
-  eventfd_write(news(), 1);
 }
 
 Standing Roster::standing(int rank) const {
@@ -26,30 +14,29 @@ Standing Roster::standing(int rank) const {
   return standings_.at(rank);
 }
 
-int Roster::joins_of(int rank) const {
+int Roster::never_joined() const {
   const std::lock_guard lock(mutex_);
-  return joins_.at(rank);
+  return static_cast<int>(std::ranges::count(standings_, Standing::never_joined));
 }
 
-int Roster::most_joins() const {
+void Roster::note_exit(int rank) {
   const std::lock_guard lock(mutex_);
-  return most_joins_;
+  has_exited_.at(rank) = true;
 }
 
-void Roster::request_end(int status) {
+bool Roster::has_exited(int rank) const {
   const std::lock_guard lock(mutex_);
-  if (!requested_end_) requested_end_ = status;
-  eventfd_write(news(), 1);
+  return has_exited_.at(rank);
 }
 
-std::optional<int> Roster::requested_end() const {
+void Roster::set_meeting(bool is_meeting) {
   const std::lock_guard lock(mutex_);
-  return requested_end_;
+  is_meeting_ = is_meeting;
 }
 
-void Roster::clear_news() const {
-  eventfd_t count = 0;
-  eventfd_read(news(), &count);
+bool Roster::is_meeting() const {
+  const std::lock_guard lock(mutex_);
+  return is_meeting_;
 }
 
 }  // namespace isomer::oshrun

@@ -1,11 +1,8 @@
-// What the ranks have told the launcher. PMIx's thread writes it and the supervisor reads it.
+// What a job's ranks have told the launcher, and which have exited. Any thread may use it.
 #pragma once
 
 #include <mutex>
-#include <optional>
 #include <vector>
-
-#include "platform/descriptor.hpp"
 
 namespace isomer::oshrun {
 
@@ -13,30 +10,24 @@ enum class Standing { never_joined, joined, left };
 
 class Roster {
  public:
-  explicit Roster(int ranks);
+  explicit Roster(int ranks) : standings_(ranks, Standing::never_joined), has_exited_(ranks) {}
 
   void set_standing(int rank, Standing standing);
   Standing standing(int rank) const;
+  int never_joined() const;
 
-  /// How often a rank has initialized the library, and the most that any has.
-  int joins_of(int rank) const;
-  int most_joins() const;
+  void note_exit(int rank);
+  bool has_exited(int rank) const;
 
-  /// The first request counts.
-  void request_end(int status);
-  std::optional<int> requested_end() const;
-
-  /// Becomes readable when `most_joins` grows, and at a request to end.
-  int news() const noexcept { return news_.get(); }
-  void clear_news() const;
+  /// Whether some ranks wait for all the others, as they do while they initialize the library.
+  void set_meeting(bool is_meeting);
+  bool is_meeting() const;
 
  private:
   mutable std::mutex mutex_;
   std::vector<Standing> standings_;
-  std::vector<int> joins_;
-  int most_joins_ = 0;
-  std::optional<int> requested_end_;
-  Descriptor news_;
+  std::vector<bool> has_exited_;
+  bool is_meeting_ = false;
 };
 
 }  // namespace isomer::oshrun

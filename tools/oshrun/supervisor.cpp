@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <map>
 
 #include "hang_watch.hpp"
 #include "processes.hpp"
+#include "spawner.hpp"
 #include "util/error.hpp"
 
 namespace isomer::oshrun {
@@ -34,26 +34,30 @@ std::string describe_signal(int number) {
 
 class Supervisor {
  public:
-  Supervisor(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
-             Reception& reception, const Output& output, const Request& request)
-      : roster_(roster),
-        reception_(reception),
+  Supervisor(Jobs& jobs, const std::vector<pid_t>& ranks, const Parent* parent,
+             const Starter& starter, const Output& output, const Request& request)
+      : jobs_(jobs),
+        first_job_(jobs.all().front()),
+        parent_(parent),
         output_(output),
-        hangs_(board, reception, static_cast<int>(ranks.size()), request.checks),
+        spawner_(jobs, starter, running_, parent != nullptr ? 1 : 0),
+        hangs_(jobs, request.checks),
         timeout_(request.timeout.value_or(0)),
         has_network_(request.simulated_nodes > 1),
         signals_(watch_signals()) {
-    for (int rank = 0; rank < std::ssize(ranks); ++rank) running_[ranks[rank]] = rank;
+    for (int rank = 0; rank < std::ssize(ranks); ++rank) running_[ranks[rank]] = {first_job_, rank};
     if (request.timeout) enter(Phase::running, std::chrono::duration<double>(timeout_));
   }
 
   Verdict run() {
-    while (!running_.empty() && phase_ != Phase::killing) {
+    while ((!running_.empty() || (parent_ != nullptr && phase_ == Phase::running)) &&
+           phase_ != Phase::killing) {
       wait_for_news();
-      reception_.serve();
+      for (const auto& job : jobs_.all()) job->reception.serve();
       take_signals();
       reap();
-      heed_roster();
+      heed_ranks();
+      if (phase_ == Phase::running) spawner_.serve();
       heed_output();
       look_for_hang();
       if (deadline_ && Clock::now() >= *deadline_ && !running_.empty()) pass_deadline();
@@ -74,12 +78,14 @@ class Supervisor {
   }
 
   void wait_for_news() const {
-    std::vector<pollfd> watched = reception_.events();
-    watched.insert(watched.end(), {{signals_.get(), POLLIN, 0}, {roster_.news(), POLLIN, 0}});
+    std::vector<pollfd> watched{{signals_.get(), POLLIN, 0}, {jobs_.news(), POLLIN, 0}};
+    if (parent_ != nullptr) watched.push_back(Parent::event());
+    for (const auto& job : jobs_.all())
+      std::ranges::copy(job->reception.events(), std::back_inserter(watched));
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(
         std::min(next_look_, deadline_.value_or(next_look_)) - Clock::now());
     poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
-    roster_.clear_news();
+    jobs_.clear_news();
   }
 
   void signal_ranks(int number) const {
@@ -113,49 +119,61 @@ class Supervisor {
     for (pid_t process = 0; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
       const auto entry = running_.extract(process);
       if (entry.empty()) continue;  // an adopted orphan
-      hangs_.note_exit(entry.mapped());
-      heed_roster();  // a rank that ends the job says so before it exits
+      const Rank& exited = entry.mapped();
+      exited.job->roster.note_exit(exited.rank);
+      heed_ranks();  // a rank that ends the job says so before it exits
+      if (spawner_.excuses(exited)) continue;
       if (WIFSIGNALED(status)) {
-        judge_death(entry.mapped(), WTERMSIG(status));
+        judge_death(exited, WTERMSIG(status));
       } else {
-        judge_exit(entry.mapped(), WEXITSTATUS(status));
+        judge_exit(exited, WEXITSTATUS(status));
       }
+    }
+    if (parent_ != nullptr && parent_->has_exited()) {
+      parent_ = nullptr;
+      first_job_->roster.note_exit(0);
+      heed_ranks();
+      judge_exit({first_job_, 0}, 0);
     }
   }
 
-  void judge_death(int rank, int number) {
+  static std::string name(const Rank& rank) { return rank.job->name_rank(rank.rank); }
+
+  void judge_death(const Rank& rank, int number) {
     const std::string reason =
-        fmt::format("rank {} was killed by {}", rank, describe_signal(number));
+        fmt::format("{} was killed by {}", name(rank), describe_signal(number));
     // As in a shell, a closed pipe needs no comment: the reader has had enough.
     const bool is_news = number != SIGPIPE || !output_.has_lost_reader();
     if (condemn({128 + number, is_news ? reason : ""}) && !(is_news && has_network_)) terminate();
   }
 
-  void judge_exit(int rank, int status) {
-    const Standing standing = roster_.standing(rank);
-    const bool has_joined_least =
-        !absent_rank_ || roster_.joins_of(rank) < roster_.joins_of(*absent_rank_);
-    if (standing != Standing::joined && has_joined_least) absent_rank_ = rank;
+  void judge_exit(const Rank& rank, int status) {
+    const Standing standing = rank.job->roster.standing(rank.rank);
+    if (standing != Standing::joined && !rank.job->absent_rank) rank.job->absent_rank = rank.rank;
     if (standing == Standing::left) {  // nobody waits for it, so the others may finish
       if (phase_ == Phase::running && verdict_.status == 0) verdict_.status = status;
     } else if (status != 0) {
-      condemn({status, fmt::format("rank {} exited with status {}", rank, status)});
-    } else if (standing == Standing::joined && !running_.empty()) {
-      condemn({1, fmt::format("rank {} exited without calling shmem_finalize or MPI_Finalize while "
+      condemn({status, fmt::format("{} exited with status {}", name(rank), status)});
+    } else if (standing == Standing::joined && (!running_.empty() || parent_ != nullptr)) {
+      condemn({1, fmt::format("{} exited without calling shmem_finalize or MPI_Finalize while "
                               "other ranks were running",
-                              rank)});
+                              name(rank))});
     }
   }
 
-  void heed_roster() {
-    if (const std::optional<int> status = roster_.requested_end()) {
-      condemn({*status});
+  void heed_ranks() {
+    if (const std::optional<Jobs::EndRequest> request = jobs_.requested_end()) {
+      condemn({request->status});
       if (phase_ == Phase::lingering) terminate();
-    } else if (absent_rank_ && roster_.joins_of(*absent_rank_) < roster_.most_joins()) {
+      return;
+    }
+    for (const auto& job : jobs_.all()) {
+      if (!job->absent_rank || !job->roster.is_meeting()) continue;
+      const bool has_joined = job->roster.standing(*job->absent_rank) != Standing::never_joined;
       condemn(
-          {1, fmt::format("rank {} exited without calling shmem_init or MPI_Init{}, which other "
-                          "ranks did call",
-                          *absent_rank_, roster_.joins_of(*absent_rank_) != 0 ? " again" : "")});
+          {1, fmt::format(
+                  "{} exited without calling shmem_init or MPI_Init{}, which other ranks did call",
+                  job->name_rank(*job->absent_rank), has_joined ? " again" : "")});
     }
   }
 
@@ -174,8 +192,9 @@ class Supervisor {
   void pass_deadline() {
     if (phase_ == Phase::running) {
       // A job that never used the library has nothing more to tell.
+      const bool has_joined = first_job_->roster.never_joined() != first_job_->size;
       condemn({timeout_status, fmt::format("the job ran out of time after {} s{}", timeout_,
-                                           roster_.most_joins() != 0 ? hangs_.describe() : "")});
+                                           has_joined ? hangs_.describe() : "")});
     }
     if (phase_ == Phase::lingering) {
       terminate();
@@ -184,16 +203,17 @@ class Supervisor {
     }
   }
 
-  const Roster& roster_;
-  Reception& reception_;
+  Jobs& jobs_;
+  std::shared_ptr<Job> first_job_;
+  const Parent* parent_;  // null once it has exited
   const Output& output_;
+  RunningRanks running_;
+  Spawner spawner_;
   HangWatch hangs_;
   Clock::time_point next_look_ = Clock::now() + HangWatch::between_looks;
   double timeout_;
   bool has_network_;
   Descriptor signals_;
-  std::map<pid_t, int> running_;    // to ranks
-  std::optional<int> absent_rank_;  // of those that are gone, the first that joined least often
   Phase phase_ = Phase::running;
   std::optional<Clock::time_point> deadline_;  // of this phase
   Verdict verdict_;
@@ -201,9 +221,9 @@ class Supervisor {
 
 }  // namespace
 
-Verdict supervise(const std::vector<pid_t>& ranks, const Roster& roster, const WaitBoard& board,
-                  Reception& reception, const Output& output, const Request& request) {
-  return Supervisor(ranks, roster, board, reception, output, request).run();
+Verdict supervise(Jobs& jobs, const std::vector<pid_t>& ranks, const Parent* parent,
+                  const Starter& starter, const Output& output, const Request& request) {
+  return Supervisor(jobs, ranks, parent, starter, output, request).run();
 }
 
 }  // namespace isomer::oshrun

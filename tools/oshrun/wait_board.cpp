@@ -46,16 +46,16 @@ std::optional<ThreadWait> read_note(const WaitNote& note, int ranks) {
 
 }  // namespace
 
-WaitBoard::WaitBoard(int ranks) : notes_("isomer-waits", ranks, sizeof(RankNotes)), ranks_(ranks) {}
+WaitBoard::WaitBoard(int ranks) : notes_("isomer-waits", ranks, sizeof(RankNotes)) {}
 
-RankState WaitBoard::read(int rank) const {
+RankState WaitBoard::read(int rank, int numbers) const {
   RankState state;
   if (notes_.data() == nullptr) return state;
   const RankNotes& notes = static_cast<const RankNotes*>(notes_.data())[rank];
   bool has_blocked_thread = false;
   bool is_whole = true;
   for (std::size_t thread = 0; thread < notes.threads.size(); ++thread) {
-    std::optional<ThreadWait> wait = read_note(notes.threads[thread], ranks_);
+    std::optional<ThreadWait> wait = read_note(notes.threads[thread], numbers);
     if (!wait) {
       is_whole &= !notes.threads[thread].is_taken.load(std::memory_order_relaxed) ||
                   notes.threads[thread].content.is_polling;

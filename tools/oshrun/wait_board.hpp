@@ -37,11 +37,12 @@ class WaitBoard {
   explicit WaitBoard(int ranks);
 
   const RankRecords& records() const noexcept { return notes_; }
-  RankState read(int rank) const;
+
+  /// Ranks name each other by their numbers among all jobs, of which there are `numbers`.
+  RankState read(int rank, int numbers) const;
 
  private:
   RankRecords notes_;
-  int ranks_;
 };
 
 }  // namespace isomer::oshrun

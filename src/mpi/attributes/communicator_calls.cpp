@@ -17,7 +17,7 @@ void* predefined_attribute(int key) {
   static int io = MPI_ANY_SOURCE;
   static int has_one_clock = job::node_count() == 1 || job::nodes_are_simulated() ? 1 : 0;
   static int application = job::application();
-  static int universe_size = job::size();
+  static int universe_size = job::universe_size();
   static int last_code = 0;
   switch (key) {
     case MPI_TAG_UB: return &tag_bound;

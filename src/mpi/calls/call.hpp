@@ -82,11 +82,18 @@ constexpr NoHandle no_handle;
 [[gnu::cold]] int handle_error(const char* call, MPI_Comm comm, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, MPI_Win win, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, MPI_File file, const std::exception& error);
+[[gnu::cold]] int handle_error(const char* call, MPI_Session session, const std::exception& error);
+[[gnu::cold]] int handle_error(const char* call, MPI_Group group, const std::exception& error);
 [[gnu::cold]] int handle_error(const char* call, NoHandle none, const std::exception& error);
 
-/// For a call that is given its handler, since it has no communicator yet. The handler sees
-/// MPI_COMM_NULL. If it is not valid, that of MPI_COMM_SELF applies.
-[[gnu::cold]] int handle_error(const char* call, MPI_Errhandler given, const std::exception& error);
+/// For a call that is given its handler, since it has yet to make the object that will have it. If
+/// the handler is not valid for that kind of object, the error counts as one with no handle.
+struct GivenHandler {
+  MPI_Errhandler handler;
+  Object::Kind kind;
+  void* null_handle;  // which the handler sees
+};
+[[gnu::cold]] int handle_error(const char* call, GivenHandler given, const std::exception& error);
 
 /// A user's handler may throw. To run it inside a call's `catch` would cost every call a register.
 [[gnu::cold]] void keep_caught_error() noexcept;

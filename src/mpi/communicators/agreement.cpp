@@ -14,14 +14,15 @@ void swap_with(ProcessId peer, Envelope envelope, ConstBytes own, Bytes theirs) 
 
 RankList all_ranks(const Communicator::Members& members) {
   if (members.remote.empty()) return members.local;
-  const bool remote_leads = members.remote.front() < members.local.front();
+  const bool remote_leads = processes::precedes(members.remote.front(), members.local.front());
   return remote_leads ? members.remote.followed_by(members.local)
                       : members.local.followed_by(members.remote);
 }
 
 void add_agreement(const collectives::Call& call, const Communicator& among, ContextId& context) {
   const layout::Buffer data = layout::Buffer::of(bytes_of(context));
-  const bool is_told = among.is_inter() && among.process_of(0) < among.local_ranks().front();
+  const bool is_told =
+      among.is_inter() && processes::precedes(among.process_of(0), among.local_ranks().front());
   if (among.rank() == 0 && is_told) {
     call.schedule.receive(among.process_of(0), data);
     call.schedule.end_round();

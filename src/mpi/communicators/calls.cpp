@@ -44,7 +44,7 @@ ISOMER_MPI_CALL(Comm_set_name, (MPI_Comm comm, const char* name), comm, {
 
 ISOMER_MPI_CALL(Comm_group, (MPI_Comm comm, MPI_Group* group), comm, {
   MPI_Group& given = required(group, "group");
-  given = give_group(communicator_of(comm).local_ranks());
+  given = give_group(communicator_of(comm).local_ranks(), communicator_of(comm).session());
 })
 
 ISOMER_MPI_CALL(Comm_compare, (MPI_Comm first, MPI_Comm second, int* result), first, {

@@ -8,13 +8,15 @@ namespace isomer::mpi {
 
 Communicator* world_communicator = nullptr;
 Communicator* self_communicator = nullptr;
+const void* live_world_handle = &live_world_handle;
 
 Communicator::Communicator(Members members, Handle predefined)
     : HandlerOwner(kind, predefined),
       context_(predefined == MPI_COMM_SELF ? self_context : world_context),
       peers_(members.remote.empty() ? members.local : members.remote),
       group_({context(Traffic::collective), device::blocking_tag}, std::move(members.local)),
-      remote_(std::move(members.remote)) {
+      remote_(std::move(members.remote)),
+      remote_guests_(remote_, processes::Hold::Kind::connection) {
   if (predefined != nullptr) add_to_register(*this);
 }
 
@@ -35,16 +37,24 @@ void create_predefined_communicators() {
   world_communicator =
       new Communicator({RankList::range(processes::of_rank(0), job::size())}, MPI_COMM_WORLD);
   world_communicator->set_name("MPI_COMM_WORLD");
+  live_world_handle = MPI_COMM_WORLD;
   self_communicator = new Communicator({RankList::range(processes::self(), 1)}, MPI_COMM_SELF);
   self_communicator->set_name("MPI_COMM_SELF");
 }
 
 void destroy_predefined_communicators() noexcept {
+  live_world_handle = &live_world_handle;
   delete std::exchange(self_communicator, nullptr);
   delete std::exchange(world_communicator, nullptr);
 }
 
 void fail_communicator(MPI_Comm handle) {
+  if (handle == MPI_COMM_WORLD || handle == MPI_COMM_SELF) {
+    fail(MPI_ERR_COMM,
+         "{} exists only between MPI_Init and MPI_Finalize; a session makes its own with "
+         "MPI_Comm_create_from_group",
+         handle == MPI_COMM_WORLD ? "MPI_COMM_WORLD" : "MPI_COMM_SELF");
+  }
   fail_handle({MPI_ERR_COMM, "communicator", "MPI_COMM_NULL"}, handle, MPI_COMM_NULL);
 }
 

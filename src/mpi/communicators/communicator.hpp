@@ -12,6 +12,7 @@
 #include "mpi/communicators/context.hpp"
 #include "mpi/errors/handler.hpp"
 #include "mpi/info/hints.hpp"
+#include "mpi/sessions/session.hpp"
 
 namespace isomer::mpi {
 
@@ -88,6 +89,10 @@ class Communicator final : public HandlerOwner {
     topology_ = std::move(topology);
   }
 
+  /// That it derives from. Empty if that is MPI_Init.
+  const Ref<Session>& session() const noexcept { return session_; }
+  void set_session(Ref<Session> session) noexcept { session_ = std::move(session); }
+
   /// For buffered sends. Null while none is attached.
   std::shared_ptr<SendBuffer>& send_buffer() noexcept { return send_buffer_; }
 
@@ -103,11 +108,16 @@ class Communicator final : public HandlerOwner {
   Attributes attributes_;
   Hints hints_;
   std::shared_ptr<const Topology> topology_;
+  Ref<Session> session_;
+  processes::Hold remote_guests_;
 };
 
-/// These exist while MPI is running.
+/// These exist between MPI_Init and MPI_Finalize.
 [[gnu::visibility("hidden")]] extern Communicator* world_communicator;
 [[gnu::visibility("hidden")]] extern Communicator* self_communicator;
+
+/// MPI_COMM_WORLD while that exists, so that one comparison finds it. Otherwise it is no handle.
+[[gnu::visibility("hidden")]] extern const void* live_world_handle;
 
 void create_predefined_communicators();
 void destroy_predefined_communicators() noexcept;
@@ -122,7 +132,7 @@ void destroy_predefined_communicators() noexcept;
 [[noreturn, gnu::cold]] void fail_communicator(MPI_Comm handle);
 
 [[gnu::always_inline]] inline Communicator& communicator_of(MPI_Comm handle) {
-  if (handle == MPI_COMM_WORLD) [[likely]] {
+  if (handle == live_world_handle) [[likely]] {
     return *world_communicator;
   }
   Communicator* const communicator = find_communicator(handle);

@@ -53,6 +53,7 @@ Communicator& intracommunicator_of(MPI_Comm handle) {
 Ref<Communicator> make_child(const Communicator& parent, Communicator::Members members) {
   Ref<Communicator> child = make_object<Communicator>(std::move(members));
   child->set_error_handler(*parent.error_handler());
+  child->set_session(parent.session());
   return child;
 }
 

@@ -1,5 +1,6 @@
-// Making communicators. A new one has its parent's error handler, and no name, hints or attributes.
-// Unless it is given to the program with `give_communicator`, it ends with its last `Ref`.
+// Making communicators. A new one has its parent's error handler and session, and no name, hints or
+// attributes. Unless it is given to the program with `give_communicator`, it ends with its last
+// `Ref`.
 #pragma once
 
 #include "mpi/communicators/communicator.hpp"

@@ -1,4 +1,5 @@
 // Making and freeing communicators.
+#include "collectives/runtime.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
@@ -8,6 +9,7 @@
 #include "mpi/communicators/creation.hpp"
 #include "mpi/info/hints.hpp"
 #include "mpi/info/info.hpp"
+#include "mpi/processes/spawn.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -85,6 +87,7 @@ Communicator& freeable(MPI_Comm handle) {
 void free_communicator(MPI_Comm& handle) {
   Communicator& communicator = freeable(handle);
   communicator.attributes().clear(communicator);
+  forget_if_parents(handle);
   handle = MPI_COMM_NULL;
   communicator.drop_handle();
 }
@@ -133,8 +136,11 @@ ISOMER_MPI_CALL(Comm_free, (MPI_Comm * comm), pointed_to(comm),
                 { free_communicator(required(comm, "comm")); })
 
 ISOMER_MPI_CALL(Comm_disconnect, (MPI_Comm * comm), pointed_to(comm), {
-  gather_records(freeable(required(comm, "comm")), std::byte{});  // a barrier of both groups
+  Communicator& communicator = freeable(required(comm, "comm"));
+  communicator.attributes().clear(communicator);  // their callbacks may still communicate
+  gather_records(communicator, std::byte{});      // a barrier of both groups
   free_communicator(*comm);
+  collectives::forget_idle_guests();
 })
 
 }  // namespace isomer::mpi

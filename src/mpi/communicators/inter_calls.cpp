@@ -14,13 +14,14 @@ Communicator& intercommunicator_of(MPI_Comm handle) {
   return communicator;
 }
 
-Bridge bridge_over(const Communicator& peer, int remote_leader, int tag) {
+Bridge bridge_over(const Communicator& local, const Communicator& peer, int remote_leader,
+                   int tag) {
   if (!peer.has_peer(remote_leader)) {
     fail(MPI_ERR_RANK, "remote_leader {} is out of range: peer_comm has ranks 0 to {}",
          remote_leader, peer.peer_count() - 1);
   }
-  return {{peer.context(Traffic::intercomm_create), checked_tag(tag)},
-          peer.process_of(remote_leader)};
+  return bridge_by_messages(local, peer.process_of(remote_leader),
+                            {peer.context(Traffic::intercomm_create), checked_tag(tag)});
 }
 
 Ref<Communicator> merge_groups(Communicator& inter, bool is_high) {
@@ -43,7 +44,8 @@ ISOMER_MPI_CALL(Intercomm_create,
                 comm, {
                   MPI_Comm& given = required(made, "newintercomm");
                   given = give_communicator(join_groups(intracommunicator_of(comm), leader, [&] {
-                    return bridge_over(communicator_of(peer_comm), remote_leader, tag);
+                    return bridge_over(communicator_of(comm), communicator_of(peer_comm),
+                                       remote_leader, tag);
                   }));
                 })
 
@@ -60,7 +62,7 @@ ISOMER_MPI_CALL(Comm_remote_size, (MPI_Comm comm, int* size), comm,
 
 ISOMER_MPI_CALL(Comm_remote_group, (MPI_Comm comm, MPI_Group* group), comm, {
   MPI_Group& given = required(group, "group");
-  given = give_group(intercommunicator_of(comm).remote_ranks());
+  given = give_group(intercommunicator_of(comm).remote_ranks(), communicator_of(comm).session());
 })
 
 }  // namespace isomer::mpi

@@ -1,4 +1,4 @@
-// Splitting a communicator by the hardware that its ranks run on.
+// Splitting a communicator by the hardware that its ranks run on, or by a process set.
 #include <algorithm>
 
 #include "job/job.hpp"
@@ -14,13 +14,13 @@ namespace isomer::mpi {
 namespace {
 
 struct Placement {
-  int job_rank = 0;
+  std::uint64_t host = 0;
+  int position = 0;  // among both groups
   int type = MPI_UNDEFINED;
   Instances instances{};
 
   bool shares(std::size_t kind, const Placement& other) const noexcept {
-    return job::node_of(job_rank) == job::node_of(other.job_rank) &&
-           instances[kind] == other.instances[kind];
+    return host == other.host && instances[kind] == other.instances[kind];
   }
 };
 
@@ -45,14 +45,22 @@ std::optional<std::size_t> largest_dividing_resource(const std::vector<Placement
   return std::nullopt;
 }
 
-/// The lowest rank in the job that shares the instance.
+/// The lowest position that shares the instance.
 int colour_for(std::size_t kind, const Placement& own, const std::vector<Placement>& all) {
   if (own.instances[kind] < 0) return MPI_UNDEFINED;
-  int colour = own.job_rank;
+  int colour = own.position;
   for (const Placement& other : all) {
-    if (other.shares(kind, own)) colour = std::min(colour, other.job_rank);
+    if (other.shares(kind, own)) colour = std::min(colour, other.position);
   }
   return colour;
+}
+
+/// A process set counts as a host, with no instance for those who are outside it.
+void place_in_set(const Communicator& parent, const std::string& name, Placement& own) {
+  const std::optional<RankList> set =
+      parent.session() ? parent.session()->find_process_set(name) : std::nullopt;
+  own.instances[0] = set ? set->front() : -1;
+  own.host = processes::own_identity().job_key;
 }
 
 Ref<Communicator> split_by_type(Communicator& parent, int type, int key, MPI_Info info) {
@@ -60,7 +68,14 @@ Ref<Communicator> split_by_type(Communicator& parent, int type, int key, MPI_Inf
   std::optional<std::size_t> kind = resource_asked_for(type, info);
   const bool is_unguided = type == MPI_COMM_TYPE_HW_UNGUIDED;
   const bool looks_inside_node = is_unguided || kind.value_or(0) != 0;
-  const Placement own{job::rank(), type, looks_inside_node ? own_instances() : Instances{}};
+  const int position =
+      all_ranks({parent.local_ranks(), parent.remote_ranks()}).find(processes::self());
+  Placement own{job::host_key(), position, type, looks_inside_node ? own_instances() : Instances{}};
+  if (const std::string set = read_hints(info).pset_name;
+      type == MPI_COMM_TYPE_RESOURCE_GUIDED && !set.empty()) {
+    place_in_set(parent, set, own);
+    kind = 0;
+  }
   std::vector all = gather_records(parent, own);
   std::erase_if(all, [type](const Placement& other) { return other.type != type; });
   if (is_unguided) kind = largest_dividing_resource(all);

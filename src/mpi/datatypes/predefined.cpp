@@ -81,7 +81,9 @@ PredefinedType::PredefinedType(const PredefinedRow& row)
 }
 
 void create_predefined_datatypes() {
-  for (const PredefinedRow& row : rows::table) predefined_types[row.slot] = new PredefinedType(row);
+  for (const PredefinedRow& row : rows::table) {
+    if (predefined_types[row.slot] == nullptr) predefined_types[row.slot] = new PredefinedType(row);
+  }
 }
 
 }  // namespace isomer::mpi

@@ -2,61 +2,49 @@
 #include <thread>
 
 #include "collectives/announce.hpp"
-#include "collectives/execution.hpp"
-#include "collectives/runtime.hpp"
 #include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/communicators/communicator.hpp"
-#include "mpi/datatypes/datatype.hpp"
-#include "mpi/requests/request.hpp"
+#include "mpi/environment/runtime.hpp"
+#include "mpi/processes/spawn.hpp"
 #include "mpi_device/device.hpp"
-#include "rma/runtime.hpp"
 
 namespace isomer::mpi {
 namespace {
 
 std::thread::id main_thread;
 
-rma::Threading threading_for(int level) {
-  switch (level) {
-    case MPI_THREAD_SINGLE: return rma::Threading::single;
-    case MPI_THREAD_FUNNELED: return rma::Threading::funneled;
-    case MPI_THREAD_SERIALIZED: return rma::Threading::one_at_a_time;
-    case MPI_THREAD_MULTIPLE: return rma::Threading::concurrent;
-    default: fail(MPI_ERR_ARG, "{} is not one of the MPI_THREAD_ levels", level);
-  }
-}
-
 void initialize(int level) {
-  if (current_phase == Phase::running) fail(MPI_ERR_OTHER, "MPI is already initialized");
-  if (current_phase == Phase::finalized) fail_not_running();
-  collectives::attach(threading_for(level));
-  thread_level = level;
+  if (world_phase == Phase::running) fail(MPI_ERR_OTHER, "MPI is already initialized");
+  if (world_phase == Phase::finalized) fail_not_running();
+  enter_mpi(level, rma::Start::with_job);
+  world_thread_level = level;
   main_thread = std::this_thread::get_id();
-  create_predefined_datatypes();
   create_predefined_communicators();
-  current_phase = Phase::running;
+  meet_parents();
+  world_phase = Phase::running;
 }
 
 void finalize() {
+  if (world_phase != Phase::running) fail_not_running();
   // A forked child inherits its parent's exit handlers, but is no rank.
   if (job::is_forked_child()) {
-    current_phase = Phase::finalized;
+    current_phase = world_phase = Phase::finalized;
     return;
   }
   // Libraries hang their own endings on these, and may still make any call.
   self_communicator->attributes().clear(*self_communicator);
   world_communicator->attributes().clear(*world_communicator);
-  if (checks::enabled) warn_of_leaked_requests();
-  collectives::meet_at_end(world_communicator->group(), device::flush);
-  current_phase = Phase::finalized;
-  device::drain();
-  collectives::Execution::forget_all();
-  release_freed_requests();
-  destroy_predefined_communicators();
-  collectives::detach();
+  leave_mpi([](bool is_last) {
+    if (checks::enabled && is_last) warn_of_leaked_requests();
+    // A session's messages may be received long after this.
+    collectives::meet_at_end(
+        world_communicator->group(), is_last ? device::flush : +[] {});
+    world_phase = Phase::finalized;
+    destroy_predefined_communicators();
+  });
 }
 
 [[noreturn]] void abort_job(int code) {
@@ -81,13 +69,15 @@ ISOMER_MPI_CALL(Finalize, (), no_handle, { finalize(); })
 ISOMER_MPI_ANYTIME(Abort, (MPI_Comm /*comm*/, int code), { abort_job(code); })
 
 ISOMER_MPI_ANYTIME(Initialized, (int* flag),
-                   { required(flag, "flag") = current_phase != Phase::not_started; })
+                   { required(flag, "flag") = world_phase != Phase::not_started; })
 
 ISOMER_MPI_ANYTIME(Finalized, (int* flag),
-                   { required(flag, "flag") = current_phase == Phase::finalized; })
+                   { required(flag, "flag") = world_phase == Phase::finalized; })
 
-ISOMER_MPI_CALL(Query_thread, (int* provided), no_handle,
-                { required(provided, "provided") = thread_level; })
+ISOMER_MPI_CALL(Query_thread, (int* provided), no_handle, {
+  required(provided, "provided") =
+      world_phase == Phase::running ? world_thread_level : thread_level;
+})
 
 ISOMER_MPI_CALL(Is_thread_main, (int* flag), no_handle,
                 { required(flag, "flag") = std::this_thread::get_id() == main_thread; })

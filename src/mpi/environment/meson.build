@@ -3,5 +3,6 @@ mpi_sources += files(
   'inquiries.cpp',
   'lifetime.cpp',
   'memory.cpp',
+  'runtime.cpp',
   'state.cpp',
 )

@@ -14,10 +14,10 @@ namespace isomer::mpi {
 
 namespace {
 
-const ErrorHandler* find_handler_for_communicators(MPI_Errhandler handle) {
+const ErrorHandler* find_given_handler(const GivenHandler& given) {
   try {
-    const ErrorHandler& handler = error_handler_of(handle);
-    return handler.serves(Communicator::kind) ? &handler : nullptr;
+    const ErrorHandler& handler = error_handler_of(given.handler);
+    return handler.serves(given.kind) ? &handler : nullptr;
   } catch (const Failure&) {
     return nullptr;
   }
@@ -37,7 +37,7 @@ void keep_caught_error() noexcept { kept_error() = std::current_exception(); }
 void rethrow_kept_error() { std::rethrow_exception(std::exchange(kept_error(), nullptr)); }
 
 int deliver(const char* call, const HandlerOwner* owner, const std::exception& error,
-            const ErrorHandler* given) {
+            const GivenHandler* given) {
   int code = MPI_ERR_OTHER;
   const char* text = error.what();
   if (const auto* failure = dynamic_cast<const Failure*>(&error)) {
@@ -51,18 +51,21 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
     code = MPI_ERR_NO_MEM;
     text = limit_remarks::out_of_memory;
   }
-  if (current_phase != Phase::running) die_of_error(code, call, text);
   remember_error(code, call, text);
-  if (given != nullptr) return given->invoke(MPI_COMM_NULL, code, call, text);
-  return (owner != nullptr ? owner : self_communicator)->raise(code, call, text);
+  if (const ErrorHandler* const handler = given != nullptr ? find_given_handler(*given) : nullptr) {
+    return handler->invoke(given->null_handle, code, call, text);
+  }
+  if (owner == nullptr) owner = self_communicator;
+  if (current_phase != Phase::running || owner == nullptr) die_of_error(code, call, text);
+  return owner->raise(code, call, text);
 }
 
 int handle_error(const char* call, MPI_Comm comm, const std::exception& error) {
   return deliver(call, current_phase == Phase::running ? find_communicator(comm) : nullptr, error);
 }
 
-int handle_error(const char* call, MPI_Errhandler given, const std::exception& error) {
-  return deliver(call, nullptr, error, find_handler_for_communicators(given));
+int handle_error(const char* call, GivenHandler given, const std::exception& error) {
+  return deliver(call, nullptr, error, &given);
 }
 
 int handle_error(const char* call, NoHandle /*none*/, const std::exception& error) {

@@ -43,7 +43,7 @@ using HandlerFunction = void(void* handle, int* code, ...);
 void give_new_handler(HandlerFunction* function, const char* name, Object::Kind kind,
                       MPI_Errhandler* handler);
 
-/// A communicator, a window or a file. It starts with MPI_ERRORS_ARE_FATAL.
+/// A communicator, a window, a file or a session. It starts with MPI_ERRORS_ARE_FATAL.
 class HandlerOwner : public Object {
  public:
   Ref<ErrorHandler> error_handler() const;

@@ -96,6 +96,7 @@ File::File(Communicator& among, std::uint64_t number, int mode)
       view(std::make_shared<FileView>(0, datatype_of(MPI_BYTE), datatype_of(MPI_BYTE),
                                       representation_named("native"), false)),
       mode_(mode),
+      session_(among.session()),
       group_(collectives::Group::name_for(Traffic::window, number), among.group().ranks()) {
   set_error_handler(*default_file().error_handler());
 }

@@ -53,6 +53,7 @@ class File final : public HandlerOwner {
   int mode() const noexcept { return mode_; }
   bool has_mode(int flag) const noexcept { return (mode_ & flag) != 0; }
   collectives::Group& group() noexcept { return group_; }
+  const Ref<Session>& session() const noexcept { return session_; }
   bool is_first_member() const noexcept { return group_.own_index() == 0; }
   io::PosixFile& posix() noexcept { return *posix_; }
   io::SharedPointer& shared_pointer() noexcept { return *shared_pointer_; }
@@ -99,6 +100,7 @@ class File final : public HandlerOwner {
   void note_ignored(MPI_Info info);
 
   int mode_;
+  Ref<Session> session_;
   collectives::Group group_;
   std::unique_ptr<io::PosixFile> posix_;
   std::string doomed_;  // the absolute path, if it is to be deleted on close

@@ -95,7 +95,7 @@ ISOMER_MPI_CALL(File_get_amode, (MPI_File file, int* mode), file,
 
 ISOMER_MPI_CALL(File_get_group, (MPI_File file, MPI_Group* group), file, {
   MPI_Group& given = required(group, "group");
-  given = give_group(file_of(file).group().ranks());
+  given = give_group(file_of(file).group().ranks(), file_of(file).session());
 })
 
 ISOMER_MPI_CALL(File_set_info, (MPI_File file, MPI_Info info), file,

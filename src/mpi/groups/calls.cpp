@@ -7,7 +7,7 @@ namespace {
 
 using RankRange = int[3];  // first, last and stride
 
-int job_rank_in(const Group& group, MPI_Count rank) {
+int process_in(const Group& group, MPI_Count rank) {
   if (rank < 0 || rank >= group.size()) {
     fail(MPI_ERR_RANK, "rank {} is out of range: the group has {} ranks", rank, group.size());
   }
@@ -45,7 +45,7 @@ class ChosenMembers {
       : group_(group_of(group)), is_named_(group_.ranks().size()) {}
 
   void add(MPI_Count rank) {
-    included_.push_back(job_rank_in(group_, rank));
+    included_.push_back(process_in(group_, rank));
     const auto index = static_cast<std::size_t>(rank);
     if (is_named_[index]) fail(MPI_ERR_RANK, "rank {} is named twice", rank);
     is_named_[index] = true;
@@ -77,68 +77,67 @@ RankList united(const Group& first, const Group& second) {
   return first.ranks().followed_by(sifted(second, Keep::others, first));
 }
 
-void store_group(MPI_Group* made, RankList ranks) {
+void store_group(MPI_Group* made, MPI_Group source, RankList ranks) {
   MPI_Group& given = required(made, "newgroup");
-  given = give_group(std::move(ranks));
+  given = give_group(std::move(ranks), group_of(source).session());
 }
 
 void translate_ranks(const Group& from, std::span<const int> ranks, const Group& to,
                      std::span<int> translated) {
   for (std::size_t index = 0; index < ranks.size(); ++index) {
     const int rank = ranks[index];
-    translated[index] = rank == MPI_PROC_NULL ? rank : to.find(job_rank_in(from, rank));
+    translated[index] = rank == MPI_PROC_NULL ? rank : to.find(process_in(from, rank));
   }
 }
 
 }  // namespace
 
-ISOMER_MPI_CALL(Group_size, (MPI_Group group, int* size), no_handle,
+ISOMER_MPI_CALL(Group_size, (MPI_Group group, int* size), group,
                 { required(size, "size") = group_of(group).size(); })
 
-ISOMER_MPI_CALL(Group_rank, (MPI_Group group, int* rank), no_handle,
+ISOMER_MPI_CALL(Group_rank, (MPI_Group group, int* rank), group,
                 { required(rank, "rank") = group_of(group).rank(); })
 
 ISOMER_MPI_CALL(Group_translate_ranks,
-                (MPI_Group from, int n, const int* ranks, MPI_Group to, int* translated), no_handle,
-                {
+                (MPI_Group from, int n, const int* ranks, MPI_Group to, int* translated), from, {
                   translate_ranks(group_of(from), listed_members(ranks, n, "ranks1"), group_of(to),
                                   listed_members(translated, n, "ranks2"));
                 })
 
-ISOMER_MPI_CALL(Group_compare, (MPI_Group first, MPI_Group second, int* result), no_handle, {
+ISOMER_MPI_CALL(Group_compare, (MPI_Group first, MPI_Group second, int* result), first, {
   required(result, "result") = compare_ranks(group_of(first).ranks(), group_of(second).ranks());
 })
 
-ISOMER_MPI_CALL(Group_union, (MPI_Group first, MPI_Group second, MPI_Group* made), no_handle,
-                { store_group(made, united(group_of(first), group_of(second))); })
+ISOMER_MPI_CALL(Group_union, (MPI_Group first, MPI_Group second, MPI_Group* made), first, {
+  store_group(made, first != MPI_GROUP_EMPTY ? first : second,
+              united(group_of(first), group_of(second)));
+})
 
-ISOMER_MPI_CALL(Group_intersection, (MPI_Group first, MPI_Group second, MPI_Group* made), no_handle,
-                { store_group(made, sifted(group_of(first), Keep::shared, group_of(second))); })
+ISOMER_MPI_CALL(Group_intersection, (MPI_Group first, MPI_Group second, MPI_Group* made), first, {
+  store_group(made, first, sifted(group_of(first), Keep::shared, group_of(second)));
+})
 
-ISOMER_MPI_CALL(Group_difference, (MPI_Group first, MPI_Group second, MPI_Group* made), no_handle,
-                { store_group(made, sifted(group_of(first), Keep::others, group_of(second))); })
+ISOMER_MPI_CALL(Group_difference, (MPI_Group first, MPI_Group second, MPI_Group* made), first, {
+  store_group(made, first, sifted(group_of(first), Keep::others, group_of(second)));
+})
 
-ISOMER_MPI_CALL(Group_incl, (MPI_Group group, int n, const int* ranks, MPI_Group* made), no_handle,
-                {
-                  store_group(made,
-                              ChosenMembers(group, listed_members(ranks, n, "ranks")).included());
-                })
+ISOMER_MPI_CALL(Group_incl, (MPI_Group group, int n, const int* ranks, MPI_Group* made), group, {
+  store_group(made, group, ChosenMembers(group, listed_members(ranks, n, "ranks")).included());
+})
 
-ISOMER_MPI_CALL(Group_excl, (MPI_Group group, int n, const int* ranks, MPI_Group* made), no_handle,
-                {
-                  store_group(made,
-                              ChosenMembers(group, listed_members(ranks, n, "ranks")).excluded());
-                })
+ISOMER_MPI_CALL(Group_excl, (MPI_Group group, int n, const int* ranks, MPI_Group* made), group, {
+  store_group(made, group, ChosenMembers(group, listed_members(ranks, n, "ranks")).excluded());
+})
 
 ISOMER_MPI_CALL(Group_range_incl, (MPI_Group group, int n, RankRange* ranges, MPI_Group* made),
-                no_handle, {
-                  store_group(made,
+                group, {
+                  store_group(made, group,
                               ChosenMembers(group, listed_members(ranges, n, "ranges")).included());
                 })
 
 ISOMER_MPI_CALL(Group_range_excl, (MPI_Group group, int n, RankRange* ranges, MPI_Group* made),
-                no_handle, {
-                  store_group(made,
+                group, {
+                  store_group(made, group,
                               ChosenMembers(group, listed_members(ranges, n, "ranges")).excluded());
                 })
 

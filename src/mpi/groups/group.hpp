@@ -1,10 +1,10 @@
-// An ordered set of the job's ranks.
+// An ordered set of processes.
 #pragma once
 
 #include <mpi.h>
 
-#include "job/rank_list.hpp"
-#include "mpi/calls/object.hpp"
+#include "job/guests.hpp"
+#include "mpi/sessions/session.hpp"
 
 namespace isomer::mpi {
 
@@ -13,8 +13,8 @@ class Group final : public Object {
   using Handle = MPI_Group;
   static constexpr Kind kind = Kind::group;
 
-  /// `ranks` are ranks in the job, all different.
-  explicit Group(RankList ranks, Handle predefined = nullptr);
+  /// `ranks` are process ids, all different.
+  Group(RankList ranks, Ref<Session> session, Handle predefined = nullptr);
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
@@ -24,18 +24,23 @@ class Group final : public Object {
   /// This process's rank in the group, or MPI_UNDEFINED.
   int rank() const noexcept { return rank_; }
 
-  /// The rank in the group of a rank in the job, or MPI_UNDEFINED. Takes logarithmic time.
-  int find(int job_rank) const noexcept;
+  /// A process's rank in the group, or MPI_UNDEFINED. Takes logarithmic time.
+  int find(ProcessId process) const noexcept;
+
+  /// That it derives from. Empty if that is MPI_Init.
+  const Ref<Session>& session() const noexcept { return session_; }
 
  private:
   RankList ranks_;
   int rank_;
+  Ref<Session> session_;
+  processes::Hold guests_;
 };
 
 Group& group_of(MPI_Group handle);
 
 /// A handle that the program must free, or MPI_GROUP_EMPTY.
-MPI_Group give_group(RankList ranks);
+MPI_Group give_group(RankList ranks, const Ref<Session>& session);
 
 /// MPI_IDENT, MPI_SIMILAR or MPI_UNEQUAL.
 int compare_ranks(const RankList& left, const RankList& right);

@@ -46,6 +46,11 @@ constexpr auto hints_table = std::to_array<Hint>({
     {"romio_ds_write", &Hints::romio_ds_write, HintScope::file, true},
     {"mpi_minimum_memory_alignment", &Hints::minimum_memory_alignment, HintScope::call},
     {hw_resource_type_key, &Hints::hw_resource_type, HintScope::call},
+    {"mpi_pset_name", &Hints::pset_name, HintScope::call},
+    {"host", &Hints::host, HintScope::call},
+    {"wdir", &Hints::wdir, HintScope::call},
+    {"path", &Hints::path, HintScope::call},
+    {"timeout", &Hints::timeout, HintScope::call},
 });
 
 void parse_hint(std::string_view text, bool& value) { value = parse_switch(text).value_or(value); }

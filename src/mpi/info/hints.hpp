@@ -44,6 +44,11 @@ struct Hints {
   // Of one call.
   std::size_t minimum_memory_alignment = 1;
   std::string hw_resource_type;
+  std::string pset_name;
+  std::string host;  // these three are of spawned programs
+  std::string wdir;
+  std::string path;
+  std::size_t timeout = 60;  // seconds to wait for a port's owner
 
   /// The power of two that `minimum_memory_alignment` asks for.
   std::size_t alignment() const noexcept;

@@ -26,19 +26,12 @@ std::vector<std::string> own_command_line() {
   return words;
 }
 
-const char* thread_level_name() {
-  switch (thread_level) {
-    case MPI_THREAD_FUNNELED: return "MPI_THREAD_FUNNELED";
-    case MPI_THREAD_SERIALIZED: return "MPI_THREAD_SERIALIZED";
-    case MPI_THREAD_MULTIPLE: return "MPI_THREAD_MULTIPLE";
-    default: return "MPI_THREAD_SINGLE";
-  }
-}
-
 void add_job_facts(KeyValues& facts) {
   if (current_phase == Phase::not_started) return;
   facts.set("maxprocs", std::to_string(job::size()));
-  facts.set("thread_level", thread_level_name());
+  facts.set(
+      "thread_level",
+      name_of_thread_level(world_phase != Phase::not_started ? world_thread_level : thread_level));
 }
 
 }  // namespace

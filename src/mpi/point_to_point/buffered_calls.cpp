@@ -1,4 +1,4 @@
-// Buffered sends, and the buffers of the process and of communicators.
+// Buffered sends, and the buffers of the process, of sessions and of communicators.
 #include <memory>
 #include <utility>
 
@@ -26,6 +26,7 @@ class FlushRequest final : public TaskRequest {
 };
 
 AttachedBuffer& attachment_of(MPI_Comm comm) { return communicator_of(comm).send_buffer(); }
+AttachedBuffer& attachment_of(MPI_Session session) { return session_of(session).send_buffer(); }
 
 void attach_buffer(AttachedBuffer& attachment, void* address, MPI_Count size) {
   if (attachment) fail(MPI_ERR_BUFFER, "a buffer is attached already; detach it first");
@@ -83,15 +84,17 @@ ISOMER_MPI_CALL(Buffer_flush, (), no_handle, { flush_buffer(process_send_buffer(
 ISOMER_MPI_CALL(Buffer_iflush, (MPI_Request * request), no_handle,
                 { start_flush(process_send_buffer(), request); })
 
-ISOMER_MPI_TWINS(Comm_attach_buffer, (MPI_Comm comm, void* buffer, Count size), comm,
-                 { attach_buffer(attachment_of(comm), buffer, size); })
+#define ISOMER_BUFFER_CALLS(Owner)                                                              \
+  ISOMER_MPI_TWINS(Owner##_attach_buffer, (MPI_##Owner owner, void* buffer, Count size), owner, \
+                   { attach_buffer(attachment_of(owner), buffer, size); })                      \
+  ISOMER_MPI_TWINS(Owner##_detach_buffer, (MPI_##Owner owner, void* buffer_addr, Count* size),  \
+                   owner, { detach_buffer(attachment_of(owner), buffer_addr, size); })          \
+  ISOMER_MPI_CALL(Owner##_flush_buffer, (MPI_##Owner owner), owner,                             \
+                  { flush_buffer(attachment_of(owner)); })                                      \
+  ISOMER_MPI_CALL(Owner##_iflush_buffer, (MPI_##Owner owner, MPI_Request * request), owner,     \
+                  { start_flush(attachment_of(owner), request); })
 
-ISOMER_MPI_TWINS(Comm_detach_buffer, (MPI_Comm comm, void* buffer_addr, Count* size), comm,
-                 { detach_buffer(attachment_of(comm), buffer_addr, size); })
-
-ISOMER_MPI_CALL(Comm_flush_buffer, (MPI_Comm comm), comm, { flush_buffer(attachment_of(comm)); })
-
-ISOMER_MPI_CALL(Comm_iflush_buffer, (MPI_Comm comm, MPI_Request* request), comm,
-                { start_flush(attachment_of(comm), request); })
+ISOMER_BUFFER_CALLS(Comm)
+ISOMER_BUFFER_CALLS(Session)
 
 }  // namespace isomer::mpi

@@ -93,9 +93,11 @@ std::shared_ptr<SendBuffer>& process_send_buffer() noexcept {
 
 void send_buffered(Communicator& communicator, const device::Outgoing& message) {
   if (message.receiver == MPI_PROC_NULL) return;
-  const auto& buffer =
-      communicator.send_buffer() ? communicator.send_buffer() : process_send_buffer();
-  if (!buffer) {
+  SendBuffer* buffer = communicator.send_buffer().get();
+  if (buffer == nullptr && communicator.session())
+    buffer = communicator.session()->send_buffer().get();
+  if (buffer == nullptr) buffer = process_send_buffer().get();
+  if (buffer == nullptr) {
     fail_on(communicator, MPI_ERR_BUFFER,
             "a buffered send needs a buffer, and none is attached (see MPI_Buffer_attach)");
   }

@@ -59,7 +59,7 @@ class SendBuffer {
 /// The buffer of MPI_Buffer_attach. Null while none is attached.
 std::shared_ptr<SendBuffer>& process_send_buffer() noexcept;
 
-/// Through the communicator's buffer if it has one, or else through the process's.
+/// Through the communicator's buffer if it has one, or else its session's, or else the process's.
 void send_buffered(Communicator& communicator, const device::Outgoing& message);
 
 }  // namespace isomer::mpi

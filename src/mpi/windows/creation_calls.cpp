@@ -27,7 +27,7 @@ WindowPlan plan_window(int flavor, MPI_Info info, MPI_Comm comm) {
   const auto [in_hardware, noncontiguous, on_demand, is_serial] = flags;
   plan.hints.acc_single_intrinsic = plan.part.updates_in_hardware = in_hardware;
   plan.hints.alloc_shared_noncontig = noncontiguous;
-  plan.part.host = processes::self();
+  plan.part.host = among.rank();
   plan.has_two_level_locks = !on_demand || flavor == MPI_WIN_FLAVOR_SHARED;
   if (!is_serial) {
     std::uint64_t number = processes::unique_number();

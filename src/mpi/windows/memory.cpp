@@ -90,11 +90,11 @@ void allocate_side_by_side(WindowPlan& plan, std::size_t size, std::size_t align
 
   const std::size_t before =
       std::accumulate(sizes.begin(), sizes.begin() + group.own_index(), std::size_t{0});
-  plan.part.host = group.rank_of(0);
+  plan.part.host = 0;
   if (!whole.place) plan.part.segment = share_segment(plan, listener, whole.invitation, alignment);
   plan.part.shared =
       advanced(whole.place.value_or(symmetric::Place{}), static_cast<std::ptrdiff_t>(before));
-  plan.part.memory = Bytes(plan.part.map(*plan.part.shared, size, plan.part.host), size);
+  plan.part.memory = Bytes(plan.part.map(*plan.part.shared, size, group.rank_of(0)), size);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ ISOMER_MPI_TWINS(Win_shared_query,
 
 ISOMER_MPI_CALL(Win_get_group, (MPI_Win win, MPI_Group* group), win, {
   MPI_Group& given = required(group, "group");
-  given = give_group(window_of(win).group().ranks());
+  given = give_group(window_of(win).group().ranks(), window_of(win).session());
 })
 
 ISOMER_MPI_CALL(Win_get_info, (MPI_Win win, MPI_Info* info), win, {

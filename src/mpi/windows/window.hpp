@@ -44,6 +44,7 @@ class Window final : public HandlerOwner {
   collectives::Group& group() const noexcept {
     return plan_.separate_group ? *plan_.separate_group : plan_.communicator->group();
   }
+  const Ref<Session>& session() const noexcept { return plan_.communicator->session(); }
   Hints& hints() noexcept { return plan_.hints; }
 
   /// Returns `rank`, which may be MPI_PROC_NULL.

@@ -56,8 +56,14 @@ TargetSide::~TargetSide() {
 
 TargetInfo TargetSide::describe() const noexcept {
   const Bytes memory = memory_.value_or(Bytes{});
-  return {address_of(memory.data()), memory.size(),           1,       std::nullopt,
-          processes::self(),         control_block_.offset(), region_, control_region_};
+  return {address_of(memory.data()),
+          memory.size(),
+          1,
+          std::nullopt,
+          0,
+          control_block_.offset(),
+          region_,
+          control_region_};
 }
 
 void TargetSide::meet(const TargetTable& targets, const WindowMembers& members) {

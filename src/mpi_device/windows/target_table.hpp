@@ -48,7 +48,7 @@ struct TargetInfo {
   std::uint64_t size;
   std::int64_t unit;                       // of displacements
   std::optional<symmetric::Place> shared;  // where its node's ranks find that memory,
-  std::int32_t host;                       // in this job rank's segments
+  std::int32_t host;                       // in this member's segments
   std::uint64_t control;                   // an offset in its arena
   std::uint16_t region;  // that its memory is exposed as; also its notification queue
   std::uint16_t control_region;

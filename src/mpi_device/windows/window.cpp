@@ -47,7 +47,7 @@ Window::Window(WindowMembers members, const LocalPart& own,
     if (index == members_.own) {
       near.base = own.memory.value_or(Bytes{}).data();
     } else if (other.shared) {
-      near.base = own.map(*other.shared, other.size, other.host);
+      near.base = own.map(*other.shared, other.size, process_of(other.host));
     }
     near.mapped_size = near.base != nullptr && !statistics::is_on() ? other.size : 0;
   }

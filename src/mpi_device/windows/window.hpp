@@ -20,13 +20,13 @@ struct LocalPart {
   std::optional<Bytes> memory;  // none for a dynamic window
   std::int64_t unit = 1;
   std::optional<symmetric::Place> shared;
-  int host = 0;                      // the job rank in whose segment `shared` lies
+  int host = 0;                      // the member in whose segment `shared` lies
   bool updates_in_hardware = false;  // the same on every member
 
   /// Where a window that has a segment of its own is mapped. Its places are offsets in there.
   std::byte* segment = nullptr;
 
-  std::byte* map(symmetric::Place place, std::size_t size, int of_host) const noexcept {
+  std::byte* map(symmetric::Place place, std::size_t size, ProcessId of_host) const noexcept {
     return segment != nullptr ? segment + place.offset : map_shared(place, size, of_host);
   }
 };

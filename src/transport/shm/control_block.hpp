@@ -27,12 +27,14 @@ struct KernelAccess {
 struct ControlBlock {
   Doorbell doorbell;
 
-  /// Release and acquire: it is set once the next three are.
+  /// Release and acquire: it is set once the next four are.
   std::atomic<bool> is_open;
+  bool shares_cores;  // its job has more ranks than there are cores for them
   KernelAccess kernel;
   cpu_set_t processors;  // that it may run on
   CacheDomain domain;    // of those, if the node has enough ranks for that to matter
 
+  std::atomic<bool> has_left;           // it has finalized, and may exit
   std::atomic<std::size_t> lanes_held;  // counted by the processes that give it one
 
   /// In its arena, by endpoint. Each is written before that endpoint's first message.

@@ -39,6 +39,7 @@ class Inbox {
   struct Head {
     std::uint64_t handled = 0;
     std::uint32_t byte = 0;
+    std::uint32_t ring_size = 0;  // so a sender that has yet to read it finds no room
 
     Position position() const noexcept { return {static_cast<std::uint32_t>(handled), byte}; }
 
@@ -66,11 +67,11 @@ class Inbox {
   };
   static_assert(sizeof(Slot) == cache_line && max_header + max_payload <= UINT16_MAX);
 
-  /// By every rank of a node alike, before any sends. Between cores, a line should have left its
-  /// reader's cache before it is written again; for ranks that share a core it should still be
-  /// there.
-  static void size_ring(bool ranks_share_cores) noexcept {
-    byte_count = ranks_share_cores ? most_bytes / 4 : most_bytes;
+  /// By the owner, before it reads. Until then only short messages find room. Between cores, a line
+  /// should have left its reader's cache before it is written again; for ranks that share a core it
+  /// should still be there.
+  void size_ring(bool ranks_share_cores) noexcept {
+    ring_size_.store(ranks_share_cores ? most_bytes / 4 : most_bytes, std::memory_order_relaxed);
   }
 
   /// Claims room for a message, unless the inbox is full. Either way `at` is where the next message
@@ -93,9 +94,9 @@ class Inbox {
   /// `launder` keeps the compiler from working the address out again for each member.
   Slot& slot(std::uint32_t number) noexcept { return *std::launder(&slots_[number % slot_count]); }
 
-  std::byte* message_at(Position at, std::size_t size) noexcept {
+  std::byte* message_at(Position at, std::size_t size, const Head& head) noexcept {
     return is_inline(size) ? slot(at.slot).message.data()
-                           : bytes_.data() + (at.byte & (byte_count - 1));
+                           : bytes_.data() + (at.byte & (head.ring_size - 1));
   }
 
   static bool is_inline(std::size_t size) noexcept { return size <= inline_size; }
@@ -130,8 +131,12 @@ class Inbox {
   /// Acquire: pairs with `consume`, before the room is written again. The two counts need not be
   /// of one moment, since an old one only understates the room.
   Head head() const noexcept {
-    return {handled_.value(), bytes_freed_.load(std::memory_order_acquire)};
+    return {handled_.value(), bytes_freed_.load(std::memory_order_acquire),
+            ring_size_.load(std::memory_order_relaxed)};
   }
+
+  /// For the owner: whether no sender has claimed room that it has yet to read.
+  bool is_empty() const noexcept { return position_of(tail_).slot == head().position().slot; }
 
   const Counter& handled() const noexcept { return handled_; }
 
@@ -140,7 +145,6 @@ class Inbox {
   static constexpr std::uint32_t slots_fetched_ahead = 6;
 
   static constexpr std::uint32_t most_bytes = mebibyte;
-  static std::uint32_t byte_count;  // not inline, or each library would have a copy of its own
 
   /// A position in one word. Its slots are the upper half, so one addition counts a short message.
   using Tail = std::uint64_t;
@@ -164,12 +168,13 @@ class Inbox {
   [[gnu::always_inline]] static bool has_room(const Head& head, Position at,
                                               std::size_t size) noexcept {
     return at.slot - head.position().slot < slot_count &&
-           (is_inline(size) || at.byte + bytes_for(size) - head.byte <= byte_count);
+           (is_inline(size) || at.byte + bytes_for(size) - head.byte <= head.ring_size);
   }
 
   alignas(false_sharing_range) std::atomic<Tail> tail_;
   alignas(false_sharing_range) Counter handled_;
   std::atomic<std::uint32_t> bytes_freed_;
+  std::atomic<std::uint32_t> ring_size_;
 
   /// The spare ones hold no message. Fetching them ahead is cheaper than to wrap around each time.
   alignas(false_sharing_range) std::array<Slot, slot_count + slots_fetched_ahead> slots_;

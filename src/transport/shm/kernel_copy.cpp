@@ -16,7 +16,7 @@ enum class KernelsWay : std::uint8_t { untried, open, barred };
 
 /// Relaxed: threads that race to try a process find the same.
 std::atomic<KernelsWay>& kernels_way_to(ProcessId process) {
-  static auto* const ways = new std::atomic<KernelsWay>[processes::local().size()]();
+  static auto* const ways = new std::atomic<KernelsWay>[processes::local_index_count()]();
   return ways[processes::local_index(process)];
 }
 
@@ -39,6 +39,8 @@ bool copy_by_kernel(decltype(process_vm_readv)& call, ProcessId owner, std::uint
 }
 
 }  // namespace
+
+void forget_kernels_way_to(ProcessId guest) { kernels_way_to(guest) = KernelsWay::untried; }
 
 bool kernel_may_copy(ProcessId owner) {
   if (!settings().kernel_copy) return false;

@@ -18,4 +18,7 @@ bool would_help(ProcessId process) noexcept;
 bool read_by_kernel(ProcessId owner, std::uint64_t address, Bytes into) noexcept;
 bool write_by_kernel(ProcessId owner, std::uint64_t address, ConstBytes data) noexcept;
 
+/// Its place in the table may go to another process.
+void forget_kernels_way_to(ProcessId guest);
+
 }  // namespace isomer::transport

@@ -1,4 +1,5 @@
 core_sources += files(
+  'door.cpp',
   'kernel_copy.cpp',
   'shm_transport.cpp',
   'stores.cpp',

@@ -11,6 +11,7 @@
 #include "platform/random.hpp"
 #include "progress/wait.hpp"
 #include "transport/shm/control_block.hpp"
+#include "transport/shm/kernel_copy.hpp"
 
 namespace isomer::transport {
 namespace {
@@ -32,8 +33,6 @@ CacheDomain own_domain(const cpu_set_t& processors) try {
 
 }  // namespace
 
-std::uint32_t Inbox::byte_count = most_bytes;
-
 void open_control_block() {
   static const auto mark = random_secret<std::uint64_t>();
   const char* const preloaded = std::getenv("LD_PRELOAD");
@@ -45,8 +44,8 @@ void open_control_block() {
     std::memset(&own.processors, 0xff, sizeof own.processors);
   }
   own.domain = own_domain(own.processors);
+  own.shares_cores = is_oversubscribed();
   own.is_open.store(true, std::memory_order_release);
-  Inbox::size_ring(is_oversubscribed());
 }
 
 ShmTransport::ShmTransport(std::uint8_t endpoint, ProgressEngine& engine, Dispatcher& dispatcher)
@@ -57,16 +56,33 @@ ShmTransport::ShmTransport(std::uint8_t endpoint, ProgressEngine& engine, Dispat
       inbox_(endpoint != 0 ? *reinterpret_cast<Inbox*>(further_inbox_.data())
                            : control_block_of(self_).main_inbox) {
   control_block_of(self_).inbox_offsets.at(endpoint) = further_inbox_.offset();
+  inbox_.size_ring(is_oversubscribed());
+  head_ = inbox_.head();
+  to_main_endpoints_.resize(processes::local_index_count());
   for (const ProcessId process : processes::local()) {
-    to_main_endpoints_.push_back({&control_block_of(process).main_inbox, process});
+    if (arena::base_of(process) != nullptr) connect(process);
   }
+}
+
+void ShmTransport::connect(ProcessId process) {
+  Connection& to = connection_to({process});
+  if (to.inbox == nullptr)
+    to = {&control_block_of(process).main_inbox, process, processes::self_at(process)};
+}
+
+void ShmTransport::disconnect(ProcessId guest) {
+  std::erase_if(awaited_, [&](const Connection* to) { return to->process == guest; });
+  to_further_endpoints_.erase_if([&](const Connection& to) { return to.process == guest; });
+  connection_to({guest}) = {};
+  forget_kernels_way_to(guest);
 }
 
 ShmTransport::Connection& ShmTransport::connection_to_further(Address address) {
   Connection& to = to_further_endpoints_[address.key()];
   if (to.inbox != nullptr) return to;
   const std::size_t offset = control_block_of(address.process).inbox_offsets.at(address.endpoint);
-  return to = {arena::object_at<Inbox>(address.process, offset), address.process};
+  return to = {arena::object_at<Inbox>(address.process, offset), address.process,
+               processes::self_at(address.process)};
 }
 
 void ShmTransport::start_awaiting(Connection& to) {
@@ -96,7 +112,7 @@ bool ShmTransport::poll() {
     const auto [sender, size, handler, senders_endpoint] = slot->header;
     if (left != 1 && size <= kibibyte) __builtin_prefetch(slot + 1);
     dispatcher_.deliver({sender, senders_endpoint}, handler,
-                        {inbox_.message_at(head_.position(), size), size});
+                        {inbox_.message_at(head_.position(), size, head_), size});
     inbox_.consume(head_, size);
   } while (--left != 0 && (slot = inbox_.peek(head_.position())) != nullptr);
   return true;

@@ -16,6 +16,12 @@ class ShmTransport final : public Transport {
   /// For the endpoint with that index. The arena is open.
   ShmTransport(std::uint8_t endpoint, ProgressEngine& engine, Dispatcher& dispatcher);
 
+  /// Once that process's arena is mapped. It needs no lock, since nothing is sent there before.
+  void connect(ProcessId process);
+  void disconnect(ProcessId guest);
+
+  bool is_drained() const noexcept { return inbox_.is_empty(); }
+
   /// The receiver is on this node. Inlined, a short message is a claim and a few stores.
   [[gnu::always_inline]] bool try_send(const ActiveMessage& message) override {
     // Read before any atomic instruction, after which the compiler would forget their values.
@@ -36,7 +42,7 @@ class ShmTransport final : public Transport {
     }
     Inbox::Slot& slot = to.inbox->slot(at.slot);
 
-    std::byte* const room = to.inbox->message_at(at, size);
+    std::byte* const room = to.inbox->message_at(at, size, to.known_head);
     // A header of a known size goes from registers. Overlapping moves would stall on its fields.
     __builtin_constant_p(header_size) && header_size != 0
         ? void(std::memcpy(room, message.header.data(), header_size))
@@ -46,7 +52,8 @@ class ShmTransport final : public Transport {
     } else {
       write_payload(to.process, Payload(message.payload), room + header_size);
     }
-    Inbox::publish(slot, at, {self_, static_cast<std::uint16_t>(size), message.handler, endpoint_});
+    Inbox::publish(slot, at,
+                   {to.own_id_there, static_cast<std::uint16_t>(size), message.handler, endpoint_});
 
     if (message.payload_released != nullptr) message.payload_released->increment();
     // A put must arrive even if neither program calls the library again.
@@ -74,6 +81,7 @@ class ShmTransport final : public Transport {
   struct Connection {
     Inbox* inbox = nullptr;
     ProcessId process = 0;
+    ProcessId own_id_there = 0;
     bool is_awaited = false;    // it is among `awaited_`
     std::uint64_t awaited = 0;  // we may come to wait for it to have handled so many messages
     Inbox::Head known_head{};

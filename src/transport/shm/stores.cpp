@@ -32,7 +32,7 @@ bool streams_to(ProcessId reader) noexcept {
   if (reader == processes::self()) return false;
   // Relaxed: threads that race to choose find the same.
   // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a put cannot go on without a byte a rank
-  static auto* const chosen = new std::atomic<Stores>[processes::local().size()]();
+  static auto* const chosen = new std::atomic<Stores>[processes::local_index_count()]();
   std::atomic<Stores>& stores = chosen[processes::local_index(reader)];
   if (stores.load(std::memory_order_relaxed) == Stores::unknown) {
     stores.store(choose_stores_for(reader), std::memory_order_relaxed);

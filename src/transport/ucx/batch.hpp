@@ -32,6 +32,8 @@ struct RecordHeader {
     greeting,  // the address to answer to, from an endpoint that has published none
     ping,
     pong,
+    farewell,  // its sender may exit, until it sends a message again
+    farewell_heard,
   };
 
   std::uint32_t size;
@@ -95,7 +97,7 @@ template <class Visit>
 void for_each_record(ConstBytes records, Visit visit) {
   while (!records.empty()) {
     const auto record = take_header<RecordHeader>(records);
-    if (record.size > records.size() || record.kind > RecordHeader::Kind::pong ||
+    if (record.size > records.size() || record.kind > RecordHeader::Kind::farewell_heard ||
         record.handler >= static_cast<unsigned>(HandlerId::count)) {
       fail("refused a malformed batch of messages");
     }

@@ -142,14 +142,27 @@ tcp_md5sig key_against(const HostAddress& subnet, std::uint32_t prefix) {
   return key;
 }
 
+bool set_key(int listener, const tcp_md5sig& key) noexcept {
+  return setsockopt(listener, IPPROTO_TCP, TCP_MD5SIG_EXT, &key, sizeof key) == 0;
+}
+
+/// Removes any such key that keeps one of `hosts` out.
+void remove_keys_against(int listener, const std::vector<HostAddress>& hosts, std::uint32_t words) {
+  for (std::uint32_t length = 1; length <= 32 * words; ++length) {
+    for (const HostAddress& subnet : subnets_of(hosts, words, length)) {
+      tcp_md5sig key = key_against(subnet, length);
+      key.tcpm_keylen = 0;
+      set_key(listener, key);
+    }
+  }
+}
+
 /// Sets such a key for all other addresses: at each length, for the subnets that differ from one
 /// of the hosts' in their last bit alone.
 bool try_signature_keys(int listener, const std::vector<HostAddress>& hosts, std::uint32_t words,
                         std::uint32_t prefix) {
   std::vector<tcp_md5sig> keys;
-  const auto set = [&](const tcp_md5sig& key) {
-    return setsockopt(listener, IPPROTO_TCP, TCP_MD5SIG_EXT, &key, sizeof key) == 0;
-  };
+  const auto set = [&](const tcp_md5sig& key) { return set_key(listener, key); };
   for (std::uint32_t length = 1; length <= prefix; ++length) {
     const std::set<HostAddress> admitted = subnets_of(hosts, words, length);
     for (HostAddress other : admitted) {
@@ -175,6 +188,15 @@ bool admit_only(decltype(try_socket_filter)& attempt, int listener,
     if (errno != ENOMEM) break;
   }
   return false;
+}
+
+// Recent kernels keep filters on TCP sockets for the privileged, and older ones have room for few
+// keys.
+void guard_listener(int listener, const std::vector<HostAddress>& hosts, std::uint32_t words) {
+  if (!admit_only(try_socket_filter, listener, hosts, words) &&
+      !admit_only(try_signature_keys, listener, hosts, words)) {
+    fail_system_call("keep other hosts away from a TCP port, by a socket filter or by TCP_MD5SIG");
+  }
 }
 
 bool is_loopback(const HostAddress& address) noexcept {
@@ -209,17 +231,26 @@ std::vector<TcpListener> tcp_listeners() {
   return listeners;
 }
 
-void HostFilter::attach_to(const TcpListener& listener) const {
+void HostFilter::admit(const std::vector<HostAddress>& more) {
+  const std::size_t before = hosts_.size();
+  for (const HostAddress& host : more) {
+    if (std::ranges::count(hosts_, host) == 0) hosts_.push_back(host);
+  }
+  if (hosts_.size() == before) return;
+  for (const TcpListener& listener : listeners_) {
+    const std::optional<SocketName> own = local_name_of(listener.descriptor);
+    if (!own || own->port != listener.port) continue;  // its worker could not be completed
+    guard_listener(listener.descriptor, hosts_, own->host.word_count);
+    remove_keys_against(listener.descriptor, more, own->host.word_count);
+  }
+}
+
+void HostFilter::attach_to(const TcpListener& listener) {
   const std::optional<SocketName> own = local_name_of(listener.descriptor);
   if (!own) fail_system_call("examine a TCP port");
   if (is_loopback(own->host)) return;
-  // Recent kernels keep filters on TCP sockets for the privileged, and older ones have room for
-  // few keys.
-  const std::uint32_t words = own->host.word_count;
-  if (!admit_only(try_socket_filter, listener.descriptor, hosts_, words) &&
-      !admit_only(try_signature_keys, listener.descriptor, hosts_, words)) {
-    fail_system_call("keep other hosts away from a TCP port, by a socket filter or by TCP_MD5SIG");
-  }
+  guard_listener(listener.descriptor, hosts_, own->host.word_count);
+  listeners_.push_back(listener);
 
   // No peer knows the port yet, so whoever has connected is a stranger.
   for (pollfd caller{listener.descriptor, POLLIN, 0}; poll(&caller, 1, 0) > 0;) {

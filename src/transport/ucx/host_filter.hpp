@@ -35,10 +35,14 @@ class HostFilter {
   /// Has the kernel drop every packet for this listener that comes from another address, and resets
   /// the connections that it has already taken. If the kernel has no room for so many addresses,
   /// it lets in the smallest subnets around them for which it has.
-  void attach_to(const TcpListener& listener) const;
+  void attach_to(const TcpListener& listener);
+
+  /// Lets further hosts in, also at the listeners that it is attached to.
+  void admit(const std::vector<HostAddress>& more);
 
  private:
   std::vector<HostAddress> hosts_;
+  std::vector<TcpListener> listeners_;
 };
 
 }  // namespace isomer::transport

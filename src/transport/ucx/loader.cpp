@@ -30,6 +30,7 @@ void* load_module(UcxLoading& loading) {
 }  // namespace
 
 void (*before_network_unloads)() = [] {};
+void (*as_network_unloads)() = [] {};
 
 std::string describe_network() {
   UcxLoading loading{};
@@ -41,16 +42,18 @@ std::string describe_network() {
   return description;
 }
 
-std::unique_ptr<Network> open_network() {
+std::unique_ptr<Network> open_network(NetworkPlan plan) {
   const SignalsBlocked left_to_the_program;  // UCX starts a thread
   UcxLoading loading{};
   void* const module = load_module(loading);
   void* const entry = module == nullptr ? nullptr : dlsym(module, "isomer_make_network");
   if (entry == nullptr) {
     const std::string_view reason = dlerror();
-    fail("a job of {} nodes needs UCX: {}{}", job::node_count(), reason, limit_named_in(reason));
+    fail("a job of {} nodes needs UCX: {}{}", std::max(job::node_count(), 2), reason,
+         limit_named_in(reason));
   }
-  return std::unique_ptr<Network>(reinterpret_cast<decltype(&isomer_make_network)>(entry)(loading));
+  return std::unique_ptr<Network>(
+      reinterpret_cast<decltype(&isomer_make_network)>(entry)(loading, plan));
 }
 
 }  // namespace isomer::transport

@@ -26,8 +26,9 @@ constexpr std::size_t pinned_for_each_card = 128 * mebibyte;
 
 struct ContactHeader {
   std::uint64_t password;
-  std::uint32_t has_card;
-  std::uint32_t may_use_rdma;
+  std::uint16_t has_card;
+  std::uint16_t may_use_rdma;
+  std::uint32_t host_count;  // their addresses follow, and then the worker's
 };
 
 /// A privileged process may pin more than its limit says, and only trying tells.
@@ -158,14 +159,19 @@ std::string describe_devices() {
          (choice.why_not_the_card.empty() ? "" : ", since " + choice.why_not_the_card);
 }
 
-Ucx::Ucx() : password_(random_secret<std::uint64_t>()) {
+std::vector<HostAddress> Ucx::meet_job() {
+  return hosts_for_tcp(Choice(job::nodes_are_simulated())).value_or(std::vector<HostAddress>{});
+}
+
+Ucx::Ucx(NetworkPlan plan) : password_(random_secret<std::uint64_t>()) {
   require_room_for_thread("start the network");
   watch_ucx_log();
-  const Choice choice(job::nodes_are_simulated());
+  const Choice choice(plan.is_simulated);
   const Devices& offered = choice.offered;
-  const auto hosts = hosts_for_tcp(choice);
+  const auto hosts =
+      plan.occasion == NetworkPlan::with_job ? hosts_for_tcp(choice) : own_host_addresses();
   description_ = choice.in_words();
-  may_use_rdma_ = choice.may_use_rdma();
+  may_use_rdma_ = choice.may_use_rdma() && plan.occasion != NetworkPlan::for_guests;
 
   std::set<std::string> transports;
   if (choice.uses_card) {
@@ -181,7 +187,7 @@ Ucx::Ucx() : password_(random_secret<std::uint64_t>()) {
   }
   // UCX's own operations pass none of our checks, so they are enabled only where they are used.
   context_ = make_context({fmt::format("{}", fmt::join(transports, ",")), has_card_, may_use_rdma_,
-                           job::nodes_are_simulated(), job::size()});
+                           plan.is_simulated, job::size()});
 }
 
 bool Ucx::try_pin(std::size_t size) noexcept {
@@ -191,16 +197,27 @@ bool Ucx::try_pin(std::size_t size) noexcept {
   return false;
 }
 
-void Ucx::publish(ConstBytes address) const {
-  std::vector<std::byte> contact(sizeof(ContactHeader) + address.size());
-  copy_bytes(contact.data(), bytes_of(ContactHeader{password_, has_card_, may_use_rdma_}));
-  copy_bytes(contact.data() + sizeof(ContactHeader), address);
-  processes::publish_network_address(contact);
+std::vector<std::byte> Ucx::contact(ConstBytes address) const {
+  const std::vector<HostAddress> hosts =
+      host_filter_ ? own_host_addresses() : std::vector<HostAddress>{};
+  const ContactHeader header{password_, has_card_, may_use_rdma_,
+                             static_cast<std::uint32_t>(hosts.size())};
+  std::vector<std::byte> contact;
+  for (const ConstBytes part : {bytes_of(header), std::as_bytes(std::span(hosts)), address})
+    contact.insert(contact.end(), part.begin(), part.end());
+  return contact;
+}
+
+std::vector<HostAddress> Ucx::hosts_in(ConstBytes contact) {
+  std::vector<HostAddress> hosts(take_header<ContactHeader>(contact).host_count);
+  for (HostAddress& host : hosts) host = take_header<HostAddress>(contact);
+  return hosts;
 }
 
 Contact Ucx::contact_of(ProcessId process) {
   ConstBytes address = processes::network_address_of(process);
   const auto header = take_header<ContactHeader>(address);
+  address = address.subspan(header.host_count * sizeof(HostAddress));
   return {header.password, header.has_card != 0, header.may_use_rdma != 0, address};
 }
 

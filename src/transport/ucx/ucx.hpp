@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "job/processes.hpp"
+#include "transport/network.hpp"
 #include "transport/ucx/configuration.hpp"
 #include "transport/ucx/host_filter.hpp"
 #include "transport/ucx/ucx_errors.hpp"
@@ -28,14 +29,21 @@ std::string describe_devices();
 
 class Ucx {
  public:
-  /// Collective over the job, whose ranks settle whether any needs TCP.
-  Ucx();
+  /// Ranks that open it with their job settle whether any needs TCP. Otherwise it is offered.
+  explicit Ucx(NetworkPlan plan);
+
+  /// If it was opened alone: its part in that. Gives the hosts that may need TCP.
+  static std::vector<HostAddress> meet_job();
+
+  void admit_hosts(const std::vector<HostAddress>& hosts) {
+    if (host_filter_) host_filter_->admit(hosts);
+  }
 
   ucp_context_h context() const noexcept { return context_.get(); }
   std::uint64_t password() const noexcept { return password_; }
 
   /// For the TCP ports that UCX listens on. Null if every rank has a card, so that there are none.
-  const HostFilter* host_filter() const noexcept { return host_filter_ ? &*host_filter_ : nullptr; }
+  HostFilter* host_filter() const noexcept { return host_filter_ ? &*host_filter_ : nullptr; }
 
   /// For users: the devices in use, and the carrier.
   const std::string& description() const noexcept { return description_; }
@@ -45,9 +53,10 @@ class Ucx {
   /// Whether every device in use wakes a sleeper when something arrives.
   bool devices_signal() const noexcept { return devices_signal_; }
 
-  /// Collective over the job. `address` is that of the main endpoint's worker.
-  void publish(ConstBytes address) const;
+  /// `address` is that of the main endpoint's worker.
+  std::vector<std::byte> contact(ConstBytes address) const;
   static Contact contact_of(ProcessId process);
+  static std::vector<HostAddress> hosts_in(ConstBytes contact);
 
   /// Whether messages to `process` go over TCP.
   bool uses_socket_for(ProcessId process) const {
@@ -56,7 +65,7 @@ class Ucx {
 
   /// Whether RDMA is the carrier to `process`, which then finds the same.
   bool uses_rdma_for(ProcessId process) const {
-    return may_use_rdma_ && contact_of(process).may_use_rdma;
+    return may_use_rdma_ && !processes::is_guest(process) && contact_of(process).may_use_rdma;
   }
 
   /// False if that is so for no rank at all.
@@ -71,7 +80,7 @@ class Ucx {
 
  private:
   UcxContext context_{nullptr, ucp_cleanup};
-  std::optional<HostFilter> host_filter_;
+  mutable std::optional<HostFilter> host_filter_;
   std::uint64_t password_;
   std::string description_;
   bool has_card_ = false;

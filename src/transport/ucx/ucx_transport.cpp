@@ -147,16 +147,52 @@ void UcxTransport::ring_slow_peers() {
   const std::size_t limit = seconds * life_checks_per_second;
   for (auto& [key, other] : connections_) {
     if (other.peer.endpoint != 0) continue;  // a process's main endpoint speaks for it
+    if (other.has_left) continue;
     if (++other.silent_checks > limit) {
+      other.has_left = processes::excuse_loss(other.peer.process);
+      if (other.has_left) continue;
       // Silence is never the launcher's doing, so there is nothing to give way to.
       die("network",
-          fmt::format("lost the connection to rank {}: no answer for {} s (ISOMER_NETWORK_TIMEOUT)",
-                      processes::name_of(other.peer.process).rank, seconds));
+          fmt::format("lost the connection to {}: no answer for {} s (ISOMER_NETWORK_TIMEOUT)",
+                      processes::label_of(other.peer.process), seconds));
     }
     if (other.silent_checks == limit / 2 || other.is_owed_a_ping) {
       other.is_owed_a_ping = try_append(other, {0, Kind::ping, 0}) == nullptr;
     }
   }
+  transmit_held();
+}
+
+void UcxTransport::list_peers(std::set<ProcessId>& peers) {
+  for (const auto& [key, other] : connections_) peers.insert(other.peer.process);
+}
+
+bool UcxTransport::try_farewell(ProcessId peer) {
+  using enum Connection::Farewell;
+  Connection& to = connection_to({peer});
+  if (to.farewell == heard || worker_.has_lost(peer)) return true;
+  if (to.farewell == unsaid && try_append(to, {0, Kind::farewell, 0}) != nullptr)
+    to.farewell = said;
+  transmit_held();
+  return false;
+}
+
+void UcxTransport::resume() {
+  worker_.expect_departures(false);
+  for (auto& [key, other] : connections_) other.farewell = Connection::Farewell::unsaid;
+}
+
+void UcxTransport::disconnect(ProcessId guest) {
+  const auto is_its = [&](const Connection& each) { return each.peer.process == guest; };
+  std::erase_if(holding_, [&](Connection* each) {
+    if (is_its(*each)) sends_.erase(each->held->position);
+    return is_its(*each);
+  });
+  engine_.note_holding(!holding_.empty());
+  is_polling_ = true;
+  worker_.disconnect(guest);  // which ends its sends
+  is_polling_ = false;
+  connections_.erase_if(is_its);
   transmit_held();
 }
 
@@ -189,6 +225,7 @@ void UcxTransport::open_batch(Connection& to) {
                address);
   }
   if (std::exchange(to.is_owed_a_ping, false)) batch.try_append({0, Kind::ping, 0});
+  if (std::exchange(to.is_owed_an_answer, false)) batch.try_append({0, Kind::farewell_heard, 0});
 }
 
 bool UcxTransport::try_transmit(Connection& to, ConstBytes payload, Counter* payload_released) {
@@ -249,12 +286,20 @@ void UcxTransport::receive(ConstBytes batch) {
 void UcxTransport::read_record(Connection& from, RecordHeader record, ConstBytes message) {
   switch (record.kind) {
     case Kind::message:
+      if (from.has_left) [[unlikely]] {
+        processes::note_leaving(from.peer.process, from.has_left = false);
+      }
       return dispatcher_.deliver(from.peer, static_cast<HandlerId>(record.handler), message);
     case Kind::greeting: return connect(from, message);
     case Kind::ping:
       try_append(from, {0, Kind::pong, 0});
       break;  // if it is full, its data shows life
     case Kind::pong: return;
+    case Kind::farewell:
+      processes::note_leaving(from.peer.process, from.has_left = true);
+      from.is_owed_an_answer = try_append(from, {0, Kind::farewell_heard, 0}) == nullptr;
+      return;
+    case Kind::farewell_heard: from.farewell = Connection::Farewell::heard;
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include <list>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "transport/endpoint.hpp"
@@ -46,6 +47,15 @@ class UcxTransport final : public Transport {
 
   /// Asks the peers that have been silent for a sign of life, and ends the job if one gives none.
   void ring_slow_peers() override;
+
+  /// Adds the processes that this endpoint has exchanged anything with.
+  void list_peers(std::set<ProcessId>& peers);
+
+  /// Says farewell unless it has. True once `peer` has heard it, or is gone.
+  bool try_farewell(ProcessId peer);
+  void resume();
+
+  void disconnect(ProcessId guest);
 
   /// Needs no lock. Relaxed: it is only a hint.
   std::uint64_t batches_received() const noexcept {
@@ -86,6 +96,9 @@ class UcxTransport final : public Transport {
     BatchOrder order;
     unsigned silent_checks = 0;
     bool is_owed_a_ping = false;  // there was no room for it
+    bool has_left = false;
+    enum class Farewell : std::uint8_t { unsaid, said, heard } farewell{};  // our own
+    bool is_owed_an_answer = false;                                         // to its farewell
   };
 
   Connection& connection_to(Address peer);

@@ -21,13 +21,13 @@ constexpr unsigned batch_message_id = 0;
 void die_of_lost_connection(ProcessId process, std::string_view reason) noexcept {
   job::give_way_to_launcher();
   die("network",
-      fmt::format("lost the connection to rank {}: {}", processes::name_of(process).rank, reason));
+      fmt::format("lost the connection to {}: {}", processes::label_of(process), reason));
 }
 
 Worker::Worker(const Ucx& ucx, std::function<void(ConstBytes)> receive)
     : receive_(std::move(receive)) {
   occupy_closed_streams();
-  const HostFilter* const filter = ucx.host_filter();
+  HostFilter* const filter = ucx.host_filter();
   const auto earlier = filter != nullptr ? tcp_listeners() : std::vector<TcpListener>();
   ucp_worker_params_t wanted{};
   wanted.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE;
@@ -48,7 +48,7 @@ Worker::Worker(const Ucx& ucx, std::function<void(ConstBytes)> receive)
 }
 
 /// UCX does not hand out its listeners. They are the new ones whose ports are in its address.
-void Worker::guard_ports(const HostFilter& filter, const std::vector<TcpListener>& earlier) {
+void Worker::guard_ports(HostFilter& filter, const std::vector<TcpListener>& earlier) {
   const std::vector<std::byte> own = address();
   for (const TcpListener& listener : tcp_listeners()) {
     if (std::ranges::count(earlier, listener) != 0 ||
@@ -71,22 +71,41 @@ Worker::AcceptWatch::~AcceptWatch() { ucs_async_remove_handler(copy_.get(), 1); 
 
 Worker::~Worker() {
   accept_watches_.clear();
-  expect_departures();
+  expect_departures(true);
   receive_ = [](ConstBytes /*too_late*/) {};
+  close(connections_);
+  worker_.reset();
+}
+
+void Worker::disconnect(ProcessId process) {
+  std::list<UcpEndpoint> leaving;
+  for (auto next = connections_.begin(); next != connections_.end();) {
+    if (const auto each = next++; each->process == process)
+      leaving.splice(leaving.end(), connections_, each);
+  }
+  close(leaving);
+}
+
+bool Worker::has_lost(ProcessId process) const noexcept {
+  return std::ranges::any_of(connections_, [&](const UcpEndpoint& each) {
+    return each.process == process && each.is_lost;
+  });
+}
+
+void Worker::close(const std::list<UcpEndpoint>& connections) {
   ucp_request_param_t at_once{};
   at_once.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS;
   at_once.flags = UCP_EP_CLOSE_FLAG_FORCE;
   // All at once, or polling for one would carry on with another's transfers, whose keys are gone.
   std::vector<void*> closings;
-  closings.reserve(connections_.size());
-  for (const UcpEndpoint& connection : connections_)
+  closings.reserve(connections.size());
+  for (const UcpEndpoint& connection : connections)
     closings.push_back(ucp_ep_close_nbx(connection.endpoint, &at_once));
   for (void* const closing : closings) {
     if (!UCS_PTR_IS_PTR(closing)) continue;
     while (ucp_request_check_status(closing) == UCS_INPROGRESS) ucp_worker_progress(worker_.get());
     ucp_request_free(closing);
   }
-  worker_.reset();
 }
 
 std::vector<std::byte> Worker::address() const {
@@ -157,7 +176,8 @@ ucs_status_t Worker::on_message(void* worker, const void* /*header*/, std::size_
 }
 
 void Worker::on_error(void* connection, ucp_ep_h /*endpoint*/, ucs_status_t status) {
-  const UcpEndpoint& lost = *static_cast<UcpEndpoint*>(connection);
+  UcpEndpoint& lost = *static_cast<UcpEndpoint*>(connection);
+  lost.is_lost = true;
   lost.worker->check_transfer(lost.process, status);
 }
 

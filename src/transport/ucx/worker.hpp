@@ -5,8 +5,10 @@
 #include <array>
 #include <deque>
 #include <functional>
+#include <list>
 #include <vector>
 
+#include "job/guests.hpp"
 #include "platform/descriptor.hpp"
 #include "transport/ucx/ucx.hpp"
 
@@ -25,15 +27,20 @@ class Worker {
 
   std::vector<std::byte> address() const;
 
-  /// The endpoint lives as long as the worker. If its connection is lost, the job ends.
+  /// If its connection is lost, the job ends.
   ucp_ep_h connect(ProcessId process, ConstBytes address);
 
+  /// Closes all connections to `process` at once. It polls.
+  void disconnect(ProcessId process);
+
+  bool has_lost(ProcessId process) const noexcept;
+
   /// Peers are about to go, so a lost connection is no longer a fault.
-  void expect_departures() noexcept { expects_departures_ = true; }
+  void expect_departures(bool expects) noexcept { expects_departures_ = expects; }
 
   /// Ends the job if a transfer has failed, unless that is expected.
   void check_transfer(ProcessId process, ucs_status_t status) const noexcept {
-    if (status != UCS_OK && !expects_departures_)
+    if (status != UCS_OK && !expects_departures_ && !processes::excuse_loss(process))
       die_of_lost_connection(process, ucs_status_string(status));
   }
 
@@ -56,6 +63,7 @@ class Worker {
     Worker* worker;
     ProcessId process;
     ucp_ep_h endpoint = nullptr;
+    bool is_lost = false;
   };
 
   /// UCX accepts connections at any time, on a thread of its own, and a new one would take the
@@ -72,14 +80,15 @@ class Worker {
     Descriptor copy_;
   };
 
-  void guard_ports(const HostFilter& filter, const std::vector<TcpListener>& earlier);
+  void close(const std::list<UcpEndpoint>& connections);
+  void guard_ports(HostFilter& filter, const std::vector<TcpListener>& earlier);
   static ucs_status_t on_message(void* worker, const void* header, std::size_t header_size,
                                  void* data, std::size_t size, const ucp_am_recv_param_t* details);
   static void on_error(void* connection, ucp_ep_h endpoint, ucs_status_t status);
 
   std::unique_ptr<ucp_worker, decltype(&ucp_worker_destroy)> worker_{nullptr, ucp_worker_destroy};
   std::function<void(ConstBytes)> receive_;
-  std::deque<UcpEndpoint> connections_;
+  std::list<UcpEndpoint> connections_;
   std::deque<AcceptWatch> accept_watches_;
   bool expects_departures_ = false;
 };

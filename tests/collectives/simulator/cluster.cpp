@@ -64,7 +64,7 @@ std::unique_ptr<StoredSchedule> Cluster::schedule_of(int rank, const AddSteps& a
     const int cache = is_scattered_ ? here.find(other) % 5 : here.find(other) / 8;
     return CacheDomain{cache / 2, cache};
   };
-  const Topology topology(ranks_, rank, hierarchy_, domain_of, false);
+  const Topology topology(ranks_, rank, hierarchy_, domain_of, {false});
   auto schedule = std::make_unique<StoredSchedule>();
   if (steps_ == NodeSteps::messages || here.size() == 1) {
     add_steps({*schedule, topology, nullptr});

@@ -1,0 +1,1 @@
+mpi_sources += files('name_calls.cpp', 'ports.cpp', 'spawn.cpp')

@@ -1,0 +1,42 @@
+// Starts the ranks of a job.
+#pragma once
+
+#include <sys/types.h>
+
+#include <vector>
+
+#include "jobs.hpp"
+#include "output.hpp"
+#include "pmix_server.hpp"
+#include "processes.hpp"
+
+namespace isomer::oshrun {
+
+/// Sets each of `variables`, which are "NAME=value".
+void assign(Words& environment, const Words& variables);
+
+/// Each rank's place among `programs`. One that gives no number has `default_ranks`.
+std::vector<int> programs_by_rank(const std::vector<Program>& programs, int default_ranks);
+
+class Starter {
+ public:
+  /// All but `environment` outlive it.
+  Starter(const Machine& machine, Words environment, const Inheritance& inheritance,
+          Output& output);
+
+  /// For a job beside which `busy` ranks run already.
+  JobFacts facts_for(std::vector<int> program_of, int busy) const;
+
+  /// Adds to `processes`, by rank, as it goes. With no `places`, the ranks are not bound.
+  void start(const Job& job, const JobFacts& facts, const std::vector<Program>& programs,
+             const std::vector<Processors>& places, std::vector<pid_t>& processes) const;
+
+ private:
+  const Machine& machine_;
+  Words environment_;
+  const Inheritance& inheritance_;
+  Output& output_;
+  Descriptor no_input_;
+};
+
+}  // namespace isomer::oshrun
