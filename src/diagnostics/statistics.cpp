@@ -8,6 +8,7 @@
 
 #include "diagnostics/call_site.hpp"
 #include "diagnostics/statistics_record.hpp"
+#include "diagnostics/statistics_totals.hpp"
 
 namespace isomer::statistics {
 namespace {
@@ -20,9 +21,14 @@ constexpr auto shortest_named_wait = 20us;
 /// Tests that follow each other as closely as this have no work between them.
 constexpr auto longest_gap_in_a_loop = 1us;
 
-std::mutex statistics_mutex;  // guards the stopwatches and the names
+std::mutex statistics_mutex;  // guards the stopwatches, the names, and the choice of a record
 int column_width = 1;
 int job_size = 1;
+bool counting_is_wanted = false;
+bool counting_is_settled = false;
+
+/// For counting without oshrun. Its pages cost nothing until they are touched.
+Record private_record;
 
 struct ThreadsWait {
   int depth = 0;
@@ -32,7 +38,7 @@ struct ThreadsWait {
 };
 thread_local ThreadsWait own_wait;
 
-/// Relaxed: nothing reads a count until the process has gone.
+/// Relaxed: a count guards no other data.
 template <class Number>
 void increase(Number& counter, Number amount) noexcept {
   std::atomic_ref(counter).fetch_add(amount, std::memory_order_relaxed);
@@ -41,6 +47,22 @@ void increase(Number& counter, Number amount) noexcept {
 void add_operation(Volume& volume, std::size_t size) noexcept {
   increase<std::uint64_t>(volume.operations, 1);
   increase<std::uint64_t>(volume.bytes, size);
+}
+
+/// Relaxed, as the increase is.
+template <class Number>
+Number read_count(Number& counter) noexcept {
+  return std::atomic_ref(counter).load(std::memory_order_relaxed);
+}
+
+Volume read_volume(Volume& volume) noexcept {
+  return {read_count(volume.operations), read_count(volume.bytes)};
+}
+
+template <class Value, std::size_t LongestName, class Visit>
+void for_each_row(NamedRows<Value, LongestName>& table, Visit visit) {
+  for (std::size_t index = 0; index < table.used; ++index) visit(table.rows[index].value);
+  visit(table.others);
 }
 
 template <class Value, std::size_t LongestName>
@@ -79,10 +101,58 @@ void let_go(Stopwatch& watch, Clock::time_point now) noexcept {
 
 Record* record = nullptr;
 
+void want(bool is_wanted) noexcept {
+  const std::lock_guard guard(statistics_mutex);
+  counting_is_wanted = is_wanted;
+}
+
 void use(Record* own, int ranks) noexcept {
-  record = own;
+  const std::lock_guard guard(statistics_mutex);
+  // A runtime that starts again goes on counting, so that no count ever falls.
+  if (own != nullptr) {
+    record = own;
+  } else if (counting_is_wanted && record == nullptr) {
+    record = &private_record;
+  }
   job_size = ranks;
   column_width = ranks_per_column(ranks);
+  counting_is_settled = true;
+}
+
+bool is_settled_off() noexcept {
+  const std::lock_guard guard(statistics_mutex);
+  return counting_is_settled && record == nullptr;
+}
+
+Totals totals() noexcept {
+  Totals sums{};
+  const std::lock_guard guard(statistics_mutex);
+  if (record == nullptr) return sums;
+  for (std::size_t kind = 0; kind < kind_count; ++kind) {
+    for (std::size_t size = 0; size < size_classes; ++size) {
+      const Volume volume = read_volume(record->sizes[size][kind]);
+      sums.kinds[kind] += volume;
+      sums.operations_by_size[kind][size] = volume.operations;
+    }
+    for (std::size_t column = 0; column < record->peers.size(); ++column) {
+      sums.bytes_by_peer[kind][column] = read_count(record->peers[column][kind].bytes);
+    }
+  }
+  std::ranges::transform(record->paths, sums.paths.begin(), read_volume);
+  for_each_row(record->groups, [&](ByKind& group) {
+    sums.collective_calls += read_volume(group[static_cast<std::size_t>(Kind::collective)]);
+  });
+  for_each_row(record->files, [&](ReadsAndWrites& file) {
+    for (std::size_t way = 0; way < file.size(); ++way) {
+      sums.files[way].volume += read_volume(file[way].volume);
+      sums.files[way].nanoseconds += read_count(file[way].nanoseconds);
+    }
+  });
+  sums.waits = record->waiting.starts;
+  sums.waiting_time = record->waiting.read(Clock::now());
+  sums.idle_polls = read_count(record->idle_polls);
+  sums.polling_time = Clock::duration(read_count(record->polling_time));
+  return sums;
 }
 
 void start() noexcept {

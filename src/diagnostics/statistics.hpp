@@ -1,5 +1,6 @@
-// Counting this rank's traffic and waits for `oshrun --report`. The fast paths count nothing: they
-// are shut while counting is on. Any thread may count, with or without the progress lock.
+// Counting this rank's traffic and waits for `oshrun --report` and for MPI's tool interface. The
+// fast paths count nothing: they are shut while counting is on. Any thread may count, with or
+// without the progress lock.
 #pragma once
 
 #include <chrono>
@@ -34,7 +35,10 @@ extern Record* record;
   return __builtin_expect(static_cast<long>(record != nullptr), 0) != 0;
 }
 
-/// With no record, counting stays off.
+/// Whether the next start should count even if nobody gives it a record.
+void want(bool is_wanted) noexcept;
+
+/// With no record, counting stays off unless it is wanted.
 void use(Record* own, int ranks) noexcept;
 
 /// These bound the rank's whole time.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "diagnostics/events.hpp"
 #include "job/job.hpp"
 #include "mpi_device/arrival.hpp"
 #include "symmetric_heap/arena.hpp"
@@ -157,6 +158,7 @@ void give(InboundLane& lane, ProcessId sender) {
   lane.is_remote = is_remote;
   lane.activity_at_survey = 0;
   lane.last_busy_survey = inbound->surveys + 1;
+  events::raise(events::Type::lane_given, sender);
   if (is_remote) {
     lane.rdma->restart();
     return post_control(sender, Packet::Kind::lane_given, 0, bytes_of(lane.rdma->key()));
@@ -293,6 +295,7 @@ void consider_for_lane(ProcessId sender) {
   if (idle == nullptr) return;
   inbound->heir = sender;
   post_control(idle->sender, Packet::Kind::lane_recalled);
+  events::raise(events::Type::lane_recalled, idle->sender, sender);
   // It may be computing, and nobody waits for this.
   if (!idle->is_remote) transport::ring(idle->sender);
 }

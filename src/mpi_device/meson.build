@@ -4,6 +4,7 @@ core_sources += files(
   'frame.cpp',
   'lanes.cpp',
   'operation.cpp',
+  'queue_lengths.cpp',
   'rdma_lane.cpp',
   'receive.cpp',
   'send.cpp',

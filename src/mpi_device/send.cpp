@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "diagnostics/events.hpp"
 #include "matching/context_facts.hpp"
 #include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
@@ -114,6 +115,7 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
   // A collective counts once in its group, however many messages it takes.
   if (is_programs)
     statistics::count_in_group(facts_of_context(envelope.context).name, kind, data.size);
+  if (is_programs) events::raise(events::Type::message_sent, receiver, envelope.tag, data.size);
   if (!went_eagerly) return;
   const Peer* const peer = state->peers.find(receiver);
   Path path = receiver == processes::self() ? Path::self : rma::message_path(receiver);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checks/enabled.hpp"
+#include "diagnostics/events.hpp"
 #include "matching/context_facts.hpp"
 #include "mpi_device/arrival.hpp"
 #include "util/error.hpp"
@@ -27,6 +28,7 @@ void charge(ProcessId sender, std::size_t size) {
   store->bytes += size;
   if (store->bytes > store->budget && store->told_over_budget.insert(sender).second) {
     post_control(sender, Packet::Kind::over_budget);
+    events::raise(events::Type::budget_exceeded, sender, store->bytes);
   }
 }
 

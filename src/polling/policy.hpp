@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace isomer::polling {
 
@@ -98,6 +99,9 @@ std::unique_ptr<Policy> construct(Device& device) {
     return std::make_unique<Chosen>();
   }
 }
+
+/// In alphabetical order.
+std::vector<std::string_view> policy_names();
 
 /// An empty name gives the default. An unknown one fails, naming the choices.
 std::unique_ptr<Policy> make_policy(std::string_view name, Device& device);

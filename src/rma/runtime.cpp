@@ -102,6 +102,8 @@ void start(Start how) {
   own_threads_are_sure &= threads_before <= own_threads + 1;
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads, processes::translate_for_launcher};
+  if (settings().counting != Override::automatic)
+    statistics::want(settings().counting == Override::on);
   statistics::use(job::own_statistics(), job::size());
   if (statistics::is_on()) symmetric::shut_fast_path();
   if (how == Start::with_job) {

@@ -2,21 +2,28 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "settings/catalogue.hpp"
 #include "settings/settings.hpp"
 #include "settings/values.hpp"
 
 namespace isomer::setting_kinds {
 
 struct Kind {
+  SettingType type;
   std::string_view choices;
   bool (*read)(std::string_view text, Settings& into);  // false for a bad value
   std::string (*show)(const Settings& from);            // empty for no value
   bool blank_is_a_value = false;                        // otherwise it means the default
+  std::span<const std::string_view> names{};            // of a `SettingType::named`
 };
+
+inline constexpr std::array<std::string_view, 2> switch_names{"off", "on"};
 
 template <class Field, class Value>
 bool store(Field& field, const std::optional<Value>& value) {
@@ -36,19 +43,25 @@ std::string show_text(const Settings& from) {
 
 /// On whenever the variable exists, as OpenSHMEM defines its own switches.
 template <auto field>
-constexpr Kind presence{"any value",
+constexpr Kind presence{SettingType::named,
+                        "any value",
                         [](std::string_view, Settings& into) { return into.*field = true; },
-                        show_switch<field>, true};
+                        show_switch<field>,
+                        true,
+                        switch_names};
 
 template <auto field>
 constexpr Kind on_or_off{
+    SettingType::named,
     "on or off",
     [](std::string_view text, Settings& into) { return store(into.*field, parse_switch(text)); },
-    show_switch<field>};
+    show_switch<field>,
+    false,
+    switch_names};
 
 template <auto field>
 constexpr Kind size{
-    "a size such as 65536, 64M or 1.5GiB",
+    SettingType::size, "a size such as 65536, 64M or 1.5GiB",
     [](std::string_view text, Settings& into) { return store(into.*field, parse_size(text)); },
     [](const Settings& from) {
       const std::optional<std::size_t> bytes = from.*field;
@@ -57,7 +70,7 @@ constexpr Kind size{
 
 template <auto field, std::size_t least, std::size_t most>
 constexpr Kind count(std::string_view choices) {
-  return {choices,
+  return {SettingType::count, choices,
           [](std::string_view text, Settings& into) {
             return store(into.*field, parse_count(text)) && into.*field >= least &&
                    into.*field <= most;
@@ -68,7 +81,8 @@ constexpr Kind count(std::string_view choices) {
 /// `names` are those of an enumeration's values, in their order.
 template <auto field, const auto& names>
 constexpr Kind choice(std::string_view choices) {
-  return {choices,
+  return {SettingType::named,
+          choices,
           [](std::string_view text, Settings& into) {
             const auto name = std::ranges::find(names, as_keyword(text));
             if (name == names.end()) return false;
@@ -77,13 +91,15 @@ constexpr Kind choice(std::string_view choices) {
           },
           [](const Settings& from) {
             return std::string(names[static_cast<std::size_t>(from.*field)]);
-          }};
+          },
+          false,
+          names};
 }
 
 /// The layer that knows the names checks them.
 template <auto field>
 constexpr Kind keyword(std::string_view choices) {
-  return {choices,
+  return {SettingType::text, choices,
           [](std::string_view text, Settings& into) {
             into.*field = as_keyword(text);
             return true;
@@ -92,13 +108,16 @@ constexpr Kind keyword(std::string_view choices) {
 }
 
 template <auto field>
-constexpr Kind text(std::string_view choices) {
-  return {choices,
+constexpr Kind text(std::string_view choices, SettingType type = SettingType::text) {
+  return {type, choices,
           [](std::string_view given, Settings& into) {
             into.*field = trimmed(given);
             return true;
           },
           show_text<field>};
 }
+
+template <auto field>
+constexpr Kind command = text<field>("a command", SettingType::command);
 
 }  // namespace isomer::setting_kinds

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <mutex>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "settings/catalogue.hpp"
 #include "settings/kinds.hpp"
 #include "util/error.hpp"
 
@@ -62,16 +64,20 @@ constexpr auto settings_table = std::to_array<Setting>({
      "How long a rank on another node may fail to answer before the job ends."},
     {"ISOMER_CHECK", kinds::on_or_off<&Settings::check>, "off",
      "Whether the ranks look for mistakes, as under `oshrun --check`. The same on every rank."},
+    {"ISOMER_COUNTING", kinds::choice<&Settings::counting, override_names>("auto, on or off"),
+     "auto",
+     "Whether traffic is counted for MPI_T without `--report`. `auto` means if MPI_T is "
+     "initialized first."},
     {"ISOMER_MODEL", kinds::text<&Settings::model_file>("a file, or built-in"), "",
      "The machine's costs, from `isomer model --save`. Rank 0 reads it for the job."},
     {"ISOMER_COLLECTIVES",
      kinds::keyword<&Settings::collectives>("pairs such as allreduce=ring, with commas"), "",
      "Forces the algorithms of collectives. Rank 0 reads it for the job."},
-    {"ISOMER_CC", kinds::text<&Settings::c_compiler>("a command"), "cc",
+    {"ISOMER_CC", kinds::command<&Settings::c_compiler>, "cc",
      "The compiler that oshcc and mpicc run."},
-    {"ISOMER_CXX", kinds::text<&Settings::cxx_compiler>("a command"), "c++",
+    {"ISOMER_CXX", kinds::command<&Settings::cxx_compiler>, "c++",
      "The compiler that oshc++ and mpicxx run."},
-    {"ISOMER_FC", kinds::text<&Settings::fortran_compiler>("a command"), "gfortran",
+    {"ISOMER_FC", kinds::command<&Settings::fortran_compiler>, "gfortran",
      "The compiler that mpifort, mpif90 and mpif77 run."},
 });
 
@@ -96,27 +102,101 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return costs.back();
 }
 
+void read_setting(const Setting& setting, const std::function<const char*(const char*)>& variable,
+                  Settings& into) {
+  const kinds::Kind& kind = setting.kind;
+  if (!setting.default_value.empty()) kind.read(setting.default_value, into);
+  for (const std::string& name : names_of(setting)) {
+    const char* const text = variable(name.c_str());
+    if (text == nullptr || (trimmed(text).empty() && !kind.blank_is_a_value)) continue;
+    if (!kind.read(text, into)) fail("{} is '{}', but must be {}", name, text, kind.choices);
+    break;
+  }
+}
+
+/// What a tool has put in the place of a variable.
+struct ChangedSetting {
+  bool is_changed = false;
+  std::optional<std::string> text;  // none: as if the variable were not set
+
+  const char* operator()(const char* name) const {
+    if (!is_changed) return std::getenv(name);
+    return text ? text->c_str() : nullptr;
+  }
+};
+
+struct SettingChanges {
+  std::mutex mutex;  // guards the rest
+  std::array<ChangedSetting, settings_table.size()> rows;
+  const Settings* settled = nullptr;
+};
+
+/// Never destroyed, since a program may finalise the library from its last exit handler.
+SettingChanges& setting_changes() {
+  static auto* const changes = new SettingChanges;
+  return *changes;
+}
+
+const Settings* settle_settings() {
+  SettingChanges& changes = setting_changes();
+  const std::lock_guard guard(changes.mutex);
+  Settings values;
+  for (std::size_t row = 0; row < settings_table.size(); ++row) {
+    read_setting(settings_table[row], changes.rows[row], values);
+  }
+  return changes.settled = new Settings(std::move(values));
+}
+
 }  // namespace
 
 Settings read_settings(const std::function<const char*(const char*)>& variable) {
   Settings result;
-  for (const Setting& setting : settings_table) {
-    const kinds::Kind& kind = setting.kind;
-    if (!setting.default_value.empty()) kind.read(setting.default_value, result);
-    for (const std::string& name : names_of(setting)) {
-      const char* const text = variable(name.c_str());
-      if (text == nullptr || (trimmed(text).empty() && !kind.blank_is_a_value)) continue;
-      if (!kind.read(text, result)) fail("{} is '{}', but must be {}", name, text, kind.choices);
-      break;
-    }
-  }
+  for (const Setting& setting : settings_table) read_setting(setting, variable, result);
   return result;
 }
 
 const Settings& settings() {
-  // Never destroyed, since a program may finalise the library from its last exit handler.
-  static const Settings* const values = new Settings(read_settings(std::getenv));
+  static const Settings* const values = settle_settings();
   return *values;
+}
+
+std::vector<SettingFacts> list_settings() {
+  std::vector<SettingFacts> list;
+  list.reserve(settings_table.size());
+  for (const auto& [name, kind, default_value, purpose] : settings_table) {
+    list.push_back({name, purpose, kind.choices, kind.type, kind.names});
+  }
+  return list;
+}
+
+bool settings_are_settled() {
+  SettingChanges& changes = setting_changes();
+  const std::lock_guard guard(changes.mutex);
+  return changes.settled != nullptr;
+}
+
+std::string show_setting(std::size_t row) {
+  const Setting& setting = settings_table.at(row);
+  SettingChanges& changes = setting_changes();
+  const std::lock_guard guard(changes.mutex);
+  if (changes.settled != nullptr) return setting.kind.show(*changes.settled);
+  Settings values;
+  read_setting(setting, changes.rows[row], values);
+  return setting.kind.show(values);
+}
+
+bool change_setting(std::size_t row, const std::string& text) {
+  const Setting& setting = settings_table.at(row);
+  SettingChanges& changes = setting_changes();
+  const std::lock_guard guard(changes.mutex);
+  if (changes.settled != nullptr) return false;
+  ChangedSetting change{true, text};
+  // OpenSHMEM's switches are off only while they are absent.
+  if (setting.kind.blank_is_a_value && text == "off") change.text.reset();
+  Settings trial;
+  read_setting(setting, change, trial);
+  changes.rows[row] = std::move(change);
+  return true;
 }
 
 std::string describe_settings() {

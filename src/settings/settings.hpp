@@ -32,6 +32,7 @@ struct Settings {
   NetworkCarrier network{};                   // ISOMER_NETWORK
   std::size_t network_timeout = 0;            // ISOMER_NETWORK_TIMEOUT, in seconds
   bool check = false;                         // ISOMER_CHECK
+  Override counting{};                        // ISOMER_COUNTING
   std::string model_file;                     // ISOMER_MODEL
   std::string collectives;                    // ISOMER_COLLECTIVES, trimmed and in lower case
   std::string c_compiler;                     // ISOMER_CC
@@ -39,7 +40,8 @@ struct Settings {
   std::string fortran_compiler;               // ISOMER_FC
 };
 
-/// The first call reads the environment, and fails on a bad value, naming the choices.
+/// The first call reads the environment, and fails on a bad value, naming the choices. It also
+/// settles the values: see settings/catalogue.hpp.
 const Settings& settings();
 
 /// The same from any source. `variable` gives null for a name that is not set.

@@ -4,5 +4,4 @@ mpi_sources += files(
   'queries.cpp',
   'unsupported.cpp',
   'unsupported_jobs.cpp',
-  'unsupported_tools.cpp',
 )

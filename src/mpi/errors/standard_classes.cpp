@@ -3,6 +3,7 @@
 #include <array>
 
 #include "mpi/errors/codes.hpp"
+#include "mpi/tools/return_codes.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -82,7 +83,7 @@ constexpr StandardClass last_code{"MPI_ERR_LASTCODE", "the last of the standard'
 const StandardClass* find_standard_class(int code) noexcept {
   if (code == MPI_ERR_LASTCODE) return &last_code;
   const auto index = static_cast<std::size_t>(code);
-  return index < standard_classes.size() ? &standard_classes[index] : nullptr;
+  return index < standard_classes.size() ? &standard_classes[index] : tools::find_return_code(code);
 }
 
 }  // namespace isomer::mpi

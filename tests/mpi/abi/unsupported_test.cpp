@@ -21,13 +21,6 @@ TEST_F(Unsupported, TheHandlerOfTheCallsCommunicatorApplies) {
                     MPI_ERR_UNSUPPORTED_OPERATION, "MPI_Comm_connect"));
 }
 
-TEST_F(Unsupported, TheToolInterfaceReturnsItsOwnCodesAndCallsNoHandler) {
-  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
-  int answer = 0;
-  EXPECT_EQ(MPI_T_init_thread(MPI_THREAD_SINGLE, &answer), MPI_T_ERR_CANNOT_INIT);
-  EXPECT_EQ(MPI_T_cvar_get_num(&answer), MPI_T_ERR_NOT_INITIALIZED);
-}
-
 TEST_F(Unsupported, AJobHasNoParent) {
   MPI_Comm parent = MPI_COMM_WORLD;
   EXPECT_TRUE(succeeds(MPI_Comm_get_parent(&parent)));

@@ -12,10 +12,16 @@ namespace {
 
 void try_call(const std::string& name, void* address) {
   using Call = int(long, long, long, long, long, long, long, long, long, long, long, long, long);
-  const int code = reinterpret_cast<Call*>(address)(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
-  const bool is_refusal = code == MPI_T_ERR_CANNOT_INIT || code == MPI_T_ERR_NOT_INITIALIZED;
-  if (name.starts_with("MPI_T_") && is_refusal) {
-    std::cerr << name + ": Isomer does not support tools\n";
+  const auto call = [&] {
+    return reinterpret_cast<Call*>(address)(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  };
+  const int code = call();
+  if (!name.starts_with("MPI_T_") || name == "MPI_T_init_thread") return;
+  // The tool interface looks at its arguments only once it is initialized.
+  int provided = 0;
+  MPI_T_init_thread(MPI_THREAD_SINGLE, &provided);
+  if (code != MPI_T_ERR_NOT_INITIALIZED || call() == MPI_T_ERR_NOT_INITIALIZED) {
+    std::cout << name << " does not heed MPI_T_init_thread" << '\n' << std::flush;
   }
 }
 

@@ -1,0 +1,7 @@
+#include "diagnostics/events.hpp"
+
+namespace isomer::events {
+
+std::atomic<Listener> listener{nullptr};
+
+}  // namespace isomer::events

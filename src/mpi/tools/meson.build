@@ -1,0 +1,15 @@
+mpi_sources += files(
+  'category_calls.cpp',
+  'control_calls.cpp',
+  'control_variables.cpp',
+  'enumerations.cpp',
+  'event_calls.cpp',
+  'event_types.cpp',
+  'experiments.cpp',
+  'lifetime.cpp',
+  'performance_calls.cpp',
+  'performance_variables.cpp',
+  'registrations.cpp',
+  'return_codes.cpp',
+  'tool_call.cpp',
+)
