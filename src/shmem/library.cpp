@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 
+#include "checks/leniency.hpp"
 #include "collectives/announce.hpp"
 #include "collectives/runtime.hpp"
 #include "job/job.hpp"
@@ -126,6 +127,8 @@ void initialize(int thread_level) {
 void finalize() {
   if (finalized_at_exit) return;
   const std::lock_guard guard(life_mutex);
+  if (has_ever_started && !is_initialized())
+    return checks::tolerate("shmem_finalize has been called more often than shmem_init");
   require_initialized();
   if (open_initializations == 1) return stop_library();
   quiet_and_meet(world_group());

@@ -60,6 +60,14 @@ const std::vector<Mistake> mistakes{
     {"mrecv_type", "rank 0: MPI_Mrecv: .* MPI_FLOAT .* receives a derived type of MPI_INT"},
     {"exchange_type", "rank 2: MPI_Isendrecv: .* rank 1 sent 262144 of MPI_INT by MPI_Isendrecv"},
 
+    {"spare_room", "rank 2: check: .*own part of a collective has 4 bytes as sent but 8 as received"},
+    {"aliased_part", "rank 2: check: .*own part of a collective .* use MPI_IN_PLACE"},
+    {"packed_as", "rank 2: check: .*packed as .native."},
+    {"summed_bytes", "rank 2: check: .*applies MPI_SUM to MPI_BYTE"},
+    {"unlocked_flush", "rank 2: check: .*flush names the window's rank 1"},
+    {"fenced_request", "rank 2: check: .*with a request is made while this rank holds no lock"},
+    {"broken_promise", "rank 2: check: .*window that has no_locks=true"},
+
     {"leaked_request", "rank 2: MPI_Finalize: the request of MPI_Irecv from rank 1 with tag 9 on MPI_COMM_WORLD was never completed", 0},
     {"unreceived_message", "rank 0: MPI_Finalize: a message from rank 2 with tag 5 on MPI_COMM_WORLD was never received", 0},
 };
@@ -110,7 +118,8 @@ TEST(Checks, PassEveryCorrectTwin) {
 }
 
 TEST(Checks, AreOffWithoutTheFlag) {
-  for (const char* const scenario : {"put_beyond", "isend_source", "recv_type", "leaked_request"}) {
+  for (const char* const scenario :
+       {"put_beyond", "isend_source", "recv_type", "aliased_part", "leaked_request"}) {
     const JobResult result = run_job({"-n", "3", job_program("mistakes"), scenario});
     EXPECT_EQ(result.status, 0) << scenario << result;
     EXPECT_EQ(result.err, "") << scenario;

@@ -56,6 +56,20 @@ TEST_F(Errors, GoToTheCommunicatorOrElseToSelf) {
                           Pair(MPI_COMM_SELF, MPI_ERR_COMM), Pair(MPI_COMM_WORLD, MPI_ERR_IO)));
 }
 
+TEST_F(Errors, HandlerOfSeveralRequestsSeesTheFailedOnesCode) {
+  handled.clear();
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  MPI_Comm_create_errhandler(record_error, &handler);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+  MPI_Errhandler_free(&handler);
+  char room = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(&room, 1, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &request);
+  MPI_Send("ab", 2, MPI_BYTE, rank, 0, MPI_COMM_WORLD);
+  EXPECT_EQ(MPI_Waitall(1, &request, MPI_STATUSES_IGNORE), MPI_ERR_IN_STATUS);
+  EXPECT_THAT(handled, ElementsAre(Pair(MPI_COMM_WORLD, MPI_ERR_TRUNCATE)));
+}
+
 TEST_F(Errors, HandleIsValidOnlyWhileTheProgramHoldsIt) {
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
   MPI_Comm_create_errhandler(record_error, &handler);
@@ -77,6 +91,8 @@ TEST_F(Errors, ProgramAddsAndRemovesItsOwn) {
   MPI_Add_error_code(error_class, &code);
   EXPECT_GT(error_class, MPI_ERR_LASTCODE);
   EXPECT_EQ(string_of(code), "");
+  EXPECT_TRUE(succeeds(MPI_Add_error_string(code, std::string(MPI_MAX_ERROR_STRING, 'x').c_str())));
+  EXPECT_EQ(string_of(code), std::string(MPI_MAX_ERROR_STRING - 1, 'x'));
   MPI_Add_error_string(code, "the mesh is tangled");
   EXPECT_EQ(string_of(code), "the mesh is tangled");
   MPI_Error_class(code, &found);

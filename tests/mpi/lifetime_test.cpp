@@ -47,6 +47,13 @@ TEST(MpiLifetime, DefaultHandlerNamesRankCallAndValue) {
                    "to 1 (MPI_ERR_ROOT)\n");
 }
 
+TEST(MpiLifetime, WorldsHandlerStandsInUntilSelfsIsSet) {
+  const JobResult result = mpi_pair("stray_error");
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.out, fmt::format("returned {}\n", int{MPI_ERR_TYPE}));
+  expect_mpi_death(mpi_pair("stray_error", 1), 1, "MPI_Type_free: MPI_DOUBLE is predefined");
+}
+
 TEST(MpiLifetime, ReportsALackOfMemoryWithNoneLeft) {
   SKIP_IF_SANITIZED("the sanitizer ends a process that runs out of memory");
   const JobResult result = mpi_alone("no_heap");

@@ -180,6 +180,53 @@ TEST_F(BadMovements, LongPartIsTruncated) {
   EXPECT_THAT(all, testing::Not(testing::Contains(-1)));
 }
 
+TEST_F(BadMovements, ReceiversMayHaveRoomToSpare) {
+  SKIP_UNDER_CHECKS("unequal sizes end the job");
+  const std::vector ones(size, 1);
+  const std::vector twos(size, 2);
+  std::vector<int> places;
+  std::vector<int> spread;
+  for (int peer = 0; peer < size; ++peer) {
+    places.push_back(2 * peer);
+    spread.insert(spread.end(), {peer, -1});
+  }
+  std::array own{-1, -1};
+  EXPECT_TRUE(succeeds(MPI_Scatterv(spread.data(), ones.data(), places.data(), MPI_INT, &own, 2,
+                                    MPI_INT, last, MPI_COMM_WORLD)));
+  EXPECT_THAT(own, testing::ElementsAre(rank, -1));
+  own[1] = 99;
+  std::vector all(spread.size(), -1);
+  EXPECT_TRUE(succeeds(MPI_Gatherv(&own, 1, MPI_INT, all.data(), twos.data(), places.data(),
+                                   MPI_INT, last, MPI_COMM_WORLD)));
+  EXPECT_EQ(all, rank == last ? spread : std::vector(spread.size(), -1));
+  all.assign(spread.size(), -1);
+  EXPECT_TRUE(succeeds(MPI_Allgather(&own, 1, MPI_INT, all.data(), 2, MPI_INT, MPI_COMM_WORLD)));
+  EXPECT_EQ(all, spread);
+}
+
+TEST_F(BadMovements, OnANodeEqualPartsMayHaveRoomToSpare) {
+  SKIP_UNDER_CHECKS("unequal sizes end the job");
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int place = 0;
+  int members = 0;
+  MPI_Comm_rank(node, &place);
+  MPI_Comm_size(node, &members);
+  std::vector<int> all(2 * static_cast<std::size_t>(members));
+  std::iota(all.begin(), all.end(), 10);
+  std::array own{-1, -1};
+  EXPECT_TRUE(succeeds(MPI_Scatter(all.data(), 1, MPI_INT, &own, 2, MPI_INT, 0, node)));
+  EXPECT_THAT(own, testing::ElementsAre(10 + place, -1));
+  std::vector expected = all;
+  for (int member = 0; place == 0 && member < members; ++member)
+    expected[2 * static_cast<std::size_t>(member)] = 10 + member;
+  EXPECT_TRUE(succeeds(MPI_Gather(&own, 1, MPI_INT, all.data(), 2, MPI_INT, 0, node)));
+  EXPECT_EQ(all, expected);
+  MPI_Comm_free(&node);
+  EXPECT_TRUE(fails(MPI_Gather(&own, 0, MPI_INT, all.data(), 1, MPI_INT, 0, MPI_COMM_SELF),
+                    MPI_ERR_COUNT, "0 bytes as sent"));
+}
+
 /// Parts that should be equal may go by a tree, and then whoever meets the odd one complains.
 TEST_F(BadMovements, AnUnequalPartIsReportedBySomeRank) {
   SKIP_UNDER_CHECKS("unequal sizes end the job");

@@ -17,8 +17,19 @@ void expect_shmem_error(const std::string& mistake, const std::string& pattern,
 TEST(ShmemMisuse, CallsOutsideTheLibrarysLife) {
   for (const std::string call : {"put", "barrier", "quiet", "malloc", "finalize"}) {
     expect_shmem_error(call, "rank [01]: shmem_[a-z_]+: called before shmem_init", "before");
+    if (call == "finalize") continue;
     expect_shmem_error(call, "rank [01]: shmem_[a-z_]+: called .*after shmem_finalize", "after");
   }
+}
+
+TEST(ShmemMisuse, OnlyTheChecksMindASecondFinalize) {
+  const JobResult plain = run_job({"-n", "2", job_program("shmem_misuse"), "finalize", "after"});
+  EXPECT_EQ(plain.status, 0) << plain;
+  EXPECT_EQ(plain.err, "");
+  const JobResult checked =
+      run_job({"--check", "-n", "2", job_program("shmem_misuse"), "finalize", "after"});
+  EXPECT_EQ(checked.status, 1) << checked;
+  EXPECT_THAT(checked.err, testing::HasSubstr("check: shmem_finalize has been called more often"));
 }
 
 TEST(ShmemMisuse, PesOutOfRange) {

@@ -73,7 +73,8 @@ using Count = MPI_Count;
 using Displacement = MPI_Aint;
 }  // namespace large_counts
 
-/// An error that concerns no communicator or window goes to the handler of MPI_COMM_SELF.
+/// An error that concerns no communicator or window goes to the handler of MPI_COMM_SELF, or
+/// to that of MPI_COMM_WORLD while the former has never been set.
 struct NoHandle {};
 constexpr NoHandle no_handle;
 

@@ -1,6 +1,10 @@
 #include "mpi/collectives/movements.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "checks/leniency.hpp"
+#include "job/processes.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -10,6 +14,32 @@ void check_own_part(std::size_t sent, std::size_t expected) {
   if (sent == expected) return;
   fail(sent > expected ? MPI_ERR_TRUNCATE : MPI_ERR_COUNT,
        "this rank's own part has {} bytes as sent but {} as received", sent, expected);
+}
+
+/// For a collective that still works if its receivers have room to spare.
+void check_own_part_fits(std::size_t sent, std::size_t room) {
+  if (sent >= room) return check_own_part(sent, room);
+  checks::tolerate("this rank's own part of a collective has {} bytes as sent but {} as received",
+                   sent, room);
+}
+
+/// Members infer the size of equal parts from their own. They would wait for empty parts, which are
+/// never sent, and between nodes they would choose different algorithms.
+bool allows_spare_room(const Communicator& comm, const PartArguments& all, std::size_t sent) {
+  return all.equal_part() == nullptr ||
+         (sent != 0 && std::ranges::all_of(comm.local_ranks(), processes::is_local));
+}
+
+/// Copying a part onto itself is skipped, so this works as MPI_IN_PLACE does.
+void tolerate_alias(const layout::Buffer& own, const Parts& all, int rank) {
+  const bool are_equal = all.view().are_equal();  // and so are one buffer
+  const layout::Buffer& place = all.buffers()[are_equal ? 0 : rank];
+  if (own.size == 0 || !own.is_contiguous() || !place.is_contiguous()) return;
+  if (own.origin == place.origin + (are_equal ? rank * all.view().size_of(rank) : 0)) {
+    checks::tolerate(
+        "this rank's own part of a collective is sent from and received at {}: use MPI_IN_PLACE",
+        static_cast<const void*>(own.origin));
+  }
 }
 
 void check_apart(const Communicator& comm, const Parts& outgoing, const Parts& incoming) {
@@ -59,7 +89,11 @@ Rooted decode_rooted(const Communicator& comm, const Elements& own, const PartAr
   decoded.own = own.operand();
   const std::size_t alone = decoded.own.buffer.size;
   const std::size_t among_all = decoded.all.view().size_of(root);
-  is_gather ? check_own_part(alone, among_all) : check_own_part(among_all, alone);
+  const auto [sent, room] = is_gather ? std::pair(alone, among_all) : std::pair(among_all, alone);
+  if (sent != room)
+    allows_spare_room(comm, all, sent) ? check_own_part_fits(sent, room)
+                                       : check_own_part(sent, room);
+  if (checks::enabled) tolerate_alias(decoded.own.buffer, decoded.all, root);
   return decoded;
 }
 
@@ -68,8 +102,9 @@ Allgather decode_allgather(const Communicator& comm, const Elements& own,
   Allgather decoded{{}, all.parts(comm.peer_count())};
   if (is_in_place(comm, own.address)) return decoded;
   decoded.own = own.operand();
-  if (!comm.is_inter())
-    check_own_part(decoded.own.buffer.size, decoded.all.view().size_of(comm.rank()));
+  if (comm.is_inter()) return decoded;
+  check_own_part_fits(decoded.own.buffer.size, decoded.all.view().size_of(comm.rank()));
+  if (checks::enabled) tolerate_alias(decoded.own.buffer, decoded.all, comm.rank());
   return decoded;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks/leniency.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/checked_arithmetic.hpp"
 #include "mpi/datatypes/derived.hpp"
@@ -47,6 +48,13 @@ Typemap select_from_array(Typemap map, std::vector<Selection> selections, int or
 int checked_dimensions(int dimensions) {
   if (dimensions < 1) fail(MPI_ERR_DIMS, "ndims {} is not positive", dimensions);
   return dimensions;
+}
+
+/// With no dimensions, a subarray is one element.
+int subarray_dimensions(int dimensions) {
+  if (dimensions != 0) return checked_dimensions(dimensions);
+  checks::tolerate("MPI_Type_create_subarray is given ndims 0");
+  return 0;
 }
 
 MPI_Count positive_entry(const WideArray& numbers, std::size_t index, const char* name) {
@@ -172,7 +180,7 @@ ISOMER_MPI_TWINS(Type_create_subarray,
                   int order, MPI_Datatype old, MPI_Datatype* made),
                  no_handle, {
                    make_subarray(Recipe::of<Count>(MPI_COMBINER_SUBARRAY),
-                                 {widened(sizes, checked_dimensions(dimensions), "array_of_sizes"),
+                                 {widened(sizes, subarray_dimensions(dimensions), "array_of_sizes"),
                                   widened(subsizes, dimensions, "array_of_subsizes"),
                                   widened(starts, dimensions, "array_of_starts"), order},
                                  old, made);

@@ -1,6 +1,7 @@
 // Packing into a buffer of the program's. Natively packed data is what a message holds.
 #include <string_view>
 
+#include "checks/leniency.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
@@ -36,7 +37,7 @@ MPI_Count packed_size(MPI_Count count, MPI_Count element_size) {
 MPI_Count external_size(const char* representation, MPI_Count count, MPI_Datatype type) {
   const std::string_view name = &required(representation, "datarep");
   if (name != "external32") {
-    fail(MPI_ERR_UNSUPPORTED_DATAREP, "the representation \"{}\" is not \"external32\"", name);
+    checks::tolerate("data is packed as \"{}\", but only \"external32\" is defined", name);
   }
   return packed_size(count, external_size_of(datatype_of(type)));
 }

@@ -30,7 +30,15 @@ std::exception_ptr& kept_error() noexcept {
   return *kept;
 }
 
+/// Programs older than MPI 4.0 set only MPI_COMM_WORLD's handler, and expect it to get these
+/// errors. Null if there are only sessions.
+const HandlerOwner* owner_of_stray_errors() {
+  return self_has_chosen_handler ? self_communicator : world_communicator;
+}
+
 }  // namespace
+
+std::atomic<bool> self_has_chosen_handler{false};
 
 void keep_caught_error() noexcept { kept_error() = std::current_exception(); }
 
@@ -55,9 +63,12 @@ int deliver(const char* call, const HandlerOwner* owner, const std::exception& e
   if (const ErrorHandler* const handler = given != nullptr ? find_given_handler(*given) : nullptr) {
     return handler->invoke(given->null_handle, code, call, text);
   }
-  if (owner == nullptr) owner = self_communicator;
+  if (owner == nullptr) owner = owner_of_stray_errors();
   if (current_phase != Phase::running || owner == nullptr) die_of_error(code, call, text);
-  return owner->raise(code, call, text);
+  const auto* const in_status = dynamic_cast<const FailureInStatus*>(&error);
+  const int shown = in_status != nullptr ? in_status->cause : code;
+  const int left = owner->raise(shown, call, text);
+  return left == shown ? code : left;
 }
 
 int handle_error(const char* call, MPI_Comm comm, const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/communicator.hpp"
+#include "mpi/errors/boundary.hpp"
 #include "mpi/errors/codes.hpp"
 
 namespace isomer::mpi {
@@ -36,8 +37,10 @@ ISOMER_MPI_CALL(Comm_create_errhandler,
                                    "comm_errhandler_fn", Communicator::kind, handler);
                 })
 
-ISOMER_MPI_CALL(Comm_set_errhandler, (MPI_Comm comm, MPI_Errhandler handler), comm,
-                { communicator_of(comm).set_error_handler(error_handler_of(handler)); })
+ISOMER_MPI_CALL(Comm_set_errhandler, (MPI_Comm comm, MPI_Errhandler handler), comm, {
+  communicator_of(comm).set_error_handler(error_handler_of(handler));
+  if (comm == MPI_COMM_SELF) self_has_chosen_handler = true;
+})
 
 ISOMER_MPI_CALL(Comm_get_errhandler, (MPI_Comm comm, MPI_Errhandler* handler), comm, {
   MPI_Errhandler& given = required(handler, "errhandler");

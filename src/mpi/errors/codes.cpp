@@ -58,7 +58,11 @@ bool is_error_code(int code) {
 
 int last_used_code() {
   const std::lock_guard guard(codes_mutex);
-  return next_code() - 1;
+  int last = MPI_ERR_LASTCODE;
+  for (const auto& [code, added] : *added_codes) {
+    if (added.error_class == code) last = code;
+  }
+  return last;
 }
 
 int class_of(int code) {
@@ -117,7 +121,7 @@ int add_error_code(int error_class) {
 }
 
 void add_error_string(int code, std::string_view text) {
-  if (text.size() >= MPI_MAX_ERROR_STRING) {
+  if (text.size() > MPI_MAX_ERROR_STRING) {
     fail(MPI_ERR_ARG, "a string of {} characters does not fit MPI_MAX_ERROR_STRING", text.size());
   }
   const std::lock_guard guard(codes_mutex);

@@ -16,7 +16,7 @@ const StandardClass* find_standard_class(int code) noexcept;
 
 bool is_error_code(int code);
 
-/// The value of MPI_LASTUSEDCODE.
+/// The value of MPI_LASTUSEDCODE: the greatest class, which added codes may exceed.
 int last_used_code();
 
 /// These fail if `code` is neither the standard's nor one that the program has added.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <mutex>
 
+#include "checks/leniency.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/external32.hpp"
@@ -94,9 +95,13 @@ Typemap Representation::in_file(const Datatype& type) const {
 const Representation& representation_named(std::string_view name) {
   auto& [mutex, all] = representations();
   const std::lock_guard guard(mutex);
-  // Programs written for ROMIO also say "NATIVE".
   for (const Representation& known : all) {
-    if (known.name == name || (name == "NATIVE" && known.name == "native")) return known;
+    if (known.name == name) return known;
+  }
+  if (name == "NATIVE" || name == "EXTERNAL32") {
+    checks::tolerate("a view names the representation '{}', which is spelt in lower case", name);
+    return *std::ranges::find(all, name == "NATIVE" ? "native" : "external32",
+                              &Representation::name);
   }
   fail(MPI_ERR_UNSUPPORTED_DATAREP, "there is no representation '{}'", name);
 }

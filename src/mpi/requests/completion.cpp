@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "mpi/errors/boundary.hpp"
 #include "mpi/errors/failure.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi/requests/status.hpp"
@@ -41,10 +42,7 @@ class Failures {
 
   /// Positions ascend. `index` is the request's place in the caller's list.
   [[gnu::cold]] void add(std::size_t position, std::size_t index, const Failure& failure) {
-    if (!first_) {
-      first_.emplace(MPI_ERR_IN_STATUS, fmt::format("request {}: {}", index, failure.what()),
-                     failure.owner());
-    }
+    if (!first_) first_.emplace(failure, fmt::format("request {}: {}", index, failure.what()));
     mark_successes_before(position);
     if (statuses_ != MPI_STATUSES_IGNORE) statuses_[marked_++].MPI_ERROR = failure.code();
   }
@@ -52,7 +50,7 @@ class Failures {
   void raise_if_any(std::size_t count) {
     if (!first_) return;
     mark_successes_before(count);
-    throw Failure(*first_);
+    throw FailureInStatus(*first_);
   }
 
  private:
@@ -63,7 +61,7 @@ class Failures {
 
   MPI_Status* statuses_;
   std::size_t marked_ = 0;
-  std::optional<Failure> first_;
+  std::optional<FailureInStatus> first_;
 };
 
 struct Survey {

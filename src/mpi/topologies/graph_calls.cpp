@@ -13,7 +13,7 @@ ISOMER_MPI_CALL(Graph_create,
                  MPI_Comm* created),
                 comm, {
                   Communicator& parent = topology_parent(comm);
-                  MPI_Comm& result = required(created, "comm_graph");
+                  MPI_Comm& result = required(created, "comm_graph") = MPI_COMM_NULL;
                   result = create_with_topology(
                       parent, nodes, std::make_shared<Graph>(parent, nodes, index, edges));
                 })

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checks/leniency.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/topologies/factors.hpp"
 #include "mpi/topologies/grid.hpp"
@@ -14,13 +15,6 @@ std::span<Int> per_dimension(Int* first, int dimensions, const char* name) {
 }
 
 int dimensions_of(const Grid& grid) noexcept { return static_cast<int>(grid.sizes().size()); }
-
-void write_per_dimension(std::span<const int> values, int* first, int capacity, const char* name) {
-  if (capacity < std::ssize(values)) {
-    fail(MPI_ERR_ARG, "maxdims is {}, but the grid has {} dimensions", capacity, values.size());
-  }
-  write_list(values, first, capacity, name);
-}
 
 MPI_Comm create_grid(Communicator& parent, std::span<const int> sizes,
                      std::span<const int> periods) {
@@ -78,7 +72,7 @@ ISOMER_MPI_CALL(Cart_create,
                 (MPI_Comm comm, int ndims, const int dims[], const int periods[], int /*reorder*/,
                  MPI_Comm* created),
                 comm, {
-                  MPI_Comm& result = required(created, "comm_cart");
+                  MPI_Comm& result = required(created, "comm_cart") = MPI_COMM_NULL;
                   result = create_grid(topology_parent(comm), per_dimension(dims, ndims, "dims"),
                                        per_dimension(periods, ndims, "periods"));
                 })
@@ -102,19 +96,26 @@ ISOMER_MPI_CALL(Cart_map,
 ISOMER_MPI_CALL(Cartdim_get, (MPI_Comm comm, int* ndims), comm,
                 required(ndims, "ndims") = dimensions_of(topology_as<Grid>(comm)))
 
-ISOMER_MPI_CALL(Cart_get, (MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]),
-                comm, {
-                  const auto& grid = topology_as<Grid>(comm);
-                  write_per_dimension(grid.sizes(), dims, maxdims, "dims");
-                  write_per_dimension(grid.periods(), periods, maxdims, "periods");
-                  write_per_dimension(grid.coordinates_of(communicator_of(comm).rank()), coords,
-                                      maxdims, "coords");
-                })
+ISOMER_MPI_CALL(
+    Cart_get, (MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]), comm, {
+      const auto& grid = topology_as<Grid>(comm);
+      if (checked_length(maxdims, "maxdims") < dimensions_of(grid)) {
+        checks::tolerate("MPI_Cart_get is given maxdims {}, but the grid has {} dimensions",
+                         maxdims, dimensions_of(grid));
+      }
+      write_list(grid.sizes(), dims, maxdims, "dims");
+      write_list(grid.periods(), periods, maxdims, "periods");
+      write_list(grid.coordinates_of(communicator_of(comm).rank()), coords, maxdims, "coords");
+    })
 
 ISOMER_MPI_CALL(Cart_coords, (MPI_Comm comm, int rank, int maxdims, int coords[]), comm, {
   const auto& grid = topology_as<Grid>(comm);
   checked_node(rank, communicator_of(comm).size(), "rank");
-  write_per_dimension(grid.coordinates_of(rank), coords, maxdims, "coords");
+  if (maxdims < dimensions_of(grid)) {
+    fail(MPI_ERR_ARG, "maxdims is {}, but the grid has {} dimensions", maxdims,
+         dimensions_of(grid));
+  }
+  write_list(grid.coordinates_of(rank), coords, maxdims, "coords");
 })
 
 ISOMER_MPI_CALL(Cart_rank, (MPI_Comm comm, const int coords[], int* rank), comm, {

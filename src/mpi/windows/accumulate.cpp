@@ -1,6 +1,7 @@
 #include <map>
 #include <mutex>
 
+#include "checks/leniency.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/operations/combiner.hpp"
@@ -24,6 +25,15 @@ constexpr std::size_t longest_plain_update = 64 * kibibyte;
   return combiners->try_emplace({op, type}, op, type).first->second.reduction();
 }
 
+/// Accumulates, unlike collectives, may treat bytes as numbers.
+[[gnu::noinline]] layout::Reduction reduction_of_bytes(MPI_Op op, layout::Operation builtin) {
+  const auto kernel = find_predefined_type(MPI_UNSIGNED_CHAR)->kernel(builtin);
+  if (kernel == nullptr) return lasting_reduction(op, MPI_BYTE);  // which fails
+  checks::tolerate("an accumulate applies {} to MPI_BYTE: use MPI_UNSIGNED_CHAR",
+                   predefined_name_of(op));
+  return {kernel, 1};
+}
+
 [[gnu::always_inline]] inline layout::Reduction reduction_of(MPI_Op op,
                                                              const PredefinedType& type) {
   const auto builtin = builtin_of(op);
@@ -32,6 +42,7 @@ constexpr std::size_t longest_plain_update = 64 * kibibyte;
     fail(MPI_ERR_OP, "operation {} is not predefined", static_cast<void*>(op));
   }
   const layout::Reduction::Kernel kernel = type.kernel(*builtin);
+  if (kernel == nullptr && type.handle() == MPI_BYTE) return reduction_of_bytes(op, *builtin);
   if (kernel == nullptr || type.layout() != nullptr) return lasting_reduction(op, type.handle());
   return {kernel, type.size()};
 }
@@ -98,18 +109,27 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
                                     : layout::Buffer{};
   auto to = checked_target(window, target);
   if (!to) return false;
-  if (!reads_only) to->size = fitting(operands.size, to->size, "target");
-  if (to->size == 0) return false;
+  const std::size_t updated = reads_only ? to->size : fitting(operands.size, to->size, "target");
+  if ((result != nullptr ? to->size : updated) == 0) return false;
 
   const PredefinedType& type = basic_type_of(target.type);
-  if (!reads_only) require_basic_type(type, origin.type, "origin");
+  if (operands.size != 0) require_basic_type(type, origin.type, "origin");
+  const auto [update, reduction] = accumulation_of(op, type, result != nullptr);
+  bool is_pending = false;
   if (result != nullptr) {
     previous.size = fitting(to->size, previous.size, "result");
     require_basic_type(type, result->type, "result");
+    // All of the target is fetched, even if only its start is updated. Accumulates keep their
+    // order, so the start's values are then replaced by those that the update found.
+    if (updated < to->size) {
+      is_pending = device::accumulate(window.memory, accumulation_of(MPI_NO_OP, type, true).update,
+                                      {}, {}, &previous, *to);
+    }
   }
-  const auto [update, reduction] = accumulation_of(op, type, result != nullptr);
+  previous.size = to->size = updated;
   return device::accumulate(window.memory, update, reduction, operands,
-                            result != nullptr ? &previous : nullptr, *to);
+                            result != nullptr ? &previous : nullptr, *to) ||
+         is_pending;
 }
 
 [[gnu::always_inline]] inline bool try_accumulate_plainly(Window& window, OriginData origin,

@@ -1,6 +1,7 @@
 // The calls that open, complete and close epochs.
 #include <algorithm>
 
+#include "checks/leniency.hpp"
 #include "collectives/blocking.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
@@ -43,6 +44,12 @@ class Neighbours {
   SmallArray<int, 32> members_;
 };
 
+/// Locks work whatever the hint says.
+void check_promise_of_no_locks(const Window& window) {
+  if (!window.allows_locks())
+    checks::tolerate("this rank locks its own part of a window that has no_locks=true");
+}
+
 [[gnu::noinline]] void flush_in_general(Window& window, int rank, Depth depth) {
   if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.flush(rank, depth);
 }
@@ -51,7 +58,7 @@ class Neighbours {
   const device::HeldLock hold = hold_for(lock_type);
   const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
   // A rank's promise of no locks is about its own part, and an assured epoch takes none.
-  if (!is_assured && rank == window.group().own_index()) window.require_locks_allowed();
+  if (!is_assured && rank == window.group().own_index()) check_promise_of_no_locks(window);
   if (window.checked_rank(rank) != MPI_PROC_NULL) window.epochs.lock(rank, hold, is_assured);
 }
 
@@ -109,7 +116,7 @@ ISOMER_MPI_CALL(Win_unlock, (int rank, MPI_Win win), win, {
 ISOMER_MPI_CALL(Win_lock_all, (int assertions, MPI_Win win), win, {
   Window& window = window_of(win);
   const bool is_assured = check_assertions(assertions, MPI_MODE_NOCHECK);
-  if (!is_assured) window.require_locks_allowed();
+  if (!is_assured) check_promise_of_no_locks(window);
   window.epochs.lock_all(is_assured);
 })
 

@@ -1,4 +1,5 @@
 // Put, get and the accumulates, with and without a request.
+#include "checks/leniency.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
@@ -31,7 +32,8 @@ template <class Transfer>
 void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer) {
   Window& window = window_of(win);
   MPI_Request& handle = required(request, "request");
-  if (rank != MPI_PROC_NULL) window.epochs.require_passive();
+  if (checks::enabled && rank != MPI_PROC_NULL && !window.epochs.is_passive())
+    checks::tolerate("a one-sided call with a request is made while this rank holds no lock");
   if (rma::Context* const context = transfer(window)) {
     auto* const fetch = new FetchRequest;
     context->call_when_handled(window.memory.process_of(rank), *fetch);

@@ -57,9 +57,6 @@ class Window final : public HandlerOwner {
   int member_for(int job_rank) const;
 
   bool allows_locks() const noexcept { return !plan_.hints.no_locks; }
-  void require_locks_allowed() const {
-    if (!allows_locks()) fail(MPI_ERR_RMA_SYNC, "the window was made with no_locks=true");
-  }
 
   /// For the predefined attributes; nothing for any other key.
   std::optional<void*> predefined_attribute(int key) noexcept;

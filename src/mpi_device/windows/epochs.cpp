@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "checks/leniency.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/per_thread.hpp"
 
@@ -46,7 +47,7 @@ void Epochs::require(Access access, const char* opener) const {
 }
 
 void Epochs::require_passive() const {
-  if (access_ < Access::lock) fail(out_of_turn, "this rank holds no lock on the window");
+  if (!is_passive()) fail(out_of_turn, "this rank holds no lock on the window");
 }
 
 [[gnu::always_inline]] inline void Epochs::set_open(Window::Neighbour* near,
@@ -245,7 +246,12 @@ void Epochs::require_own_epoch(int member) {
 
 void Epochs::flush(int member, Depth depth) {
   require_passive();
-  if (access_ == Access::lock) require_access(member);
+  if (checks::enabled && access_ == Access::lock) {
+    const auto locked = guard();
+    if (held_[member].stage == Held::Stage::free)
+      checks::tolerate("a flush names the window's rank {}, which this rank has not locked",
+                       member);
+  }
   finish(member, depth);
   yield_now_and_then();
   window_.raise_refusals();

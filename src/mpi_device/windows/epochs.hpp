@@ -95,7 +95,7 @@ class Epochs {
       require_own_epoch(member);
     }
   }
-  void require_passive() const;
+  bool is_passive() const noexcept { return access_ >= Access::lock; }
 
   /// Fails if an epoch is open. Otherwise the window may be destroyed, after a barrier.
   void close();
@@ -127,6 +127,7 @@ class Epochs {
   std::unique_lock<std::mutex> guard() const;
   void begin(Access access);
   void require(Access access, const char* opener) const;
+  void require_passive() const;
   void require_own_epoch(int member);
   void acquire(int member, Held& held, bool holds_another);
   bool begin_fence(bool opens_epoch);

@@ -221,6 +221,66 @@ void unreceived_message(bool errs) {
   if (errs) send_four(false);
 }
 
+void spare_room(bool errs) {
+  MPI_Allgather(out.data(), 1, MPI_INT, in.data(), errs ? 2 : 1, MPI_INT, MPI_COMM_SELF);
+}
+
+void aliased_part(bool errs) {
+  MPI_Allgather(errs ? &in[me] : MPI_IN_PLACE, 1, MPI_INT, in.data(), 1, MPI_INT, MPI_COMM_WORLD);
+}
+
+void packed_as(bool errs) {
+  MPI_Aint size = 0;
+  MPI_Pack_external_size(errs ? "native" : "external32", 1, MPI_INT, &size);
+}
+
+MPI_Win small_window(MPI_Info info = MPI_INFO_NULL) {
+  void* base = nullptr;
+  MPI_Win win = MPI_WIN_NULL;
+  MPI_Win_allocate(8, 1, info, MPI_COMM_WORLD, static_cast<void*>(&base), &win);
+  return win;
+}
+
+/// Rank 0 is locked while `act` runs.
+template <class Act>
+void under_lock(Act act) {
+  MPI_Win win = small_window();
+  MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win);
+  act(win);
+  MPI_Win_unlock(0, win);
+  MPI_Win_free(&win);
+}
+
+void summed_bytes(bool errs) {
+  under_lock([errs](MPI_Win win) {
+    MPI_Accumulate(out.data(), 1, MPI_BYTE, 0, 0, 1, MPI_BYTE, errs ? MPI_SUM : MPI_BOR, win);
+  });
+}
+
+void unlocked_flush(bool errs) {
+  under_lock([errs](MPI_Win win) { MPI_Win_flush(errs ? 1 : 0, win); });
+}
+
+void fenced_request(bool errs) {
+  MPI_Win win = small_window();
+  MPI_Win_fence(0, win);
+  MPI_Rget(in.data(), 1, MPI_INT, errs ? 0 : MPI_PROC_NULL, 0, 1, MPI_INT, win, &request);
+  complete();
+  MPI_Win_fence(0, win);
+  MPI_Win_free(&win);
+}
+
+void broken_promise(bool errs) {
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "no_locks", errs ? "true" : "false");
+  MPI_Win win = small_window(info);
+  MPI_Info_free(&info);
+  MPI_Win_lock(MPI_LOCK_SHARED, me, 0, win);
+  MPI_Win_unlock(me, win);
+  MPI_Win_free(&win);
+}
+
 }  // namespace
 
 Scenarios mpi_scenarios() {
@@ -245,6 +305,13 @@ Scenarios mpi_scenarios() {
       {"persistent_type", persistent_type},
       {"mrecv_type", mrecv_type},
       {"exchange_type", exchange_type},
+      {"spare_room", spare_room},
+      {"aliased_part", aliased_part},
+      {"packed_as", packed_as},
+      {"summed_bytes", summed_bytes},
+      {"unlocked_flush", unlocked_flush},
+      {"fenced_request", fenced_request},
+      {"broken_promise", broken_promise},
       {"leaked_request", leaked_request},
       {"unreceived_message", unreceived_message},
   };

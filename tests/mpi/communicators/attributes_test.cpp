@@ -95,7 +95,10 @@ TEST_F(Caching, PredefinedAttributesCanOnlyBeRead) {
   EXPECT_EQ(*value_of(MPI_COMM_WORLD, MPI_UNIVERSE_SIZE), size);
   int added = 0;
   MPI_Add_error_class(&added);
+  int code = 0;
+  MPI_Add_error_code(added, &code);
   EXPECT_EQ(*value_of(MPI_COMM_WORLD, MPI_LASTUSEDCODE), added);
+  MPI_Remove_error_code(code);
   MPI_Remove_error_class(added);
   EXPECT_TRUE(fails(MPI_Attr_put(MPI_COMM_WORLD, MPI_TAG_UB, cells), MPI_ERR_KEYVAL, "predefined"));
 }

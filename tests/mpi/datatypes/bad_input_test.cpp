@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "mpi/world.hpp"
+#include "support/checked.hpp"
 
 namespace mpi_test {
 namespace {
@@ -27,7 +28,7 @@ TEST_F(BadDatatypes, ArraysMustHoldTheirParts) {
   const auto subarray = [&](int dimensions, const int* part, int order) {
     return MPI_Type_create_subarray(dimensions, &four, part, &one, order, MPI_INT, &type);
   };
-  EXPECT_TRUE(fails(subarray(0, &one, MPI_ORDER_C), MPI_ERR_DIMS, "ndims 0"));
+  EXPECT_TRUE(fails(subarray(-1, &one, MPI_ORDER_C), MPI_ERR_DIMS, "ndims -1"));
   EXPECT_TRUE(fails(subarray(1, &four, MPI_ORDER_C), MPI_ERR_ARG, "4 elements from index 1"));
   EXPECT_TRUE(fails(subarray(1, &one, 77), MPI_ERR_ARG, "order 77"));
   const auto darray = [&](int processes, int which, int way) {
@@ -101,9 +102,24 @@ TEST_F(BadDatatypes, PackingStaysInsideItsBuffer) {
   EXPECT_TRUE(fails(MPI_Unpack(nullptr, 9, &position, &value, 1, MPI_INT, MPI_COMM_SELF),
                     MPI_ERR_BUFFER, "inbuf"));
   EXPECT_EQ(position, 5);
-  MPI_Aint bytes = 0;
-  EXPECT_TRUE(fails(MPI_Pack_external_size("native", 1, MPI_INT, &bytes),
-                    MPI_ERR_UNSUPPORTED_DATAREP, "native"));
+}
+
+TEST_F(BadDatatypes, AnyRepresentationPacksAsExternal32) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  std::array<char, 4> packed{};
+  MPI_Aint position = 0;
+  EXPECT_TRUE(succeeds(MPI_Pack_external("native", &four, 1, MPI_INT, &packed, 4, &position)));
+  EXPECT_THAT(packed, testing::ElementsAre(0, 0, 0, 4));
+}
+
+TEST_F(BadDatatypes, ASubarrayWithoutDimensionsIsOneElement) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  EXPECT_TRUE(succeeds(
+      MPI_Type_create_subarray(0, nullptr, nullptr, nullptr, MPI_ORDER_C, MPI_INT, &type)));
+  int bytes = 0;
+  MPI_Type_size(type, &bytes);
+  EXPECT_EQ(bytes, 4);
+  MPI_Type_free(&type);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "mpi/files/shared_file.hpp"
+#include "support/checked.hpp"
 
 namespace mpi_test {
 namespace {
@@ -132,6 +133,19 @@ TEST_F(FileFaults, GoToTheHandlerThatTheNullFileHadAtOpening) {
   MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_RETURN);
   MPI_File_seek(file.handle, -1, MPI_SEEK_SET);
   EXPECT_EQ(calls, 2);
+}
+
+using LenientViews = WorldWithFile;
+
+TEST_F(LenientViews, TakeRepresentationsInCapitals) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  file.open();
+  for (const auto& [name, bytes] : {std::pair{"NATIVE", 8}, {"EXTERNAL32", 4}}) {
+    EXPECT_TRUE(succeeds(MPI_File_set_view(file.handle, 0, MPI_INT, MPI_INT, name, MPI_INFO_NULL)));
+    MPI_Aint extent = 0;
+    MPI_File_get_type_extent(file.handle, MPI_LONG, &extent);
+    EXPECT_EQ(extent, bytes);
+  }
 }
 
 }  // namespace

@@ -90,6 +90,12 @@ void act(std::string_view scenario, int number) {
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ABORT);
     MPI_Comm_call_errhandler(MPI_COMM_WORLD, code);
   }
+  if (scenario == "stray_error") {
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    if (number == 1) MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+    MPI_Datatype predefined = MPI_DOUBLE;
+    std::printf("returned %d\n", MPI_Type_free(&predefined));
+  }
   if (scenario == "profile") {
     MPI_Pcontrol(1);
     std::printf("profiled: %d\n", static_cast<int>(profiled));

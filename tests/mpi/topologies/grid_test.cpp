@@ -1,5 +1,7 @@
 #include "mpi/collectives/forms.hpp"
 
+#include "support/checked.hpp"
+
 namespace mpi_test {
 namespace {
 
@@ -115,6 +117,34 @@ TEST_P(GridForms, TellDirectionsApartInShortPeriodicDimensions) {
                         in.data(), 1, MPI_INT, grid),
                     MPI_ERR_BUFFER, "MPI_IN_PLACE"));
   MPI_Comm_free(&grid);
+}
+
+using BadGrids = World;
+
+TEST_F(BadGrids, AFailedCreationGivesNoCommunicator) {
+  const int too_many = size + 1;
+  MPI_Comm made = MPI_COMM_SELF;
+  EXPECT_TRUE(fails(MPI_Cart_create(MPI_COMM_WORLD, 1, &too_many, &rank, 0, &made), MPI_ERR_ARG,
+                    "needs at least"));
+  EXPECT_EQ(made, MPI_COMM_NULL);
+  made = MPI_COMM_SELF;
+  EXPECT_TRUE(fails(MPI_Graph_create(MPI_COMM_WORLD, too_many, nullptr, nullptr, 0, &made),
+                    MPI_ERR_ARG, "nodes"));
+  EXPECT_EQ(made, MPI_COMM_NULL);
+}
+
+TEST_F(BadGrids, ShortArraysGetTheFirstDimensions) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  Ints sides{size, 1};
+  Ints wraps{1, 0};
+  MPI_Comm made = MPI_COMM_NULL;
+  MPI_Cart_create(MPI_COMM_WORLD, 2, sides.data(), wraps.data(), 0, &made);
+  Ints place = sides = wraps = {-1, -1};
+  EXPECT_TRUE(succeeds(MPI_Cart_get(made, 1, sides.data(), wraps.data(), place.data())));
+  EXPECT_EQ(sides, (Ints{size, -1}));
+  EXPECT_EQ(wraps, (Ints{1, -1}));
+  EXPECT_EQ(place, (Ints{rank, -1}));
+  MPI_Comm_free(&made);
 }
 
 }  // namespace

@@ -82,5 +82,23 @@ TEST(Accumulates, LeaveThePaddingOfPairsAlone) {
   });
 }
 
+TEST(Accumulates, FetchAllOfTheTargetThoughTheyUpdateOnlyItsStart) {
+  using Three = std::array<int, 3>;
+  for_each_flavour_and_hint(sizeof(Three), [](const TestWindow& window) {
+    *window.data<Three>() = {1, 2, 3};
+    window.fence();
+    const int ten = 10;
+    for (const int count : {0, 1}) {
+      Three old{};
+      EXPECT_EQ(MPI_Get_accumulate(&ten, count, MPI_INT, &old, 3, MPI_INT, right(),
+                                   window.at(right()), 3, MPI_INT, MPI_SUM, window.win),
+                MPI_SUCCESS);
+      window.fence();
+      EXPECT_EQ(old, (Three{1, 2, 3}));
+    }
+    EXPECT_EQ(*window.data<Three>(), (Three{11, 2, 3}));
+  });
+}
+
 }  // namespace
 }  // namespace window_tests

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "mpi/windows/flavours.hpp"
+#include "support/checked.hpp"
 
 namespace window_tests {
 namespace {
@@ -118,6 +119,60 @@ TEST(WindowMisuse, ARefusalThatComesAtTheEndStillFreesTheWindow) {
   EXPECT_EQ(at_once + MPI_Win_free(&win), MPI_ERR_RMA_RANGE);
   EXPECT_EQ(win, MPI_WIN_NULL);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+}
+
+TEST(WindowMisuse, RequestsWorkBetweenFences) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  for_each_flavour(1, [](const TestWindow& window) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    char got = 0;
+    const auto get = [&] {
+      return MPI_Rget(&got, 1, MPI_CHAR, right(), window.at(right()), 1, MPI_CHAR, window.win,
+                      &request);
+    };
+    EXPECT_EQ(get(), MPI_ERR_RMA_SYNC);
+    window.fence();
+    EXPECT_EQ(
+        MPI_Rput("x", 1, MPI_CHAR, right(), window.at(right()), 1, MPI_CHAR, window.win, &request),
+        MPI_SUCCESS);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    window.fence();
+    EXPECT_EQ(get(), MPI_SUCCESS);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    EXPECT_EQ(got, 'x');
+    window.fence();
+  });
+}
+
+TEST(WindowMisuse, BytesAccumulateAsUnsignedNumbers) {
+  SKIP_UNDER_CHECKS("that ends the job");
+  for_each_flavour(1, [](const TestWindow& window) {
+    const auto apply = [&](unsigned char value, MPI_Op op) {
+      const int code = MPI_Accumulate(&value, 1, MPI_BYTE, right(), window.at(right()), 1, MPI_BYTE,
+                                      op, window.win);
+      window.fence();
+      return code;
+    };
+    window.fence();
+    EXPECT_EQ(apply(200, MPI_MAX), MPI_SUCCESS);
+    EXPECT_EQ(apply(60, MPI_SUM), MPI_SUCCESS);
+    EXPECT_EQ(apply(1, MPI_MAXLOC), MPI_ERR_OP);
+    EXPECT_EQ(*window.data(), 4);
+  });
+}
+
+TEST(WindowMisuse, HarmlessLocksAndFlushesGoAhead) {
+  SKIP_UNDER_CHECKS("they end the job");
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "no_locks", "true");
+  const TestWindow window(Flavour::allocated, 8, info);
+  MPI_Info_free(&info);
+  EXPECT_EQ(MPI_Win_lock(MPI_LOCK_SHARED, own_rank(), 0, window.win), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_flush(right(), window.win), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_unlock(own_rank(), window.win), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_lock_all(0, window.win), MPI_SUCCESS);
+  EXPECT_EQ(MPI_Win_unlock_all(window.win), MPI_SUCCESS);
 }
 
 }  // namespace

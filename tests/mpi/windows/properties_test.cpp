@@ -109,9 +109,6 @@ TEST(WindowProperties, ARankThatPromisesNoLocksMayLockOthersOrSkipTheLock) {
   EXPECT_EQ(MPI_Win_unlock(0, window.win), MPI_SUCCESS);
   EXPECT_EQ(MPI_Win_lock_all(MPI_MODE_NOCHECK, window.win), MPI_SUCCESS);
   EXPECT_EQ(MPI_Win_unlock_all(window.win), MPI_SUCCESS);
-  if (own_rank() != 0) {
-    EXPECT_EQ(MPI_Win_lock(MPI_LOCK_SHARED, own_rank(), 0, window.win), MPI_ERR_RMA_SYNC);
-  }
 }
 
 TEST(WindowMemory, FromAllocMemHasTheHintedAlignment) {
