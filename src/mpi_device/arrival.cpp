@@ -1,5 +1,6 @@
 #include "mpi_device/arrival.hpp"
 
+#include "mpi_device/cancellation.hpp"
 #include "mpi_device/lanes.hpp"
 #include "mpi_device/send.hpp"
 
@@ -52,6 +53,7 @@ void acknowledge(ProcessId sender, std::uint64_t token) {
 void on_control(ProcessId sender, const Packet& packet, ConstBytes payload) {
   if (packet.kind == Packet::Kind::matched) return on_matched(packet.token);
   if (packet.kind >= Packet::Kind::lane_given) return on_lane_packet(sender, packet, payload);
+  if (packet.kind >= Packet::Kind::cancel) return on_cancellation_packet(sender, packet);
   Peer& peer = state->peers.find_or_add(sender);
   peer.over_budget = packet.kind == Packet::Kind::over_budget;
   state->peers.tidy(peer);

@@ -1,7 +1,10 @@
 #include "mpi_device/device.hpp"
 
 #include "mpi_device/arrival.hpp"
+#include "mpi_device/cancellation.hpp"
+#include "mpi_device/claimed.hpp"
 #include "mpi_device/lanes.hpp"
+#include "mpi_device/partitioned/messages.hpp"
 #include "mpi_device/send.hpp"
 #include "progress/wait.hpp"
 #include "settings/settings.hpp"
@@ -46,6 +49,7 @@ void start() {
     const ProgressGuard guard;
     start_lanes(settings().polling, settings().lanes);
     start_unexpected(settings().unexpected_budget);
+    partitioned::start();
     transport::set_handler(transport::HandlerId::device,
                            [](transport::Address sender, ConstBytes message) {
                              on_active_message(sender.process, message);
@@ -61,7 +65,7 @@ void flush() {
   }
   wait_until([] {
     const ProgressGuard guard;
-    return all_sends_complete();
+    return all_sends_complete() && all_cancels_handled();
   });
 }
 
@@ -72,6 +76,7 @@ void drain() {
     return !main_engine.poll_sources() && all_pulls_complete();
   });
   const ProgressGuard guard;
+  warn_of_refused();
   for (matching::Posted* const receive : state->posted.list()) {
     if (!outlives_mpi(receive->key)) state->posted.remove(*receive);
   }
@@ -103,7 +108,9 @@ void stop() {
   const ProgressGuard guard;
   transport::set_handler(transport::HandlerId::device,
                          [](transport::Address /*sender*/, ConstBytes /*message*/) {});
+  partitioned::stop();
   stop_lanes();
+  forget_claimed();
   stop_unexpected();
   *state = {};
 }

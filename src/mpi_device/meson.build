@@ -1,5 +1,7 @@
 core_sources += files(
   'arrival.cpp',
+  'cancellation.cpp',
+  'claimed.cpp',
   'device.cpp',
   'frame.cpp',
   'lanes.cpp',
@@ -12,4 +14,5 @@ core_sources += files(
   'unexpected.cpp',
 )
 
+subdir('partitioned')
 subdir('windows')

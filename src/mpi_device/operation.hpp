@@ -60,6 +60,9 @@ struct Outgoing {
 };
 
 struct Send final : Operation, Callback, transport::PendingSend {
+  /// See cancellation.hpp. A send that is `discarded` has completed, and may yet be cancelled.
+  enum class Fate : std::uint8_t { ordinary, cancel_asked, discarded, cancelled };
+
   Send(const Outgoing& outgoing, Mode send_mode) noexcept
       : Operation(Kind::send), message(outgoing), mode(send_mode) {}
 
@@ -69,7 +72,10 @@ struct Send final : Operation, Callback, transport::PendingSend {
   Outgoing message;
   Mode mode;
   bool owner_waits = false;
+  bool is_queued = false;
+  Fate fate = Fate::ordinary;
   ConstBytes announcement;  // of its offer, once it has made one
+  std::uint64_t name;       // of its message, once that is discarded
 };
 
 /// What a receive or a probe has matched.

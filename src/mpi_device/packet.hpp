@@ -30,6 +30,10 @@ struct Packet {
     matched,      // returns the `token` of an eager synchronous message
     over_budget,  // asks for rendezvous
     under_budget,
+    // Those of cancellation.hpp, whose `token` names a message.
+    cancel,
+    cancel_handled,
+    discarded,
     // Those of lanes.hpp.
     lane_given,  // `token` is its offset in the giver's arena, or the payload is its `MemoryKey`
     lane_opened,

@@ -72,7 +72,9 @@ bool RdmaLaneReader::try_take(ProcessId sender) {
   if (header->payload_size > decoded.size()) refuse_packet_from(sender);
   const Bytes payload(decoded.data(), header->payload_size);
   if (!frame::try_decode_payload(next_frame(), payload)) return false;
-  if (!is_well_formed_message(header->packet, payload)) refuse_packet_from(sender);
+  if (!is_well_formed_message(header->packet, payload) &&
+      header->packet.kind != Packet::Kind::cancel)
+    refuse_packet_from(sender);
 
   std::memset(next_frame(), 0, frame::size_for(payload.size()));
   taken_ += room_for(payload.size());

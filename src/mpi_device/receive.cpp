@@ -1,5 +1,7 @@
 #include "mpi_device/receive.hpp"
 
+#include "mpi_device/claimed.hpp"
+
 namespace isomer::device {
 namespace {
 
@@ -103,13 +105,15 @@ std::optional<Match> peek(const Key& pattern) {
 Message* claim(const Key& pattern) {
   const ProgressGuard guard;
   auto* const message = static_cast<Message*>(state->unexpected.find(pattern));
-  if (message != nullptr) state->unexpected.remove(*message);
+  if (message == nullptr) return nullptr;
+  note_claimed(*message);
+  state->unexpected.remove(*message);
   return message;
 }
 
 void start(Receive& receive, Message& claimed) {
   const ProgressGuard guard;
-  deliver_unexpected(receive, claimed);
+  deliver_claimed(receive, claimed);
 }
 
 }  // namespace isomer::device

@@ -8,6 +8,7 @@
 #include "matching/context_facts.hpp"
 #include "model/tuning.hpp"
 #include "mpi_device/arrival.hpp"
+#include "mpi_device/cancellation.hpp"
 #include "platform/races_excused.hpp"
 
 namespace isomer::device {
@@ -162,6 +163,41 @@ bool has_queued_sends(const Peer* peer) noexcept {
   return peer != nullptr && peer->queued_sends != 0;
 }
 
+void join_queue(ProcessId receiver, transport::PendingSend& send) {
+  Peer& peer = state->peers.find_or_add(receiver);
+  transport::main_endpoint->backlog().push({receiver}, transport::Backlog::Queue::tagged_sends,
+                                           send);
+  ++peer.queued_sends;
+  peer.update_directness();
+}
+
+transport::PendingSend::Step leave_queue(Peer& peer) noexcept {
+  --peer.queued_sends;
+  peer.update_directness();
+  state->peers.tidy(peer);
+  return transport::PendingSend::Step::finished;
+}
+
+/// It owns itself.
+class QueuedPacket final : public transport::PendingSend {
+ public:
+  QueuedPacket(ProcessId receiver, const Packet& packet) noexcept
+      : receiver_(receiver), packet_(packet) {}
+
+  Step try_step() override {
+    Peer& peer = state->peers.find_or_add(receiver_);
+    if (!try_transmit(receiver_, &peer, packet_, {}, Departure::at_once)) return Step::stalled;
+    abandon();
+    return leave_queue(peer);
+  }
+
+  void abandon() noexcept override { delete this; }
+
+ private:
+  ProcessId receiver_;
+  Packet packet_;
+};
+
 }  // namespace
 
 void Send::on_complete() {
@@ -171,13 +207,16 @@ void Send::on_complete() {
 
 Send::Step Send::try_step() {
   Peer& peer = state->peers.find_or_add(message.receiver);
+  if (fate == Fate::cancel_asked) [[unlikely]] {
+    end_unsent(*this);
+    return leave_queue(peer);
+  }
   // This runs inside a poll, so it leaves the rest to the next, which looks at arrivals first.
   if (goes_eagerly(*this, &peer) && poll_is_due(message.data.size)) return Step::stalled;
-  if (!try_to_leave(*this, &peer)) return Step::stalled;
-  --peer.queued_sends;
-  peer.update_directness();
-  state->peers.tidy(peer);
-  return Step::finished;
+  is_queued = false;  // beforehand, since a send that has left may be gone
+  if (try_to_leave(*this, &peer)) return leave_queue(peer);
+  is_queued = true;
+  return Step::stalled;
 }
 
 void on_matched(std::uint64_t token) {
@@ -209,12 +248,17 @@ void start_locked(Send& send) {
   if (Peer* const peer = state->peers.find(receiver);
       !has_queued_sends(peer) && try_to_leave(send, peer))
     return;
-  Peer& peer = state->peers.find_or_add(receiver);
-  transport::main_endpoint->backlog().push({receiver}, transport::Backlog::Queue::tagged_sends,
-                                           send);
-  ++peer.queued_sends;
-  peer.update_directness();
+  join_queue(receiver, send);
+  send.is_queued = true;
   if (!send.owner_waits) main_engine.call_progress_thread();
+}
+
+void send_in_turn(ProcessId receiver, const Packet& packet) {
+  if (Peer* const peer = state->peers.find(receiver);
+      !has_queued_sends(peer) && try_transmit(receiver, peer, packet, {}, Departure::at_once))
+    return;
+  join_queue(receiver, *new QueuedPacket(receiver, packet));
+  main_engine.call_progress_thread();
 }
 
 void send_and_wait(const Outgoing& message, Mode mode) {

@@ -44,6 +44,9 @@ void send_and_wait(const Outgoing& message, Mode mode);
 
 void start_locked(Send& send);
 
+/// A control packet that keeps its place among the messages to `receiver`.
+void send_in_turn(ProcessId receiver, const Packet& packet);
+
 /// Whether every send that was started is complete.
 bool all_sends_complete() noexcept;
 

@@ -1,5 +1,6 @@
 #include "mpi_device/unexpected.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 #include <vector>
@@ -8,11 +9,19 @@
 #include "diagnostics/events.hpp"
 #include "matching/context_facts.hpp"
 #include "mpi_device/arrival.hpp"
+#include "mpi_device/cancellation.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
 
 namespace isomer::device {
 namespace {
+
+/// A dropped message whose sender may yet cancel it.
+struct Refused {
+  ProcessId sender;
+  Packet packet;
+  std::uint64_t name;
+};
 
 struct Store {
   ObjectPool<Message, 64> pool;  // few, or an all-to-all would leave one behind for every rank
@@ -20,6 +29,7 @@ struct Store {
   std::size_t bytes = 0;
   std::set<int> told_over_budget;
   bool refusing = false;
+  std::vector<Refused> refused;
   std::size_t warnings = 0;
 };
 Immortal<Store> store;
@@ -41,12 +51,6 @@ void refund(std::size_t size) {
   }
 }
 
-void free_message(Message& message) {
-  if (message.large) refund(message.size);
-  message.~Message();
-  store->pool.give_back(&message);
-}
-
 /// Without checks, only of the first message whose sender waits.
 void warn_of_unreceived(ProcessId sender, const Packet& packet) {
   constexpr std::size_t most_named = 10;
@@ -66,13 +70,10 @@ void warn_of_unreceived(ProcessId sender, const Packet& packet) {
 }
 
 void drop(ProcessId sender, const Packet& packet, ConstBytes payload) {
-  warn_of_unreceived(sender, packet);
-  if (packet.kind == Packet::Kind::eager) return;
-  static struct Nobody final : Callback {
-    void on_complete() override {}
-  } nobody;
-  if (packet.kind == Packet::Kind::eager_synchronous) return acknowledge(sender, packet.token);
-  rma::pull(sender, payload, {}, nobody);
+  if (packet.kind == Packet::Kind::eager) return warn_of_unreceived(sender, packet);
+  const std::uint64_t name = name_of_waiting(packet, payload);
+  store->refused.push_back({sender, packet, name});
+  post_control(sender, Packet::Kind::discarded, name);
 }
 
 }  // namespace
@@ -81,6 +82,12 @@ Match Message::match() const noexcept {
   const bool is_long = packet.kind == Packet::Kind::rendezvous;
   return {packet.envelope.source, packet.envelope.tag,
           is_long ? rma::size_offered(payload()) : size};
+}
+
+void free_message(Message& message) {
+  if (message.large) refund(message.size);
+  message.~Message();
+  store->pool.give_back(&message);
 }
 
 void start_unexpected(std::size_t budget) noexcept {
@@ -95,6 +102,7 @@ void stop_unexpected() noexcept {
     free_message(*message);
   }
   store->pool.clear();
+  store->refused.clear();
 }
 
 void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload) {
@@ -116,6 +124,27 @@ void deliver_unexpected(Receive& receive, Message& message) {
     deliver(receive, message.sender, message.packet, message.payload());
     free_message(message);
   });
+}
+
+void discard_unexpected(ProcessId sender, const Key& envelope, std::uint64_t name) {
+  for (auto* entry = state->unexpected.find(envelope); entry != nullptr; entry = entry->later) {
+    auto& message = static_cast<Message&>(*entry);
+    if (message.sender != sender || message.packet.kind == Packet::Kind::eager ||
+        name_of_waiting(message.packet, message.payload()) != name)
+      continue;
+    state->unexpected.remove(message);
+    free_message(message);
+    return post_control(sender, Packet::Kind::discarded, name);
+  }
+  const auto refused = std::ranges::find_if(store->refused, [&](const Refused& one) {
+    return one.sender == sender && one.name == name && one.packet.envelope == envelope;
+  });
+  if (refused != store->refused.end()) store->refused.erase(refused);
+}
+
+void warn_of_refused() {
+  for (const Refused& one : std::exchange(store->refused, {}))
+    warn_of_unreceived(one.sender, one.packet);
 }
 
 void refuse_unexpected() {

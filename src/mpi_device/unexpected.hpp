@@ -30,8 +30,13 @@ void stop_unexpected() noexcept;
 
 void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload);
 
-/// Delivers and frees a message that has been removed from the queue.
+// These two are for a message that has been removed from the queue, and both free it.
+
+void free_message(Message& message);
 void deliver_unexpected(Receive& receive, Message& message);
+
+/// Discards the message of that name and tells its sender, unless it has been matched.
+void discard_unexpected(ProcessId sender, const Key& envelope, std::uint64_t name);
 
 /// The tag of a communicator's blocking collectives.
 constexpr int blocking_tag = 0;
@@ -45,7 +50,7 @@ constexpr bool outlives_mpi(const Key& key) noexcept {
 }
 
 /// MPI will post no more receives: drops the other messages that are or become unexpected. A sender
-/// that waits for a match is released, and named in a warning.
+/// that waits for a match is released.
 void refuse_unexpected();
 
 /// MPI starts again.
@@ -53,6 +58,9 @@ void accept_unexpected() noexcept;
 
 /// For a sender that has left.
 void drop_unexpected_from(ProcessId sender);
+
+/// After MPI's last barrier: warns of those that their senders have not cancelled since.
+void warn_of_refused();
 
 /// What counts against the budget.
 std::size_t unexpected_bytes() noexcept;

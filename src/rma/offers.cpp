@@ -67,10 +67,12 @@ OfferedBuffer& offer_to(ProcessId puller, std::uint32_t number, bool is_cleared)
   return found->second;
 }
 
-void release(OfferedBuffer& buffer) {
+Callback& forget(OfferedBuffer& buffer) {
   buffer.rdma.reset();
-  offers->by_number.remove(offers->by_number.find(buffer.ready.number)).done->on_complete();
+  return *offers->by_number.remove(offers->by_number.find(buffer.ready.number)).done;
 }
+
+void release(OfferedBuffer& buffer) { forget(buffer).on_complete(); }
 
 ConstBytes announce_by_rdma(OfferedBuffer& buffer) {
   RdmaOffer& rdma = *(buffer.rdma = std::make_unique<RdmaOffer>());
@@ -150,6 +152,10 @@ ConstBytes offer(ProcessId puller, const layout::Buffer& data, bool owner_waits,
     added.ready.address = place ? std::bit_cast<std::uint64_t>(*place) : address_of(data.origin);
   }
   return bytes_of(added.ready);
+}
+
+Callback& withdraw_offer(ProcessId puller, std::uint32_t number) {
+  return forget(offer_to(puller, number, false));
 }
 
 void answer_puller(ProcessId puller, const PullHeader& request) {

@@ -44,6 +44,13 @@ inline std::size_t size_offered(ConstBytes announcement) noexcept {
   return load_unaligned<ReadyToSend>(announcement.data()).size;
 }
 
+inline std::uint32_t number_offered(ConstBytes announcement) noexcept {
+  return load_unaligned<ReadyToSend>(announcement.data()).number;
+}
+
+/// Ends an offer that `puller` will never pull. Its `done` is given back instead of being called.
+Callback& withdraw_offer(ProcessId puller, std::uint32_t number);
+
 /// Fills `into`, which may be shorter than the offer or empty, and releases the owner's buffer. Any
 /// number of pulls may be under way, and the owner may be this process.
 void pull(ProcessId owner, ConstBytes announcement, const layout::Buffer& into, Callback& done);

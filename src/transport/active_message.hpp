@@ -21,6 +21,7 @@ enum class HandlerId : std::uint8_t {
   device,
   notification,
   window,
+  partitioned,
   check,
   global_exit,
   measurement,  // bare messages, which `isomer model` times

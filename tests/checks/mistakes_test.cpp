@@ -59,6 +59,7 @@ const std::vector<Mistake> mistakes{
     {"persistent_type", "rank 0: MPI_Recv_init: .* 12 bytes of several types by MPI_Ssend"},
     {"mrecv_type", "rank 0: MPI_Mrecv: .* MPI_FLOAT .* receives a derived type of MPI_INT"},
     {"exchange_type", "rank 2: MPI_Isendrecv: .* rank 1 sent 262144 of MPI_INT by MPI_Isendrecv"},
+    {"partitioned_type", "rank 0: MPI_Precv_init: .* rank 2 sent 4 of MPI_FLOAT by MPI_Psend_init"},
 
     {"spare_room", "rank 2: check: .*own part of a collective has 4 bytes as sent but 8 as received"},
     {"aliased_part", "rank 2: check: .*own part of a collective .* use MPI_IN_PLACE"},

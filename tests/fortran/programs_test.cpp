@@ -33,8 +33,9 @@ std::vector<Scenario> all_scenarios() {
        {"strings", "logicals", "requests", "sentinels", "arrays_of_types", "operations",
         "error_handlers", "attributes", "representations", "allocation", "kinds", "removed_calls"})
     all.push_back({"corners.f90", name});
-  for (const char* name : {"handles", "any_section", "other_descriptors", "no_temporary",
-                           "collectives", "windows", "files", "large_counts", "bad_sections"})
+  for (const char* name :
+       {"handles", "any_section", "other_descriptors", "no_temporary", "collectives", "windows",
+        "partitions", "files", "large_counts", "bad_sections"})
     all.push_back({"sections.f90", name});
   return all;
 }

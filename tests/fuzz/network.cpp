@@ -135,11 +135,13 @@ class Rank {
   }
 
  private:
-  /// The token of this packet is an address: see docs/network.md.
+  /// The token of these packets may be an address: see docs/network.md.
   static bool is_trusted(transport::HandlerId id, ConstBytes message) {
-    return id == transport::HandlerId::device && message.size() >= device::Packet::wire_size &&
-           load_unaligned<device::Packet::Kind>(&message[offsetof(device::Packet, kind)]) ==
-               device::Packet::Kind::matched;
+    using Kind = device::Packet::Kind;
+    if (id != transport::HandlerId::device || message.size() < device::Packet::wire_size)
+      return false;
+    const auto kind = load_unaligned<Kind>(&message[offsetof(device::Packet, kind)]);
+    return kind == Kind::matched || kind == Kind::discarded;
   }
 
   Bytes new_memory() { return memories_.emplace_back(memory_size); }

@@ -2,6 +2,4 @@ mpi_sources += files(
   'conversions.cpp',
   'faces.cpp',
   'queries.cpp',
-  'unsupported.cpp',
-  'unsupported_jobs.cpp',
 )

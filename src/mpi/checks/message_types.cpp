@@ -15,11 +15,11 @@ namespace isomer::mpi {
 namespace {
 
 // clang-format off
-constexpr std::array<std::string_view, 17> sending_calls{
+constexpr std::array<std::string_view, 18> sending_calls{
     "a send",
     "MPI_Send", "MPI_Rsend", "MPI_Ssend", "MPI_Bsend",
     "MPI_Isend", "MPI_Irsend", "MPI_Issend", "MPI_Ibsend",
-    "MPI_Send_init", "MPI_Rsend_init", "MPI_Ssend_init", "MPI_Bsend_init",
+    "MPI_Send_init", "MPI_Rsend_init", "MPI_Ssend_init", "MPI_Bsend_init", "MPI_Psend_init",
     "MPI_Sendrecv", "MPI_Sendrecv_replace", "MPI_Isendrecv", "MPI_Isendrecv_replace"};
 // clang-format on
 

@@ -7,6 +7,7 @@
 #include "mpi/point_to_point/send_buffer.hpp"
 #include "mpi/point_to_point/transfer.hpp"
 #include "mpi/requests/task_request.hpp"
+#include "mpi_device/cancellation.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -24,6 +25,37 @@ class FlushRequest final : public TaskRequest {
   AttachedBuffer buffer_;
   std::uint64_t mark_;
 };
+
+/// It is complete from the start, unless a cancel gives it a verdict to wait for.
+class BufferedRequest final : public Request {
+ public:
+  explicit BufferedRequest(BufferedSend send) noexcept
+      : Request(&ready_send->operation()), send_(std::move(send)) {}
+
+  void cancel() override {
+    watch(send_.get());
+    device::cancel(*send_);
+  }
+
+  void report(MPI_Status* status) const override {
+    watches(*send_) ? report_send(*send_, status) : set_status(status);
+  }
+
+  void finish(MPI_Request& handle, MPI_Status* status) override {
+    handle = MPI_REQUEST_NULL;
+    report(status);
+    release();
+  }
+
+  void release() noexcept override { delete this; }
+
+ private:
+  BufferedSend send_;
+};
+
+MPI_Request request_for(BufferedSend send) {
+  return send ? (new BufferedRequest(std::move(send)))->handle() : ready_send->handle();
+}
 
 AttachedBuffer& attachment_of(MPI_Comm comm) { return communicator_of(comm).send_buffer(); }
 AttachedBuffer& attachment_of(MPI_Session session) { return session_of(session).send_buffer(); }
@@ -68,8 +100,7 @@ ISOMER_MPI_TWINS(Ibsend,
                  comm, {
                    MPI_Request& handle = required(request, "request");
                    const device::Outgoing message = outgoing(buf, count, type, dest, tag, comm);
-                   send_buffered(communicator_of(comm), message);
-                   handle = ready_send->handle();
+                   handle = request_for(send_buffered(communicator_of(comm), message));
                    if (checks::enabled) handle = watch_send(handle, message, type);
                  })
 

@@ -5,6 +5,7 @@ mpi_sources += files(
   'exchange_calls.cpp',
   'nonblocking.cpp',
   'nonblocking_calls.cpp',
+  'partitioned_calls.cpp',
   'persistent_calls.cpp',
   'probe_calls.cpp',
   'send_buffer.cpp',

@@ -1,9 +1,10 @@
 #include "mpi/point_to_point/nonblocking.hpp"
 
+#include "mpi_device/cancellation.hpp"
+
 namespace isomer::mpi {
 namespace {
 
-/// Cancelling a send does nothing, which the standard allows: it completes as usual.
 class SendRequest final : public PooledRequest<SendRequest> {
  public:
   SendRequest(const device::Outgoing& message, device::Mode mode, Ref<const Datatype> type) noexcept
@@ -11,7 +12,8 @@ class SendRequest final : public PooledRequest<SendRequest> {
 
   device::Send& send() noexcept { return send_; }
 
-  void report(MPI_Status* status) const override { set_status(status); }
+  void report(MPI_Status* status) const override { report_send(send_, status); }
+  void cancel() override { device::cancel(send_); }
 
  private:
   Ref<const Datatype> type_;

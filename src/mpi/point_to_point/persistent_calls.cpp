@@ -6,6 +6,7 @@
 #include "mpi/point_to_point/send_buffer.hpp"
 #include "mpi/point_to_point/transfer.hpp"
 #include "mpi/requests/persistent_request.hpp"
+#include "mpi_device/cancellation.hpp"
 #include "mpi_device/receive.hpp"
 
 namespace isomer::mpi {
@@ -29,13 +30,25 @@ class PersistentSend final : public PersistentRequest {
     watch(&send);
   }
 
+  /// A buffered send is settled by its start, but now has a verdict to wait for.
+  void cancel() override {
+    if (buffered_ && is_active()) {
+      watch(buffered_.get());
+      device::cancel(*buffered_);
+    } else if (send_ && watches(*send_)) {
+      device::cancel(*send_);
+    }
+  }
+
  private:
-  void report_operation(MPI_Status* status) const override { set_status(status); }
+  void report_operation(MPI_Status* status) const override {
+    report_send(static_cast<const device::Send&>(operation()), status);
+  }
 
   bool try_without_waiting() {
     if (mode_ == SendMode::standard) return is_sent_at_once(message_);
     if (mode_ == SendMode::synchronous) return message_.receiver == MPI_PROC_NULL;
-    send_buffered(*communicator_, message_);
+    buffered_ = send_buffered(*communicator_, message_);
     return true;
   }
 
@@ -44,6 +57,7 @@ class PersistentSend final : public PersistentRequest {
   Ref<Communicator> communicator_;
   Ref<const Datatype> type_;
   std::optional<device::Send> send_;
+  BufferedSend buffered_;
 };
 
 class PersistentReceive final : public PersistentRequest {

@@ -10,7 +10,7 @@
 
 namespace isomer::mpi {
 
-void SendBuffer::send(const Communicator& communicator, const device::Outgoing& message) {
+BufferedSend SendBuffer::send(const Communicator& communicator, const device::Outgoing& message) {
   const std::size_t size = message.data.size;
   if (room_for(size) < size) {
     hear_from_receivers(size);
@@ -20,7 +20,7 @@ void SendBuffer::send(const Communicator& communicator, const device::Outgoing& 
               room, size_);
     }
   }
-  if (!device::try_send(message)) hold(message);
+  return device::try_send(message) ? nullptr : hold(message);
 }
 
 std::uint64_t SendBuffer::mark() const noexcept {
@@ -30,11 +30,11 @@ std::uint64_t SendBuffer::mark() const noexcept {
 
 bool SendBuffer::is_flushed_to(std::uint64_t mark) noexcept {
   const ProgressGuard guard;
-  while (!held_.empty() && held_.front().send.is_complete()) {
-    bytes_held_ -= held_.front().copy.message().data.size;
+  while (!held_.empty() && held_.front()->send.is_complete()) {
+    bytes_held_ -= held_.front()->copy.message().data.size;
     held_.pop_front();
   }
-  return held_.empty() || held_.front().number >= mark;
+  return held_.empty() || held_.front()->number >= mark;
 }
 
 void SendBuffer::flush() {
@@ -57,7 +57,7 @@ void SendBuffer::hear_from_receivers(std::size_t wanted) {
   std::set<int> receivers;
   {
     const ProgressGuard guard;
-    for (const Held& held : held_) receivers.insert(held.copy.message().receiver);
+    for (const auto& held : held_) receivers.insert(held->copy.message().receiver);
   }
   for (const int rank : receivers) {
     rma::hear_from(rank);
@@ -66,20 +66,21 @@ void SendBuffer::hear_from_receivers(std::size_t wanted) {
   }
 }
 
-void SendBuffer::hold(const device::Outgoing& message) {
-  std::list<Held> fresh;
-  Held& held = fresh.emplace_back(message);
-  device::start(held.send);
+BufferedSend SendBuffer::hold(const device::Outgoing& message) {
+  const auto held = std::make_shared<Held>(message);
+  std::list<std::shared_ptr<Held>> fresh{held};
+  device::start(held->send);
   const ProgressGuard guard;
-  held.number = next_number_++;
+  held->number = next_number_++;
   bytes_held_ += message.data.size;
   held_.splice(held_.end(), fresh);
+  return {held, &held->send};
 }
 
 void SendBuffer::sweep() noexcept {
-  held_.remove_if([this](const Held& held) {
-    if (!held.send.is_complete()) return false;
-    bytes_held_ -= held.copy.message().data.size;
+  held_.remove_if([this](const std::shared_ptr<Held>& held) {
+    if (!held->send.is_complete()) return false;
+    bytes_held_ -= held->copy.message().data.size;
     return true;
   });
   next_sweep_at_ = 2 * held_.size();
@@ -91,8 +92,8 @@ std::shared_ptr<SendBuffer>& process_send_buffer() noexcept {
   return *buffer;
 }
 
-void send_buffered(Communicator& communicator, const device::Outgoing& message) {
-  if (message.receiver == MPI_PROC_NULL) return;
+BufferedSend send_buffered(Communicator& communicator, const device::Outgoing& message) {
+  if (message.receiver == MPI_PROC_NULL) return nullptr;
   SendBuffer* buffer = communicator.send_buffer().get();
   if (buffer == nullptr && communicator.session())
     buffer = communicator.session()->send_buffer().get();
@@ -101,7 +102,7 @@ void send_buffered(Communicator& communicator, const device::Outgoing& message) 
     fail_on(communicator, MPI_ERR_BUFFER,
             "a buffered send needs a buffer, and none is attached (see MPI_Buffer_attach)");
   }
-  buffer->send(communicator, message);
+  return buffer->send(communicator, message);
 }
 
 }  // namespace isomer::mpi

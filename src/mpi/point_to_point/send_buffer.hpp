@@ -11,6 +11,9 @@
 
 namespace isomer::mpi {
 
+/// The send of a buffered copy, for cancelling it. Null if the message has left at once.
+using BufferedSend = std::shared_ptr<device::Send>;
+
 /// An attached buffer is an allowance of bytes. The copies themselves lie on the heap, so the
 /// allowance cannot fragment, and MPI_BUFFER_AUTOMATIC is merely an unlimited one.
 class SendBuffer {
@@ -24,7 +27,7 @@ class SendBuffer {
   std::size_t size() const noexcept { return size_; }
 
   /// Never waits for a receive. Fails, with the handler of `communicator`, if there is no room.
-  void send(const Communicator& communicator, const device::Outgoing& message);
+  BufferedSend send(const Communicator& communicator, const device::Outgoing& message);
 
   /// A mark stands for the messages that have been buffered so far.
   std::uint64_t mark() const noexcept;
@@ -43,14 +46,14 @@ class SendBuffer {
 
   std::size_t room_for(std::size_t wanted) noexcept;
   void hear_from_receivers(std::size_t wanted);
-  void hold(const device::Outgoing& message);
+  BufferedSend hold(const device::Outgoing& message);
   void sweep() noexcept;
 
   void* address_;
   std::size_t size_;
 
   // Guarded by the progress lock.
-  std::list<Held> held_;
+  std::list<std::shared_ptr<Held>> held_;
   std::size_t bytes_held_ = 0;
   std::size_t next_sweep_at_ = 0;
   std::uint64_t next_number_ = 0;
@@ -60,6 +63,6 @@ class SendBuffer {
 std::shared_ptr<SendBuffer>& process_send_buffer() noexcept;
 
 /// Through the communicator's buffer if it has one, or else its session's, or else the process's.
-void send_buffered(Communicator& communicator, const device::Outgoing& message);
+BufferedSend send_buffered(Communicator& communicator, const device::Outgoing& message);
 
 }  // namespace isomer::mpi

@@ -87,7 +87,15 @@ struct Incoming {
   set_status(status, match.source, match.tag, match.size);
 }
 
-/// The same, for a complete receive that may have been cancelled.
+/// Fills the status of a complete send.
+[[gnu::always_inline]] inline void report_send(const device::Send& send,
+                                               MPI_Status* status) noexcept {
+  if (status == MPI_STATUS_IGNORE) return;
+  set_status(status);
+  status->MPI_internal[cancelled_field] = send.fate == device::Send::Fate::cancelled ? 1 : 0;
+}
+
+/// `report_match`, for a complete receive that may have been cancelled.
 [[gnu::always_inline]] inline void report_receive(const Communicator& communicator,
                                                   const device::Receive& receive,
                                                   MPI_Status* status) {

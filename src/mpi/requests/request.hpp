@@ -14,6 +14,8 @@
 
 namespace isomer::mpi {
 
+class PartitionedRequest;
+
 /// A wait for a request that is null or inactive.
 void finish_nothing(MPI_Status* status);
 
@@ -59,6 +61,9 @@ class Request {
   virtual void start() {}
 
   virtual void cancel() {}
+
+  /// Null unless it is a partitioned request, or stands in for one.
+  virtual PartitionedRequest* partitioned() noexcept { return nullptr; }
 
   /// For checks: the receive of the program's that it has started, if any.
   virtual const device::Receive* reception() const noexcept { return nullptr; }

@@ -2,6 +2,7 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/requests/completion.hpp"
+#include "mpi/requests/partitioned_request.hpp"
 #include "mpi/requests/persistent_request.hpp"
 #include "mpi/requests/status.hpp"
 
@@ -114,6 +115,8 @@ ISOMER_MPI_CALL(Cancel, (MPI_Request * request), no_handle,
 
 ISOMER_MPI_CALL(Request_free, (MPI_Request * request), no_handle, {
   Request& freed = Request::of(required(request, "request"));
+  if (const PartitionedRequest* const partitioned = freed.partitioned())
+    partitioned->refuse_if_under_way("freed");
   *request = MPI_REQUEST_NULL;
   freed.abandon();
 })

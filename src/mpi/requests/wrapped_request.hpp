@@ -14,7 +14,15 @@ class WrappedRequest : public Request {
     follow();
   }
 
-  void cancel() final { real_.cancel(); }
+  /// A buffered send that was complete may then have a verdict to wait for. Any other request may
+  /// be gone at once, if another thread waits for it.
+  void cancel() final {
+    const bool was_complete = is_active() && watches(ready_send->operation());
+    real_.cancel();
+    if (was_complete) follow();
+  }
+
+  PartitionedRequest* partitioned() noexcept final { return real_.partitioned(); }
 
   void report(MPI_Status* status) const final {
     on_completion();

@@ -210,6 +210,20 @@ void exchange_type(bool errs) {
   complete();
 }
 
+void partitioned_type(bool errs) {
+  if (me == 1) return;
+  if (me == 2) {
+    MPI_Psend_init(out.data(), 2, 2, errs ? MPI_FLOAT : MPI_INT, 0, 5, MPI_COMM_WORLD,
+                   MPI_INFO_NULL, &request);
+  } else {
+    MPI_Precv_init(in.data(), 4, 1, MPI_INT, 2, 5, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+  }
+  MPI_Start(&request);
+  if (me == 2) MPI_Pready_range(0, 1, request);
+  complete();
+  MPI_Request_free(&request);
+}
+
 void leaked_request(bool errs) {
   MPI_Irecv(in.data(), 4, MPI_INT, 1, 9, MPI_COMM_WORLD, &request);
   if (errs) return;
@@ -312,6 +326,7 @@ Scenarios mpi_scenarios() {
       {"unlocked_flush", unlocked_flush},
       {"fenced_request", fenced_request},
       {"broken_promise", broken_promise},
+      {"partitioned_type", partitioned_type},
       {"leaked_request", leaked_request},
       {"unreceived_message", unreceived_message},
   };

@@ -36,6 +36,7 @@ program sections
   case ('no_temporary'); call no_temporary()
   case ('collectives'); call collectives()
   case ('windows'); call windows()
+  case ('partitions'); call partitions()
   case ('files'); call files()
   case ('large_counts'); call large_counts()
   case ('bad_sections'); call bad_sections()
@@ -283,6 +284,33 @@ contains
     call MPI_File_read_at(file, zero, values(8:2:-2), 4, MPI_INTEGER, MPI_STATUS_IGNORE)
     call expect(all(values == [1, 7, 3, 5, 5, 3, 7, 1]), 'sections in another representation')
     call MPI_File_close(file)
+  end subroutine
+
+  subroutine partitions()
+    integer, asynchronous :: values(12), into(12)
+    type(MPI_Request) :: both(2)
+    integer :: round
+    logical :: has_arrived
+    call MPI_Psend_init(values(::2), 3, 2_MPI_COUNT_KIND, MPI_INTEGER, right, 0, world, MPI_INFO_NULL, both(1))
+    call MPI_Precv_init(into(12:2:-2), 2, 3_MPI_COUNT_KIND, MPI_INTEGER, left, 0, world, MPI_INFO_NULL, both(2))
+    do round = 1, 2
+      into = 0
+      call MPI_Startall(2, both)
+      values = [(100 * rank + round * i, i=1, 12)]
+      call MPI_Pready_range(1, 2, both(1))
+      has_arrived = .false.
+      do while (.not. has_arrived)
+        call MPI_Parrived(both(2), 1, has_arrived)
+      end do
+      call expect(all(into(6:2:-2) == 100 * left + round * [7, 9, 11]), 'a partition that has arrived')
+      if (round == 1) call MPI_Pready(0, both(1))
+      if (round == 2) call MPI_Pready_list(1, [0], both(1))
+      call MPI_Waitall(2, both, MPI_STATUSES_IGNORE)
+      call expect(all(into(12:2:-2) == 100 * left + round * [(i, i=1, 11, 2)]), 'every partition')
+      call expect(all(into(::2) == 0), 'the gaps between them')
+    end do
+    call MPI_Request_free(both(1))
+    call MPI_Request_free(both(2))
   end subroutine
 
   subroutine large_counts()

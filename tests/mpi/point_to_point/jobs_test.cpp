@@ -29,6 +29,33 @@ TEST(MessageJobs, TransfersBetweenNodesCompleteWhileEitherSideStaysOutOfTheLibra
   }
 }
 
+void expect_silence_on_every_carrier(const char* scenario) {
+  for (const auto& [nodes, setting] : {std::pair{"1", "ISOMER_LANES=1"},
+                                       {"1", "ISOMER_LANES=0"},
+                                       {"2", "ISOMER_NETWORK=messages"},
+                                       {"2", "ISOMER_NETWORK=rdma"}}) {
+    const JobResult result =
+        run_job({"-n", "2", "--simulate-nodes", nodes, job_program("messages"), scenario},
+                {.env = {setting}});
+    EXPECT_EQ(result.status, 0) << scenario << ' ' << setting << result;
+    EXPECT_EQ(result.err, "") << scenario << ' ' << setting;
+  }
+}
+
+TEST(MessageJobs, ASendIsCancelledWhileItsReceiverStaysOutOfTheLibrary) {
+  expect_silence_on_every_carrier("cancel_absent");
+}
+
+TEST(MessageJobs, ASendIsCancelledWhileItsReceiverFinalizes) {
+  expect_silence_on_every_carrier("cancel_early");
+  expect_silence_on_every_carrier("cancel_refused");
+}
+
+TEST(MessageJobs, PartitionsMoveWhileEitherSideStaysOutOfTheLibrary) {
+  expect_silence_on_every_carrier("partitions_absent_sender");
+  expect_silence_on_every_carrier("partitions_absent_receiver");
+}
+
 TEST(MessageJobs, FinalizeDeliversBufferedMessages) {
   const JobResult result = run_messages("buffered");
   EXPECT_EQ(result.status, 0) << result;

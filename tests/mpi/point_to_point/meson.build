@@ -11,6 +11,7 @@ rank_suites += {
     'sources': files(
       'bad_input_test.cpp',
       'buffered_test.cpp',
+      'cancel_test.cpp',
       'exchange_test.cpp',
       'generalized_test.cpp',
       'messages_test.cpp',
@@ -38,6 +39,18 @@ rank_suites += {
       {'ISOMER_LANES': '1', 'ISOMER_UNEXPECTED_BUDGET': '16K'},
       {'ISOMER_POLLING': 'naive'},
     ],
+  },
+  'partitioned': {
+    'face': 'mpi',
+    'sources': files('partitioned_test.cpp'),
+    'ranks': [1, 2, 3],
+    'env': [{}, {'ISOMER_KERNEL_COPY': 'off', 'ISOMER_OVERSUBSCRIBED': 'off'}],
+  },
+  'partitioned_threads': {
+    'face': 'mpi',
+    'sources': files('partitioned_threads_test.cpp'),
+    'ranks': [1, 2],
+    'threads': true,
   },
   'point_to_point_threads': {
     'face': 'mpi',

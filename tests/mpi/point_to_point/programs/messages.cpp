@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <string_view>
 #include <vector>
@@ -85,6 +86,62 @@ void absent_sender() {
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 
+/// Ends the job unless a long and a synchronous send are both cancelled.
+void cancel_two_sends(bool awaits_refusal) {
+  std::array<MPI_Request, 2> requests{};
+  MPI_Isend(data.data(), long_size, MPI_CHAR, 1, 1, MPI_COMM_WORLD, requests.data());
+  MPI_Issend(nullptr, 0, MPI_CHAR, 1, 1, MPI_COMM_WORLD, &requests[1]);
+  for (int flag = 0; awaits_refusal && flag == 0;)
+    MPI_Request_get_status_all(2, requests.data(), &flag, MPI_STATUSES_IGNORE);
+  for (MPI_Request& request : requests) {
+    MPI_Status status{};
+    int is_cancelled = 0;
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &is_cancelled);
+    if (is_cancelled == 0) MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+}
+
+void cancel_for_an_absent_receiver() {
+  const Absence absence;
+  if (me == 1) return Absence::stay_away();
+  cancel_two_sends(false);
+  absence.call_back();
+}
+
+/// An absent sender has marked its partitions before the receive is made. An absent receiver has
+/// started before the sender marks any.
+void transfer_partitions(int absent) {
+  constexpr int partitions = 4;
+  MPI_Request request = MPI_REQUEST_NULL;
+  const Absence absence;
+  const auto begin = [&] {
+    if (me == 1) {
+      MPI_Precv_init(data.data(), 1, long_size, MPI_CHAR, 0, 1, MPI_COMM_WORLD, MPI_INFO_NULL,
+                     &request);
+      return void(MPI_Start(&request));
+    }
+    data.back() = 'z';
+    MPI_Psend_init(data.data(), partitions, long_size / partitions, MPI_CHAR, 1, 1, MPI_COMM_WORLD,
+                   MPI_INFO_NULL, &request);
+    MPI_Start(&request);
+    for (int partition = 0; partition < partitions; ++partition) MPI_Pready(partition, request);
+  };
+  if (me == absent) {
+    begin();
+    send(0, 2);
+    Absence::stay_away();
+  } else {
+    receive(0, 2);
+    begin();
+  }
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (me != absent) absence.call_back();
+  if (data.back() != 'z') MPI_Abort(MPI_COMM_WORLD, 1);
+  MPI_Request_free(&request);
+}
+
 void free_both_requests() {
   MPI_Request request = MPI_REQUEST_NULL;
   if (me == 0) {
@@ -115,6 +172,11 @@ int main(int argc, char** argv) {
   earn_lanes();
   if (scenario == "absent_receiver") absent_receiver();
   if (scenario == "absent_sender") absent_sender();
+  if (scenario == "cancel_absent") cancel_for_an_absent_receiver();
+  if (scenario == "cancel_early" && me == 0) cancel_two_sends(false);
+  if (scenario == "cancel_refused" && me == 0) cancel_two_sends(true);
+  if (scenario == "partitions_absent_sender") transfer_partitions(0);
+  if (scenario == "partitions_absent_receiver") transfer_partitions(1);
   if (scenario == "truncated") me == 0 ? send(100, 7) : receive(60, 7);
   if (scenario == "never_received" && me == 0) send(long_size, 7);
   if (scenario == "freed") free_both_requests();
