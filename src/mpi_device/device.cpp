@@ -85,7 +85,7 @@ void drain() {
 void settle() {
   wait_until([] {
     const ProgressGuard guard;
-    return all_sends_complete() && all_pulls_complete() &&
+    return all_sends_complete() && all_cancels_handled() && all_pulls_complete() &&
            !transport::main_endpoint->backlog().has_backlog();
   });
 }

@@ -34,7 +34,7 @@ TEST(EveryCommand, HasHelpAVersionAndAPageWithEachOption) {
       EXPECT_THAT(page.out, testing::HasSubstr(word));
     }
   }
-  EXPECT_EQ(commands, 11);
+  EXPECT_EQ(commands, 14);
 }
 
 }  // namespace

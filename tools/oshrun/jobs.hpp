@@ -22,7 +22,7 @@ struct SpawnRequest {
   enum class Outcome { started, cannot_run, exited_early, out_of_time };
 
   std::vector<Program> programs;
-  std::function<void(Outcome outcome, const std::string& job_name)> answer;
+  std::function<void(Outcome outcome)> answer;
 };
 
 struct Job {

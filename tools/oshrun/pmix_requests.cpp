@@ -130,7 +130,7 @@ pmix_status_t status_for(SpawnRequest::Outcome outcome) {
 }
 
 /// All run on this machine, whatever host they ask for.
-pmix_status_t on_spawn(const pmix_proc_t* /*sender*/, const pmix_info_t* /*options*/,
+pmix_status_t on_spawn(const pmix_proc_t* sender, const pmix_info_t* /*options*/,
                        std::size_t /*option_count*/, const pmix_app_t* applications,
                        std::size_t count, pmix_spawn_cbfunc_t answer, void* context) {
   SpawnRequest request;
@@ -143,10 +143,10 @@ pmix_status_t on_spawn(const pmix_proc_t* /*sender*/, const pmix_info_t* /*optio
     if (each.maxprocs <= 0 || request.programs.back().command.empty()) return PMIX_ERR_BAD_PARAM;
   }
   if (count == 0) return PMIX_ERR_BAD_PARAM;
-  request.answer = [=](SpawnRequest::Outcome outcome, const std::string& job_name) {
-    pmix_nspace_t name{};
-    job_name.copy(name, PMIX_MAX_NSLEN);
-    answer(status_for(outcome), name, context);
+  // The caller's PMIx would keep 50 KB for good under each new name that it is given. It needs
+  // none.
+  request.answer = [caller = *sender, answer, context](SpawnRequest::Outcome outcome) mutable {
+    answer(status_for(outcome), caller.nspace, context);
   };
   served->request_spawn(std::move(request));
   return PMIX_SUCCESS;

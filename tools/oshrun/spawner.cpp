@@ -52,7 +52,7 @@ void Spawner::start(SpawnRequest request) {
   } catch (const std::exception& error) {
     static_cast<void>(
         std::fputs(fmt::format("oshrun: cannot spawn: {}\n", error.what()).c_str(), stderr));
-    if (!job) return request.answer(Outcome::cannot_run, {});
+    if (!job) return request.answer(Outcome::cannot_run);
   }
   for (int rank = 0; rank < std::ssize(processes); ++rank) running_[processes[rank]] = {job, rank};
   pending_[job.get()] = {std::move(request), std::chrono::steady_clock::now() + time_to_join};
@@ -66,7 +66,7 @@ void Spawner::answer(const Job& job, Outcome outcome) {
       return entry.second.job.get() == &job && kill(entry.first, SIGKILL) == 0;
     });
   }
-  pending_.extract(&job).mapped().request.answer(outcome, job.name);
+  pending_.extract(&job).mapped().request.answer(outcome);
 }
 
 }  // namespace isomer::oshrun

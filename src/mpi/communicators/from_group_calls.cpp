@@ -39,10 +39,11 @@ Ref<Communicator> make_parentless(MPI_Group group, const char* tag, MPI_Errhandl
   made->set_error_handler(error_handler_of(handler));
   made->set_session(group_of(group).session());
   const Envelope envelope = envelope_for(tag);
-  const bool are_strangers = !made->group().has_met();
-  if (are_strangers) transport::reach_ranks(made->local_ranks());
+  if (!made->group().has_met()) transport::reach_ranks(made->local_ranks());
   agree_on_context(envelope, *made);
-  if (are_strangers) collectives::barrier(made->group());  // from here on each can receive from all
+  // Until it is here, a member may not know the others, or may drop messages as MPI_Finalize left
+  // it.
+  collectives::barrier(made->group());
   return made;
 }
 

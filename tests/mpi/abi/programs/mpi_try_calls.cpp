@@ -1,5 +1,5 @@
 // Makes each call named on standard input, in a process of its own, before MPI_Init and with zeros
-// for arguments. Whatever is unsupported then says so on standard error.
+// for arguments. None may crash.
 #include <dlfcn.h>
 #include <mpi.h>
 #include <sys/wait.h>
