@@ -41,6 +41,13 @@ class Group {
   /// Whether its members are of one job, and have started together.
   bool has_met() const noexcept { return has_met_; }
 
+  /// From here on, to lose one of its guests is no fault.
+  void disconnect() { guests_ = {members_, processes::Hold::Kind::name}; }
+
+  /// For a copy that its members make at different times, some of them perhaps after the job has
+  /// met.
+  void copy_standing(const Group& original) noexcept { has_met_ = original.has_met_; }
+
   /// Only before its first collective.
   void rename(Envelope name) noexcept { name_ = name; }
 
@@ -76,9 +83,9 @@ class Group {
   NodeCells* cells_of_all_ = nullptr;
   NodeCells* cells_ = nullptr;
   const Topology* topology_ = nullptr;
+  processes::Hold guests_;      // outlasts the site, which may lie in a guest's memory
   std::unique_ptr<Site> site_;  // owns those three
   std::uint64_t announcements_ = 0;
-  processes::Hold guests_;
   bool has_guests_;
   bool has_met_;
 };

@@ -32,8 +32,7 @@ void detach() {
 }
 
 void forget_idle_guests() {
-  static std::mutex forgetting;
-  const std::lock_guard lock(forgetting);
+  const std::lock_guard lock(processes::admissions);
   for (const ProcessId guest : processes::idle_guests()) {
     if (transport::try_disconnect(guest, [guest] { device::forget(guest); }))
       processes::forget(guest);

@@ -52,6 +52,8 @@ bool is_beyond_launcher(const AddressTable::OtherJob& job) {
 
 }  // namespace
 
+std::mutex admissions;
+
 Identity own_identity() {
   return {name_of(self()),        job::size(),         job::first_number(),
           address_table->job_key, job::launcher_key(), job::host_key()};
@@ -128,8 +130,9 @@ bool excuse_loss(ProcessId process) {
 std::vector<ProcessId> idle_guests() {
   const std::lock_guard guard(address_table->mutex);
   std::vector<ProcessId> idle;
-  for (const ProcessId process : address_table->departed) {
-    if (!is_guest(process)) continue;
+  for (const auto& [process, facts] : address_table->admitted) {
+    if (!is_guest(process) || (is_local(process) && !address_table->departed.contains(process)))
+      continue;
     const AddressTable::OtherJob& job = address_table->job_of(process)->second;
     if (!is_connected(job) && job.names.use_count() == 1) idle.push_back(process);
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "diagnostics/awaited.hpp"
@@ -60,9 +61,12 @@ bool has_left(ProcessId process);
 /// For a process that no longer answers. False if that is a fault.
 bool excuse_loss(ProcessId process);
 
-/// Those that have left and are not held.
+/// Those that are not held, and have left or are on other nodes.
 std::vector<ProcessId> idle_guests();
 void forget(ProcessId guest);
+
+/// Held from `idle_guests` to `forget`, and from `admit` until there is a `Hold`.
+extern std::mutex admissions;
 
 /// Turns its ids into the numbers by which our launcher knows those processes.
 void translate_for_launcher(Awaited& awaited);

@@ -22,6 +22,7 @@
 #include "job/services.hpp"
 #include "job/shared_records.hpp"
 #include "platform/random.hpp"
+#include "platform/threads.hpp"
 #include "settings/settings.hpp"
 #include "util/error.hpp"
 #include "util/standard_streams.hpp"
@@ -178,6 +179,7 @@ void ensure_launcher() {
   static std::mutex mutex;
   const std::lock_guard guard(mutex);
   if (membership.launcher != Launcher::none) return;
+  const OwnThreads counted(OwnThreads::Count::only_if_alone);
   own_launcher::start();
   fetch_shared_records(0);
   note_oshruns_facts();
@@ -220,5 +222,13 @@ int universe_size() {
 }
 
 int application() { return is_connected() ? pmix::application() : 0; }
+
+int application_size() {
+  if (!is_connected()) return 1;
+  if (launcher() != Launcher::oshrun)
+    return static_cast<int>(pmix::job_number(PMIX_APP_SIZE).value_or(size()));
+  return load_unaligned<int>(
+      &pmix::job_bytes(oshrun_keys::program_sizes).at(application() * sizeof(int)));
+}
 
 }  // namespace isomer::job

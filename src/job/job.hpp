@@ -88,6 +88,9 @@ Launcher launcher() noexcept;
 /// Which of the launcher's programs this rank runs, from 0.
 int application();
 
+/// How many ranks run that program.
+int application_size();
+
 /// How many ranks this job and those that it spawns can usefully have together.
 int universe_size();
 

@@ -10,6 +10,9 @@ constexpr const char* nodes_are_cyclic = "isomer.cyclic";  // 1 if ranks are dea
 constexpr const char* processors = "isomer.processors";    // that the ranks share
 constexpr const char* first_number = "isomer.first";       // see `job::first_number`
 
+/// How many ranks each of the job's programs has, as `int`s.
+constexpr const char* program_sizes = "isomer.program_sizes";
+
 /// The `Invitation` to oshrun's Unix socket: see `job/shared_records.hpp`.
 constexpr const char* records = "isomer.records";
 

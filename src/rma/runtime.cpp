@@ -1,7 +1,5 @@
 #include "rma/runtime.hpp"
 
-#include <sys/stat.h>
-
 #include <climits>
 #include <mutex>
 
@@ -13,6 +11,7 @@
 #include "model/algorithms.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
+#include "platform/threads.hpp"
 #include "progress/wait.hpp"
 #include "rma/keys.hpp"
 #include "rma/origin.hpp"
@@ -37,19 +36,6 @@ bool is_running = false;
 std::atomic<bool> has_had_session = false;
 bool any_face_has_threads = false;
 bool any_thread_may_call = false;
-
-/// The runtime's and its libraries', which leave the program's static data alone.
-long own_threads = 0;
-
-/// False once another of the program's threads has been about while ours were counted. It may have
-/// started one more, which we took for our own.
-bool own_threads_are_sure = true;
-
-long thread_count() noexcept {
-  struct stat tasks {};
-  // The folder has a link from its parent, one from itself, and one from each thread's.
-  return stat("/proc/self/task", &tasks) == 0 ? static_cast<long>(tasks.st_nlink) - 2 : 0;
-}
 
 /// Ranks that differed in any of these would take different steps in one collective.
 struct Agreed {
@@ -84,7 +70,7 @@ void meet_job() {
 
 long calling_threads() noexcept {
   if (!any_thread_may_call) return 1;
-  const long threads = thread_count() - own_threads;
+  const long threads = program_threads();
   return threads > 0 ? threads : LONG_MAX;  // if they cannot be counted, never all are blocked
 }
 
@@ -98,8 +84,7 @@ bool card_holds_static_data() {
 }
 
 void start(Start how) {
-  const long threads_before = thread_count();
-  own_threads_are_sure &= threads_before <= own_threads + 1;
+  const OwnThreads counted;
   job::join();
   wait_audience = {job::own_wait_notes, calling_threads, processes::translate_for_launcher};
   if (settings().counting != Override::automatic)
@@ -119,20 +104,17 @@ void start(Start how) {
     transport::set_handler(transport::HandlerId::rma_request, serve_request);
   }
   statistics::start();
-  own_threads += thread_count() - threads_before;
 }
 
 void stop() {
   statistics::stop();
-  const long threads_before = thread_count();
-  own_threads_are_sure &= threads_before <= own_threads + 1;
+  const OwnThreads counted;
   transport::stop(transport::Stop::with_job);
   stop_pulls();
   forget_origins();
   arena::close();
   job::leave();
   job::part();
-  own_threads += thread_count() - threads_before;
   any_face_has_threads = any_thread_may_call = false;
 }
 
@@ -197,7 +179,7 @@ void never_stop() noexcept { has_had_session = true; }
 
 void open_symmetric_memory() {
   const bool is_reached_directly = job::local_ranks().size() > 1 || uses_rdma();
-  if (is_reached_directly && own_threads_are_sure && thread_count() == own_threads + 1) {
+  if (is_reached_directly && program_threads_are_sure() && program_threads() == 1) {
     const ProgressGuard guard;  // the progress thread might be receiving into a global
     if (!card_holds_static_data()) static_data::share();
   }

@@ -8,6 +8,7 @@
 
 #include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
+#include "platform/threads.hpp"
 #include "transport/progress_thread.hpp"
 #include "transport/shm/control_block.hpp"
 
@@ -128,6 +129,7 @@ Network* network() noexcept { return endpoints->network.get(); }
 Network& ensure_network(bool is_simulated) {
   const std::lock_guard guard(endpoints->mutex);
   if (network() != nullptr) return *network();
+  const OwnThreads counted(OwnThreads::Count::only_if_alone);
   endpoints->network = open_network({NetworkPlan::for_guests, is_simulated});
   endpoints->for_each([](Endpoint& endpoint) { network()->connect(endpoint); });
   return *network();
@@ -135,12 +137,26 @@ Network& ensure_network(bool is_simulated) {
 
 Door& open_door() {
   const std::lock_guard guard(endpoints->mutex);
-  if (!endpoints->progress_thread) endpoints->progress_thread.emplace();
-  return endpoints->door ? *endpoints->door : endpoints->door.emplace(connect_on_node);
+  if (endpoints->door) return *endpoints->door;
+  if (!endpoints->progress_thread) {
+    endpoints->progress_thread.emplace();
+    OwnThreads::add_one();
+  }
+  Door& door = endpoints->door.emplace(connect_on_node);
+  OwnThreads::add_one();
+  return door;
 }
 
 bool try_disconnect(ProcessId guest, const std::function<void()>& forget_its_messages) {
   const std::lock_guard guard(endpoints->mutex);
+  // Both ends of a connection count its batches, so ours stays for as long as the guest keeps its
+  // own.
+  bool is_connected = false;
+  endpoints->for_each([&](Endpoint& endpoint) {
+    const BiasedLock::Guard own_guard(endpoint.engine().lock);
+    is_connected |= network() != nullptr && network()->is_connected(endpoint, guest);
+  });
+  if (is_connected) return false;
   {
     const ProgressGuard progress_guard;
     main_engine.poll_sources();

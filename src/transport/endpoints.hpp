@@ -33,8 +33,9 @@ Network* network() noexcept;
 Network& ensure_network(bool is_simulated);
 Door& open_door();
 
-/// Drops all connections to a guest that has left, and calls `forget_its_messages` under the
-/// progress lock. False if some of those may have yet to be handled.
+/// Drops all connections to an idle guest, and calls `forget_its_messages` under the
+/// progress lock. False if some of those may have yet to be handled, or the network still connects
+/// the two.
 bool try_disconnect(ProcessId guest, const std::function<void()>& forget_its_messages);
 
 /// Under the progress lock: keeps memory to which a peer may still write, until none can.

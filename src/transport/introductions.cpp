@@ -80,6 +80,17 @@ void take_own_id(ProcessId process, std::uint64_t own_job, ConstBytes& ways) {
   }
 }
 
+/// When a process dies its launcher ends its whole job, so it is enough to watch one of each.
+void watch_other_jobs(const RankList& members) {
+  std::map<std::uint32_t, std::vector<ProcessId>> by_job;
+  for (const ProcessId process : members) {
+    if (processes::is_guest(process) && !processes::is_local(process))
+      by_job[processes::name_of(process).job].push_back(process);
+  }
+  for (const auto& [name, guests] : by_job)
+    network()->watch(guests[static_cast<std::size_t>(job::rank()) % guests.size()]);
+}
+
 }  // namespace
 
 void publish_own_card() {
@@ -118,6 +129,7 @@ Introduced introduce(const Allgather& allgather) {
 
   Introduced met;
   const std::vector<job::Value> ways = round_of(allgather, [&](job::Value& own) {
+    const std::lock_guard lock(processes::admissions);
     std::vector<ProcessId> admitted;
     admitted.reserve(cards.size());
     for (const Card& card : cards) admitted.push_back(processes::admit(card.identity));
@@ -145,6 +157,11 @@ Introduced introduce(const Allgather& allgather) {
     }
     if (!remote.empty()) network()->admit(remote);
   });
+  const auto is_elsewhere = [&](const Card& card) {
+    return card.identity.host != cards[0].identity.host;
+  };
+  if (std::ranges::any_of(cards, is_elsewhere))
+    round_of(allgather, [&](job::Value& /*nothing*/) { watch_other_jobs(met.processes); });
   return met;
 }
 

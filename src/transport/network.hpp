@@ -45,7 +45,11 @@ class Network {
   virtual void say_farewell(Farewell whom) = 0;
   virtual void resume() = 0;
 
-  /// Under that endpoint's lock, for a guest that has left.
+  /// Connects to a process of another job and waits for its answer, so that its loss is noticed.
+  virtual void watch(ProcessId guest) = 0;
+
+  /// These two under that endpoint's lock. A connection that is lost does not count.
+  virtual bool is_connected(Endpoint& endpoint, ProcessId guest) = 0;
   virtual void disconnect(Endpoint& endpoint, ProcessId guest) = 0;
 
   /// Before the endpoints close. Afterwards nothing more is sent.

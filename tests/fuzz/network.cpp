@@ -35,7 +35,8 @@ class DeadEnd final : public transport::Transport {
 struct Process {
   Process() {
     job::join();
-    arena::open();
+    job::meet();
+    arena::open_with_job();
     symmetric::expose(std::to_array<symmetric::Region>(
         {{heap_memory, symmetric::Access::write}, {constant_memory, symmetric::Access::read}}));
     device::reduction_named = [](std::uint16_t operation, std::uint16_t type) {

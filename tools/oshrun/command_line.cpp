@@ -117,6 +117,9 @@ constexpr auto options = std::to_array<Option>({
        request.simulated_nodes = count_of("nodes", std::string(count));
      },
      "split the ranks into K nodes, in blocks; K:cyclic deals them in turn"},
+    {"--universe-size", "-usize", "N",
+     [](Request& request, Values values) { request.universe_size = count_of("ranks", values[0]); },
+     "tell programs that spawn to use N ranks in all (default: the cores)"},
     {"--timeout", "", "SECONDS",
      [](Request& request, Values values) { request.timeout = seconds_in(values[0]); },
      "end the job after this long, with status 124, and say where each rank is"},
@@ -206,7 +209,7 @@ std::string usage() {
   for (const Option& option : options) {
     const std::string form = fmt::format("{}{}{} {}", option.name, option.alias.empty() ? "" : ", ",
                                          option.alias, option.values);
-    text += fmt::format("  {:<22}{}\n", form, option.help);
+    text += fmt::format("  {:<21} {}\n", form, option.help);
   }
   return text;
 }

@@ -32,6 +32,7 @@ struct Request {
   int simulated_nodes = 1;
   bool nodes_are_cyclic = false;  // ranks are dealt to them in turn
   std::optional<double> timeout;  // seconds
+  std::optional<int> universe_size;
   bool checks = false;
   std::string report_file;  // empty if there is to be no report
 

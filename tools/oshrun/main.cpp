@@ -63,6 +63,7 @@ Words take_environment() {
   if (!request.first_hosts().empty()) {
     if (request.simulated_nodes > 1) fail("--simulate-nodes cannot go with --host or --hostfile");
     if (!request.report_file.empty()) fail("--report cannot go with --host or --hostfile");
+    if (request.universe_size) fail("--universe-size cannot go with --host or --hostfile");
     finish(hand_over(request, environment));
   }
   skip_unused_plugins();
@@ -89,7 +90,8 @@ Words take_environment() {
   Verdict verdict;
   Output output(ranks);
   try {
-    const Starter starter(machine, environment, inheritance, output);
+    const Starter starter(machine, environment, inheritance, output,
+                          request.universe_size.value_or(std::max(ranks, machine.core_count())));
     JobFacts facts = starter.facts_for(program_of, 0);
     facts.simulated_nodes = request.simulated_nodes;
     facts.nodes_are_cyclic = request.nodes_are_cyclic;

@@ -86,6 +86,9 @@ void register_job(const Job& job, const JobFacts& facts) {
   list.add_number(keys::nodes_are_cyclic, facts.nodes_are_cyclic ? 1 : 0);
   list.add_number(keys::processors, facts.processors);
   list.add_number(keys::first_number, job.first_number);
+  std::vector<int> sizes(facts.program_of.back() + 1);
+  for (const int program : facts.program_of) ++sizes[program];
+  list.add_bytes(keys::program_sizes, std::as_bytes(std::span(sizes)));
   list.add_bytes(keys::records, bytes_of(job.reception.invitation()));
   for (int rank = 0; rank < job.size; ++rank) add_rank(list, rank, facts.program_of[rank]);
   check(PMIx_server_register_nspace(process_named(job, 0).nspace, job.size, list.data(),

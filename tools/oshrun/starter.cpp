@@ -31,18 +31,18 @@ std::vector<int> programs_by_rank(const std::vector<Program>& programs, int defa
 }
 
 Starter::Starter(const Machine& machine, Words environment, const Inheritance& inheritance,
-                 Output& output)
+                 Output& output, int universe_size)
     : machine_(machine),
       environment_(std::move(environment)),
       inheritance_(inheritance),
       output_(output),
+      universe_size_(universe_size),
       no_input_(open("/dev/null", O_RDONLY | O_CLOEXEC)) {
   if (!no_input_) fail_system_call("open /dev/null");
 }
 
 JobFacts Starter::facts_for(std::vector<int> program_of, int busy) const {
-  const int universe = std::max(busy + static_cast<int>(program_of.size()), machine_.core_count());
-  return {std::move(program_of), std::max(machine_.processor_count() - busy, 0), universe};
+  return {std::move(program_of), std::max(machine_.processor_count() - busy, 0), universe_size_};
 }
 
 void Starter::start(const Job& job, const JobFacts& facts, const std::vector<Program>& programs,

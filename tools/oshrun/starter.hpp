@@ -21,8 +21,8 @@ std::vector<int> programs_by_rank(const std::vector<Program>& programs, int defa
 class Starter {
  public:
   /// All but `environment` outlive it.
-  Starter(const Machine& machine, Words environment, const Inheritance& inheritance,
-          Output& output);
+  Starter(const Machine& machine, Words environment, const Inheritance& inheritance, Output& output,
+          int universe_size);
 
   /// For a job beside which `busy` ranks run already.
   JobFacts facts_for(std::vector<int> program_of, int busy) const;
@@ -36,6 +36,7 @@ class Starter {
   Words environment_;
   const Inheritance& inheritance_;
   Output& output_;
+  int universe_size_;
   Descriptor no_input_;
 };
 

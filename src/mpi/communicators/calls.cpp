@@ -33,8 +33,8 @@ ISOMER_MPI_CALL(Comm_size, (MPI_Comm comm, int* size), comm,
                 { required(size, "size") = communicator_of(comm).size(); })
 
 ISOMER_MPI_CALL(Comm_get_name, (MPI_Comm comm, char* name, int* length), comm, {
-  required(length, "resultlen") =
-      write_string(name_of(comm), required(name, "comm_name"), MPI_MAX_OBJECT_NAME);
+  required(name, "comm_name") = '\0';  // which stays if the call fails
+  required(length, "resultlen") = write_string(name_of(comm), *name, MPI_MAX_OBJECT_NAME);
 })
 
 ISOMER_MPI_CALL(Comm_set_name, (MPI_Comm comm, const char* name), comm, {

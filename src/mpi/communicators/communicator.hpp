@@ -93,6 +93,12 @@ class Communicator final : public HandlerOwner {
   const Ref<Session>& session() const noexcept { return session_; }
   void set_session(Ref<Session> session) noexcept { session_ = std::move(session); }
 
+  /// From here on, to lose a member of another job is no fault.
+  void disconnect() {
+    group_.disconnect();
+    remote_guests_ = {remote_, processes::Hold::Kind::name};
+  }
+
   /// For buffered sends. Null while none is attached.
   std::shared_ptr<SendBuffer>& send_buffer() noexcept { return send_buffer_; }
 

@@ -55,6 +55,7 @@ void start_duplicate(Communicator& parent, MPI_Info info, MPI_Comm& made, MPI_Re
   made = MPI_COMM_NULL;
   const Ref<Communicator> child = make_child(parent, {parent.local_ranks(), parent.remote_ranks()});
   child->set_topology(parent.topology());
+  child->group().copy_standing(parent.group());
   if (checks::enabled) announce::call(parent);
   auto* const started = new DuplicateRequest(parent, *child);
   started->start();
@@ -138,7 +139,10 @@ ISOMER_MPI_CALL(Comm_free, (MPI_Comm * comm), pointed_to(comm),
 ISOMER_MPI_CALL(Comm_disconnect, (MPI_Comm * comm), pointed_to(comm), {
   Communicator& communicator = freeable(required(comm, "comm"));
   communicator.attributes().clear(communicator);  // their callbacks may still communicate
-  gather_records(communicator, std::byte{});      // a barrier of both groups
+  // Barriers of both groups. Whoever leaves the second may die, and nobody minds any more.
+  gather_records(communicator, std::byte{});
+  communicator.disconnect();
+  gather_records(communicator, std::byte{});
   free_communicator(*comm);
   collectives::forget_idle_guests();
 })

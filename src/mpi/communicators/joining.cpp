@@ -124,10 +124,9 @@ Bridge bridge_by_messages(const Communicator& local, ProcessId remote_leader, En
 }
 
 Ref<Communicator> join_groups(Communicator& local, int leader,
-                              const std::function<Bridge()>& find_bridge, const char* role) {
+                              const std::function<Bridge()>& find_bridge) {
   if (!local.has_peer(leader)) {
-    fail(std::string_view(role) == "root" ? MPI_ERR_ROOT : MPI_ERR_RANK,
-         "{} {} is out of range: the local group has ranks 0 to {}", role, leader,
+    fail(MPI_ERR_RANK, "local_leader {} is out of range: the local group has ranks 0 to {}", leader,
          local.size() - 1);
   }
   Bridge bridge;

@@ -16,9 +16,8 @@ using Bridge = std::function<job::Value(ConstBytes own)>;
 Bridge bridge_by_messages(const Communicator& local, ProcessId remote_leader, Envelope envelope);
 
 /// Collective over both groups. Only the leader calls `find_bridge`; if that fails, so does the
-/// call on its whole group, with the same class. `role` is the standard's name for the leader.
+/// call on its whole group, with the same class.
 Ref<Communicator> join_groups(Communicator& local, int leader,
-                              const std::function<Bridge()>& find_bridge,
-                              const char* role = "local_leader");
+                              const std::function<Bridge()>& find_bridge);
 
 }  // namespace isomer::mpi

@@ -28,7 +28,7 @@ std::vector<std::string> own_command_line() {
 
 void add_job_facts(KeyValues& facts) {
   if (current_phase == Phase::not_started) return;
-  facts.set("maxprocs", std::to_string(job::size()));
+  facts.set("maxprocs", std::to_string(job::application_size()));
   facts.set(
       "thread_level",
       name_of_thread_level(world_phase != Phase::not_started ? world_thread_level : thread_level));

@@ -49,7 +49,8 @@ void connect_groups(MPI_Comm comm, int root, MPI_Comm* made,
   const auto find_bridge = [&] {
     return bridge_over_socket(failing_as(MPI_ERR_PORT, find_socket), MPI_ERR_PORT);
   };
-  given = give_communicator(join_groups(intracommunicator_of(comm), root, find_bridge, "root"));
+  Communicator& local = intracommunicator_of(comm);
+  given = give_communicator(join_groups(local, local.checked_root(root), find_bridge));
 }
 
 Ref<Communicator> join_over_socket(int socket) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "collectives/blocking.hpp"
 #include "job/services.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
@@ -110,12 +111,14 @@ void spawn_job(const SpawnArguments& arguments, int root, MPI_Comm comm, MPI_Com
       fail(MPI_ERR_SPAWN, "{}", error.what());
     }
   };
+  Communicator& parents = intracommunicator_of(comm);
+  parents.checked_root(root);
   try {
-    const Ref<Communicator> children =
-        join_groups(intracommunicator_of(comm), root, find_bridge, "root");
+    const Ref<Communicator> children = join_groups(parents, root, find_bridge);
     total = children->peer_count();
     given = give_handle(*children);
   } catch (const Error&) {
+    collectives::broadcast(parents.group(), writable_bytes_of(total), root);  // all have failed
     set_codes(MPI_ERR_SPAWN);
     throw;
   }

@@ -15,8 +15,18 @@ namespace {
 /// threads.
 constexpr int session_thread_level = MPI_THREAD_MULTIPLE;
 
+void check_thread_level(MPI_Info info) {
+  const std::optional<std::string> asked =
+      info != MPI_INFO_NULL ? info_of(info).find("thread_level") : std::nullopt;
+  for (const int level :
+       {MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED, MPI_THREAD_MULTIPLE}) {
+    if (!asked || *asked == name_of_thread_level(level)) return;
+  }
+  fail(MPI_ERR_ARG, "thread_level '{}' is not the name of one of the MPI_THREAD_ levels", *asked);
+}
+
 MPI_Session open_session(MPI_Info info, ErrorHandler& handler) {
-  check_hints(info);
+  check_thread_level(info);
   if (!handler.serves(Session::kind)) {
     fail(MPI_ERR_ERRHANDLER, "error handler {} was not made for sessions",
          static_cast<const void*>(handler.handle()));

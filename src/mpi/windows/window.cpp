@@ -23,9 +23,11 @@ device::TargetTable share_target_info(collectives::Group& group, const device::T
   };
   const auto size = static_cast<std::size_t>(group.size());
   const collectives::Peers local = group.topology().local();
+  const bool spans_nodes = group.topology().spans_nodes();
   const bool keeps = local.own == 0;
   const Entry entry{
-      own, keeps ? arena::CommonBlock::make(device::TargetTable::block_size_for(size), local.size())
+      own, keeps ? arena::CommonBlock::make(device::TargetTable::block_size_for(size, spans_nodes),
+                                            local.size())
                  : 0};
   std::vector<Entry> entries(size);
   collectives::allgather(group, bytes_of(entry), entries.data());
@@ -34,7 +36,7 @@ device::TargetTable share_target_info(collectives::Group& group, const device::T
       std::make_unique<arena::CommonBlock>(local[0], entries[group.ranks().find(local[0])].table);
   if (keeps) std::ranges::transform(entries, block->data<device::TargetInfo>(), &Entry::info);
   collectives::barrier(group);
-  return {std::move(block), size};
+  return {std::move(block), size, spans_nodes};
 }
 
 int class_of_misuse(device::Misuse::Kind kind) noexcept {

@@ -56,16 +56,18 @@ struct TargetInfo {
 
 class TargetTable {
  public:
-  /// The block holds each member's `TargetInfo`, and then room for keys in a job of several nodes.
-  static std::size_t block_size_for(std::size_t members) noexcept {
-    return members * sizeof(TargetInfo) + key_slots_for(members) * sizeof(KeySlot);
+  /// The block holds each member's `TargetInfo`, and then room for keys if they are on several
+  /// nodes.
+  static std::size_t block_size_for(std::size_t members, bool spans_nodes) noexcept {
+    return members * sizeof(TargetInfo) + key_slots_for(members, spans_nodes) * sizeof(KeySlot);
   }
 
-  TargetTable(std::unique_ptr<arena::CommonBlock> block, std::size_t members) noexcept
+  TargetTable(std::unique_ptr<arena::CommonBlock> block, std::size_t members,
+              bool spans_nodes) noexcept
       : block_(std::move(block)),
         members_(block_->data<TargetInfo>()),
         key_slots_(reinterpret_cast<KeySlot*>(block_->data<TargetInfo>() + members),
-                   key_slots_for(members)) {}
+                   key_slots_for(members, spans_nodes)) {}
 
   rma::WindowKeys keys(bool may_expire) const noexcept { return {key_slots_, may_expire}; }
 
@@ -75,8 +77,8 @@ class TargetTable {
   using KeySlot = rma::WindowKeys::Slot;
 
   /// The ranks of a node may differ in whether they have a card, so this does not ask.
-  static std::size_t key_slots_for(std::size_t members) noexcept {
-    return job::node_count() > 1 ? rma::WindowKeys::slots_for(members) : 0;
+  static std::size_t key_slots_for(std::size_t members, bool spans_nodes) noexcept {
+    return spans_nodes ? rma::WindowKeys::slots_for(members) : 0;
   }
 
   std::unique_ptr<arena::CommonBlock> block_;

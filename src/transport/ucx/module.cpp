@@ -75,6 +75,17 @@ class UcxNetwork final : public Network {
     for_each_transport([](UcxTransport& transport) { transport.resume(); });
   }
 
+  void watch(ProcessId guest) override {
+    wait_until([&] {
+      const ProgressGuard guard;
+      return transports_[0]->try_hail(guest);
+    });
+  }
+
+  bool is_connected(Endpoint& endpoint, ProcessId guest) override {
+    return transports_.at(endpoint.index())->is_connected(guest);
+  }
+
   void disconnect(Endpoint& endpoint, ProcessId guest) override {
     transports_.at(endpoint.index())->disconnect(guest);
   }

@@ -182,6 +182,19 @@ void UcxTransport::resume() {
   for (auto& [key, other] : connections_) other.farewell = Connection::Farewell::unsaid;
 }
 
+bool UcxTransport::try_hail(ProcessId peer) {
+  Connection& to = connection_to({peer});
+  if (to.batches_sent == 0 && to.held == nullptr) try_append(to, {0, Kind::ping, 0});
+  transmit_held();
+  return to.has_answered;
+}
+
+bool UcxTransport::is_connected(ProcessId guest) {
+  std::set<ProcessId> peers;
+  list_peers(peers);
+  return peers.contains(guest) && !worker_.has_lost(guest);
+}
+
 void UcxTransport::disconnect(ProcessId guest) {
   const auto is_its = [&](const Connection& each) { return each.peer.process == guest; };
   std::erase_if(holding_, [&](Connection* each) {
@@ -275,6 +288,7 @@ void UcxTransport::receive(ConstBytes batch) {
   }
   Connection& from = connection_to({*sender, static_cast<std::uint8_t>(header->senders_endpoint)});
   from.silent_checks = 0;
+  from.has_answered = true;
   batches_received_.store(batches_received() + 1, std::memory_order_relaxed);
   from.order.arrive(header->number, batch, [&](ConstBytes records) {
     for_each_record(records, [&](RecordHeader record, ConstBytes message) {

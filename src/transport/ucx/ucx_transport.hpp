@@ -55,6 +55,10 @@ class UcxTransport final : public Transport {
   bool try_farewell(ProcessId peer);
   void resume();
 
+  /// Asks for a sign of life unless it has. True once `peer` has given any.
+  bool try_hail(ProcessId peer);
+
+  bool is_connected(ProcessId guest);
   void disconnect(ProcessId guest);
 
   /// Needs no lock. Relaxed: it is only a hint.
@@ -96,6 +100,7 @@ class UcxTransport final : public Transport {
     BatchOrder order;
     unsigned silent_checks = 0;
     bool is_owed_a_ping = false;  // there was no room for it
+    bool has_answered = false;
     bool has_left = false;
     enum class Farewell : std::uint8_t { unsaid, said, heard } farewell{};  // our own
     bool is_owed_an_answer = false;                                         // to its farewell

@@ -92,7 +92,7 @@ TEST_F(Caching, DatatypesHaveKeysOfTheirOwn) {
 TEST_F(Caching, PredefinedAttributesCanOnlyBeRead) {
   EXPECT_EQ(*value_of(MPI_COMM_WORLD, MPI_TAG_UB), INT32_MAX);
   EXPECT_EQ(*value_of(MPI_COMM_WORLD, MPI_IO), MPI_ANY_SOURCE);
-  EXPECT_EQ(*value_of(MPI_COMM_WORLD, MPI_UNIVERSE_SIZE), size);
+  EXPECT_GE(*value_of(MPI_COMM_WORLD, MPI_UNIVERSE_SIZE), size);
   int added = 0;
   MPI_Add_error_class(&added);
   int code = 0;

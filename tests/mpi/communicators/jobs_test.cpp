@@ -17,8 +17,8 @@ TEST(MpiSurroundings, FinalizeDeletesTheAttributesOfSelfFirstAndNewestFirst) {
 TEST(MpiSurroundings, EachProgramOfAJobKnowsHowItWasLaunched) {
   const std::string program = job_program("mpi_surroundings");
   const auto result =
-      run_job({"-n", "1", program, "launch", ":", "-n", "1", program, "launch", "b"});
-  EXPECT_THAT(result.out, HasSubstr("0 maxprocs=2 argv=launch maxprocs=absent \n")) << result;
+      run_job({"-n", "1", program, "launch", ":", "-n", "2", program, "launch", "b"});
+  EXPECT_THAT(result.out, HasSubstr("0 maxprocs=1 argv=launch maxprocs=absent \n")) << result;
   EXPECT_THAT(result.out, HasSubstr("1 maxprocs=2 argv=launch b maxprocs=absent \n")) << result;
 }
 

@@ -25,7 +25,7 @@ INSTANTIATE_TEST_SUITE_P(, Sessions,
                          testing::Values("alone", "in_turn", "at_once", "subset", "halves",
                                          "around_world", "after_world", "inside_world",
                                          "with_openshmem"),
-                         [](const auto& info) { return info.param; });
+                         [](const auto& each) { return each.param; });
 
 TEST(ASession, NeedsNoLauncher) {
   const JobResult result = run_command(
@@ -37,6 +37,18 @@ TEST(ASession, ListsItsProcessSets) {
   const JobResult result = run_sessions("sets", "3");
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.out, "mpi://WORLD 3\nmpi://SELF 1\n");
+}
+
+TEST(ASession, HasItsDeadlocksReported) {
+  const JobResult result = run_job({"-n", "2", "--check", job_program("mpi_sessions"), "deadlock"});
+  EXPECT_THAT(result.err, HasSubstr("deadlock of ranks 0-1"));
+}
+
+TEST(ASession, ChoosesAlgorithmsAlikeOnAllRanksWheneverTheyCallInit) {
+  const JobResult result = run_job(
+      {"-n", "4", "--simulate-nodes", "4", job_program("mpi_sessions"), "duplicate_across_init"},
+      {.env = {"ISOMER_COLLECTIVES=allreduce=ring"}});
+  EXPECT_EQ(result.status, 0) << result;
 }
 
 TEST(ASession, HasNoCommWorld) {

@@ -37,11 +37,21 @@ TEST_P(Spawning, WorksAloneUnderOshrunAndAcrossNodes) {
 INSTANTIATE_TEST_SUITE_P(, Spawning,
                          testing::Values("together", "connected_to_the_end", "pes", "siblings",
                                          "names", "bad_programs"),
-                         [](const auto& info) { return info.param; });
+                         [](const auto& each) { return each.param; });
 
 TEST(SpawnedRanks, ShareMemoryWithTheirParentsAndTheirOutput) {
   EXPECT_EQ(run_parents("together", 0).out, "child among 3\nchild among 3\n");
   EXPECT_EQ(run_parents("together", 4, 2).out, "child among 4\nchild among 4\n");
+}
+
+TEST(SpawnedRanks, AreToldTheSameUniverseAsTheirParents) {
+  EXPECT_EQ(run_job({"-n", "1", "--universe-size", "37", job_program("mpi_spawn"), "universe"}).out,
+            "37\n37\n");
+}
+
+TEST(SpawnedRanks, ShareWindowsWithParentsThatUseRdma) {
+  const JobResult result = run_parents("children_first", 2, 2, {.env = {"ISOMER_NETWORK=rdma"}});
+  EXPECT_EQ(result.status, 0) << result;
 }
 
 TEST(SpawnedRanks, PassTheChecks) {
@@ -93,12 +103,13 @@ TEST(SpawnedRanks, LeaveNothingBehindInParentOrLauncher) {
   const JobResult result = run_parents("rounds", 1, 1, {.timeout = std::chrono::seconds(120)});
   ASSERT_EQ(result.status, 0) << result;
   // A child or two may still be on their way out. One of anything in each round would be 200.
-  constexpr std::array<long, 4> slack{40, 60, 2, 1000};
+  // The launcher's PMIx keeps a few kilobytes for each job.
+  constexpr std::array<long, 8> slack{40, 60, 2, 400, 40, 60, 2, 2000};
   std::istringstream numbers(result.out);
   std::array<long, 16> holdings{};
   for (long& each : holdings) ASSERT_TRUE(numbers >> each) << result;
   for (std::size_t kind = 0; kind < 8; ++kind)
-    EXPECT_LE(holdings[kind + 8], holdings[kind] + slack[kind % 4]) << kind << " in " << result.out;
+    EXPECT_LE(holdings[kind + 8], holdings[kind] + slack[kind]) << kind << " in " << result.out;
 }
 
 TEST(Ports, ThatAreWrongOrClosedGiveErrorsAndTheJobGoesOn) {
@@ -119,6 +130,33 @@ TEST(Ports, ConnectJobsOfDifferentLaunchersButOnlyByTheirFullNames) {
   EXPECT_EQ(run_parents("client", 2, 1, {.input = port}).out, "client among 4\nclient among 4\n");
   const JobResult result = server.wait();
   EXPECT_EQ(result.status, 0) << result;
+}
+
+/// Gives the result of a server that takes two connections.
+JobResult serve(const char* nodes, const Words& clients) {
+  Process server =
+      start_job({"-n", "2", "--simulate-nodes", nodes, job_program("mpi_spawn"), "server"});
+  EXPECT_TRUE(server.wait_for_output("\n")) << server.err();
+  for (const std::string& client : clients)
+    run_parents(client.c_str(), 0, 1, {.input = server.out()});
+  return server.wait();
+}
+
+TEST(Ports, ServeAClientAgainInItsNextSession) {
+  for (const char* nodes : {"1", "2"}) {
+    const JobResult result = serve(nodes, {"two_sessions"});
+    EXPECT_EQ(result.status, 0) << result;
+  }
+}
+
+TEST(Ports, TieJobsTogetherOnlyUntilTheyDisconnect) {
+  for (const char* nodes : {"1", "2"}) {
+    const JobResult spared = serve(nodes, {"client_exits_when_done", "client_exits_when_done"});
+    EXPECT_EQ(spared.status, 0) << spared;
+    const JobResult ended = serve(nodes, {"client_exits_too_soon"});
+    EXPECT_EQ(ended.status, 1);
+    EXPECT_THAT(ended.err, HasSubstr("rank 0 of another job"));
+  }
 }
 
 TEST(Ports, AreNotNeededByProcessesThatShareASocket) {

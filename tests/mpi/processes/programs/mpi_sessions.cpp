@@ -199,7 +199,13 @@ void errors() {
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
   MPI_Session_create_errhandler(note_error, &handler);
   REQUIRE(MPI_Session_init(MPI_INFO_NULL, handler, nullptr) != MPI_SUCCESS);
-  MPI_Session session = new_session(handler);
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "thread_level", "many");
+  MPI_Session session = MPI_SESSION_NULL;
+  REQUIRE(class_of(MPI_Session_init(info, MPI_ERRORS_RETURN, &session)) == MPI_ERR_ARG);
+  MPI_Info_free(&info);
+  session = new_session(handler);
   MPI_Group group = MPI_GROUP_EMPTY;
   MPI_Group_from_session_pset(session, "mpi://NOBODY", &group);
   REQUIRE(group == MPI_GROUP_NULL);
@@ -259,6 +265,26 @@ void world_without_init() {
   MPI_Barrier(MPI_COMM_WORLD);
 }
 
+void deadlock() {
+  MPI_Comm comm = communicator_of(whole_job(new_session()));
+  MPI_Recv(nullptr, 0, MPI_INT, 1 - rank_in(comm), 0, comm, MPI_STATUS_IGNORE);
+}
+
+/// Only some ranks have called MPI_Init when they start the duplicate.
+void duplicate_across_init() {
+  MPI_Session session = new_session();
+  MPI_Comm comm = communicator_of(whole_job(session));
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Request request = MPI_REQUEST_NULL;
+  if (rank_in(comm) % 2 == 0) MPI_Comm_idup(comm, &copy, &request);
+  MPI_Init(nullptr, nullptr);
+  if (rank_in(comm) % 2 != 0) MPI_Comm_idup(comm, &copy, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  messages(copy);
+  MPI_Finalize();
+  MPI_Session_finalize(&session);
+}
+
 void absent_member() {
   if (announced_rank() == 0) communicator_of(whole_job(new_session()));
 }
@@ -275,6 +301,8 @@ int main(int argc, char** argv) {
                                 {"after_world", after_world},
                                 {"inside_world", inside_world},
                                 {"with_openshmem", with_openshmem},
+                                {"deadlock", deadlock},
+                                {"duplicate_across_init", duplicate_across_init},
                                 {"sets", sets},
                                 {"errors", errors},
                                 {"buffers", buffers},

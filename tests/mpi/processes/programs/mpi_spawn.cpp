@@ -64,8 +64,19 @@ void together() {
   if (is_child) std::printf("child among %d\n", neighbours);
 }
 
+void children_first() { use_and_disconnect(family(2), !is_child); }
+
 /// Both sides call MPI_Finalize while they are connected.
 void connected_to_the_end() { messages(merge(family(2), is_child)); }
+
+void universe() {
+  MPI_Comm inter = family(1);
+  int* size = nullptr;
+  int found = 0;
+  MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_UNIVERSE_SIZE, static_cast<void*>(&size), &found);
+  std::printf("%d\n", *size);
+  MPI_Comm_disconnect(&inter);
+}
 
 void pes() {
   shmem_init();
@@ -168,7 +179,7 @@ void bad_programs() {
     require_error(MPI_Comm_spawn(command, MPI_ARGV_NULL, 2, MPI_INFO_NULL, 0, MPI_COMM_WORLD,
                                  &inter, codes.data()),
                   MPI_ERR_SPAWN);
-    REQUIRE(inter == MPI_COMM_NULL && (!is_first_parent() || codes[1] == MPI_ERR_SPAWN));
+    REQUIRE(inter == MPI_COMM_NULL && codes[1] == MPI_ERR_SPAWN);
   }
   use_and_disconnect(family(1), is_child);
 }
@@ -232,12 +243,46 @@ void server() {
   }
 }
 
-void client() {
+std::string port_from_input() {
   std::string port;
-  if (is_first_parent()) std::cin >> port;
+  std::cin >> port;
+  return port;
+}
+
+MPI_Comm connect_to_server() {
   MPI_Comm inter = MPI_COMM_NULL;
-  MPI_Comm_connect(port.c_str(), MPI_INFO_NULL, 0, MPI_COMM_WORLD, &inter);
-  std::printf("client among %d\n", use_and_disconnect(inter, true));
+  MPI_Comm_connect(is_first_parent() ? port_from_input().c_str() : "", MPI_INFO_NULL, 0,
+                   MPI_COMM_WORLD, &inter);
+  return inter;
+}
+
+void client() { std::printf("client among %d\n", use_and_disconnect(connect_to_server(), true)); }
+
+void client_exits_when_done() {
+  use_and_disconnect(connect_to_server(), true);
+  _exit(0);
+}
+
+void client_exits_too_soon() {
+  connect_to_server();
+  _exit(0);
+}
+
+int connect_in_two_sessions() {
+  const std::string port = port_from_input();
+  for (int round = 0; round < 2; ++round) {
+    MPI_Session session = MPI_SESSION_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm alone = MPI_COMM_NULL;
+    MPI_Comm inter = MPI_COMM_NULL;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Group_from_session_pset(session, "mpi://SELF", &group);
+    MPI_Comm_create_from_group(group, "", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &alone);
+    MPI_Comm_connect(port.c_str(), MPI_INFO_NULL, 0, alone, &inter);
+    use_and_disconnect(inter, true);
+    MPI_Session_finalize(&session);
+  }
+  return 0;
 }
 
 template <void (*act)()>
@@ -278,13 +323,17 @@ int join_a_forked_process() {
 
 int main(int argc, char** argv) {
   if (argc == 2 && std::string_view(argv[1]) == "join") return join_a_forked_process();
+  if (argc == 2 && std::string_view(argv[1]) == "two_sessions") return connect_in_two_sessions();
   own_path = fs::read_symlink("/proc/self/exe");
   own_arguments = argv + 1;
-  MPI_Init(nullptr, nullptr);
+  int level = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
   MPI_Comm_get_parent(&parents);
   is_child = parents != MPI_COMM_NULL;
   const int status = testing_support::play({{"together", together},
                                             {"connected_to_the_end", connected_to_the_end},
+                                            {"universe", universe},
+                                            {"children_first", children_first},
                                             {"pes", pes},
                                             {"siblings", siblings},
                                             {"several_programs", several_programs},
@@ -294,6 +343,8 @@ int main(int argc, char** argv) {
                                             {"names", names},
                                             {"server", server},
                                             {"client", client},
+                                            {"client_exits_when_done", client_exits_when_done},
+                                            {"client_exits_too_soon", client_exits_too_soon},
                                             {"child_dies", child_that<dies>},
                                             {"child_aborts", child_that<aborts>},
                                             {"child_hangs", child_that<hangs>},
