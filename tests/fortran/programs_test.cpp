@@ -37,6 +37,9 @@ std::vector<Scenario> all_scenarios() {
        {"handles", "any_section", "other_descriptors", "no_temporary", "collectives", "windows",
         "partitions", "files", "large_counts", "bad_sections"})
     all.push_back({"sections.f90", name});
+  for (const char* name : {"sessions", "sessions_f08", "spawn_and_connect", "spawn_f08",
+                           "spawn_multiple", "spawn_multiple_f08", "ports_f08"})
+    all.push_back({"processes.f90", name});
   return all;
 }
 
