@@ -3,7 +3,7 @@ job_programs += {'mpi_try_calls': files('programs/mpi_try_calls.cpp')}
 rank_suites += {
   'mpi_abi': {
     'face': 'mpi',
-    'sources': files('conversions_test.cpp', 'queries_test.cpp'),
+    'sources': files('conversions_test.cpp', 'every_handle_test.cpp', 'queries_test.cpp'),
     'ranks': [1],
     'threads': true,
   },

@@ -2,6 +2,7 @@ rank_suites += {
   'mpi_schedules': {
     'face': 'mpi',
     'sources': files(
+      'large_forms_test.cpp',
       'movement_forms_test.cpp',
       'reduction_forms_test.cpp',
       'schedule_test.cpp',

@@ -147,5 +147,28 @@ TEST_F(Creation, RefusesBadInput) {
   EXPECT_TRUE(fails(MPI_Comm_create(MPI_COMM_SELF, everyone, &made), MPI_ERR_GROUP, "not in"));
 }
 
+using Duplicate = Family;
+
+TEST_F(Duplicate, ThatDoesNotBlockTakesTheHintsThatItWasGiven) {
+  const char* const key = "mpi_assert_no_any_tag";
+  MPI_Info info = MPI_INFO_NULL;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, key, "true");
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Request request = MPI_REQUEST_NULL;
+  ASSERT_TRUE(succeeds(MPI_Comm_idup_with_info(MPI_COMM_WORLD, info, &copy, &request)));
+  MPI_Info_free(&info);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  int answer = -1;
+  MPI_Comm_compare(copy, MPI_COMM_WORLD, &answer);
+  EXPECT_EQ(answer, MPI_CONGRUENT);
+  MPI_Comm_get_info(copy, &info);
+  std::array<char, 8> value{};
+  MPI_Info_get(info, key, 7, value.data(), &answer);
+  EXPECT_STREQ(value.data(), "true");
+  MPI_Info_free(&info);
+  MPI_Comm_free(&copy);
+}
+
 }  // namespace
 }  // namespace communicators_test

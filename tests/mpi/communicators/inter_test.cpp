@@ -105,5 +105,19 @@ TEST_F(Intercommunicator, ALeadersErrorReachesItsWholeGroup) {
       fails(MPI_Comm_create_group(inter, everyone, 0, &made), MPI_ERR_COMM, "intercommunicator"));
 }
 
+using KindOfCommunicator = Family;
+
+TEST_F(KindOfCommunicator, IsInterOnlyWithTwoGroups) {
+  int is_inter = -1;
+  MPI_Comm_test_inter(MPI_COMM_WORLD, &is_inter);
+  EXPECT_EQ(is_inter, 0);
+  if ((rank ^ 1) >= size) return;
+  MPI_Comm pair = MPI_COMM_NULL;
+  MPI_Intercomm_create(MPI_COMM_SELF, 0, MPI_COMM_WORLD, rank ^ 1, 0, &pair);
+  MPI_Comm_test_inter(pair, &is_inter);
+  EXPECT_EQ(is_inter, 1);
+  MPI_Comm_free(&pair);
+}
+
 }  // namespace
 }  // namespace communicators_test

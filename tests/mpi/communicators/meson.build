@@ -6,6 +6,7 @@ rank_suites += {
     'sources': files(
       'attributes_test.cpp',
       'creation_test.cpp',
+      'deletion_test.cpp',
       'groups_test.cpp',
       'info_test.cpp',
       'inter_test.cpp',

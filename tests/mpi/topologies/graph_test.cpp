@@ -93,5 +93,22 @@ TEST_P(Graphs, RefuseBadEdges) {
                     MPI_ERR_TOPOLOGY, "leading back"));
 }
 
+using SmallGraph = World;
+
+TEST_F(SmallGraph, MapsOnlyItsOwnRanksAndCountsTheirNeighbours) {
+  const int ends = 2;
+  const std::array loops{0, 0};
+  int mapped = -7;
+  EXPECT_TRUE(succeeds(MPI_Graph_map(MPI_COMM_WORLD, 1, &ends, loops.data(), &mapped)));
+  EXPECT_EQ(mapped, rank == 0 ? 0 : int{MPI_UNDEFINED});
+  MPI_Comm graph = MPI_COMM_NULL;
+  MPI_Graph_create(MPI_COMM_SELF, 1, &ends, loops.data(), 0, &graph);
+  int count = -1;
+  EXPECT_TRUE(succeeds(MPI_Graph_neighbors_count(graph, 0, &count)));
+  EXPECT_EQ(count, 2);
+  EXPECT_EQ(MPI_Graph_neighbors_count(graph, 1, &count), MPI_ERR_RANK);
+  MPI_Comm_free(&graph);
+}
+
 }  // namespace
 }  // namespace mpi_test

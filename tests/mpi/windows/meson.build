@@ -3,8 +3,10 @@ rank_suites += {
     'face': 'mpi',
     'sources': files(
       'accumulate_test.cpp',
+      'attachments_test.cpp',
       'epoch_test.cpp',
       'fairness_test.cpp',
+      'large_counts_test.cpp',
       'misuse_test.cpp',
       'notification_test.cpp',
       'notified_puts_test.cpp',
