@@ -63,19 +63,8 @@ foreach name, sources : job_programs
   )
 endforeach
 
-# No two tests run at once, since every job binds its ranks to the same first cores.
-unit_tests = executable(
-  'unit_tests',
-  unit_main,
-  link_whole: unit_test_folders,
-  dependencies: [support_dep, library_deps],
-  override_options: quick_to_compile,
-  link_depends: [oshrun, network_module, lines_module, fortran_targets, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
-)
-test('unit_tests', unit_tests, suite: 'unit', is_parallel: false, timeout: 600)
-
-subdir('verbs')
-
+all_programs = programs
+suite_programs = {}
 foreach name, suite : rank_suites
   program = executable(
     name + '_test',
@@ -87,7 +76,39 @@ foreach name, suite : rank_suites
     link_depends: [oshrun, network_module],
     override_options: quick_to_compile,
   )
+  suite_programs += {name: program}
+  all_programs += program
+endforeach
 
+# No two tests run at once, since every job binds its ranks to the same first cores.
+unit_tests = executable(
+  'unit_tests',
+  unit_main,
+  link_whole: unit_test_folders,
+  dependencies: [support_dep, library_deps],
+  override_options: quick_to_compile,
+  link_depends: [oshrun, network_module, lines_module, fortran_targets, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
+)
+test(
+  'unit_tests',
+  unit_tests,
+  depends: all_programs,
+  suite: 'unit',
+  is_parallel: false,
+  timeout: 600,
+)
+
+# For mpi/abi/coverage_test.cpp, since an old build folder also holds programs that are long gone.
+program_names = []
+foreach program : all_programs + [unit_tests]
+  program_names += program.name()
+endforeach
+configure_file(output: 'programs.txt', command: ['echo', program_names], capture: true)
+
+subdir('verbs')
+
+foreach name, suite : rank_suites
+  program = suite_programs[name]
   launches = []
   foreach env : suite.get('env', [{}])
     foreach ranks : suite['ranks']

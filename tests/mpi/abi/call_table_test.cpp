@@ -3,32 +3,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <set>
 #include <sstream>
 
-#include "support/folders.hpp"
-#include "support/run_job.hpp"
+#include "mpi/abi/calls.hpp"
 
 namespace testing_support {
 namespace {
-
-std::string output_of_script(const char* script, const std::string& argument) {
-  const JobResult result = run_command({"sh", "-ec", script, argument});
-  EXPECT_EQ(result.status, 0) << result;
-  return result.out;
-}
-
-std::set<std::string> words_in(const std::string& text) {
-  std::set<std::string> words;
-  std::istringstream stream(text);
-  for (std::string word; stream >> word;) words.insert(word);
-  return words;
-}
-
-std::string declared_calls() {
-  return output_of_script(R"(cc -E -P "$0/mpi/mpi.h" | grep -oE '\bPMPI_\w+' | cut -c2- | sort -u)",
-                          build_root() / "include");
-}
 
 /// What stands in backquotes in the rows of the table, where `*` is any text and `(v,w)` is `v`,
 /// `w` or nothing.
