@@ -120,6 +120,25 @@ Reduction::Kernel kernel_for(Operation operation,
   }
 }
 
+Reduction::Kernel kernel_for(Operation operation, std::type_identity<Half> /*type*/) noexcept {
+  switch (operation) {
+    case Operation::sum: return portable_kernel<Half, InFloats<Sum>>;
+    case Operation::product: return portable_kernel<Half, InFloats<Product>>;
+    case Operation::minimum: return portable_kernel<Half, InFloats<Minimum>>;
+    case Operation::maximum: return portable_kernel<Half, InFloats<Maximum>>;
+    default: return nullptr;
+  }
+}
+
+Reduction::Kernel kernel_for(Operation operation,
+                             std::type_identity<std::complex<Half>> /*type*/) noexcept {
+  switch (operation) {
+    case Operation::sum: return portable_kernel<Complex<Half>, InFloats<Sum>>;
+    case Operation::product: return portable_kernel<Complex<Half>, InFloats<Product>>;
+    default: return nullptr;
+  }
+}
+
 template <class Value, class Index>
 Reduction::Kernel kernel_for(Operation operation,
                              std::type_identity<Located<Value, Index>> /*type*/) noexcept {
@@ -152,9 +171,11 @@ template Reduction reduction_for<long long>(Operation) noexcept;
 template Reduction reduction_for<unsigned long long>(Operation) noexcept;
 template Reduction reduction_for<__int128_t>(Operation) noexcept;
 template Reduction reduction_for<__uint128_t>(Operation) noexcept;
+template Reduction reduction_for<Half>(Operation) noexcept;
 template Reduction reduction_for<float>(Operation) noexcept;
 template Reduction reduction_for<double>(Operation) noexcept;
 template Reduction reduction_for<long double>(Operation) noexcept;
+template Reduction reduction_for<std::complex<Half>>(Operation) noexcept;
 template Reduction reduction_for<std::complex<float>>(Operation) noexcept;
 template Reduction reduction_for<std::complex<double>>(Operation) noexcept;
 template Reduction reduction_for<std::complex<long double>>(Operation) noexcept;

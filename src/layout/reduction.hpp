@@ -52,7 +52,7 @@ struct Located {
 };
 
 /// The built-in reduction, whose `kernel` is null if `operation` does not apply to `T`. `T` is an
-/// arithmetic type, a `std::complex`, or a `Located` that MPI names. Integers wrap around.
+/// arithmetic type, `Half`, a `std::complex`, or a `Located` that MPI names. Integers wrap around.
 template <class T>
 Reduction reduction_for(Operation operation) noexcept;
 

@@ -4,6 +4,7 @@
 
 #include <complex>
 
+#include "layout/half.hpp"
 #include "layout/reduction.hpp"
 
 namespace isomer::layout {
@@ -53,6 +54,22 @@ struct Maximum {
   template <class T>
   static T apply(T left, T right) {
     return left < right ? right : left;
+  }
+};
+
+/// A float has so many more digits that a sum or product of two halves, rounded twice, is still
+/// the nearest.
+template <class Operator>
+struct InFloats {
+  static Half apply(Half left, Half right) {
+    return Half::nearest_to(Operator::apply(left.widened(), right.widened()));
+  }
+
+  static Complex<Half> apply(Complex<Half> left, Complex<Half> right) {
+    const auto result =
+        Operator::apply(Complex<float>{left.real.widened(), left.imaginary.widened()},
+                        Complex<float>{right.real.widened(), right.imaginary.widened()});
+    return {Half::nearest_to(result.real), Half::nearest_to(result.imaginary)};
   }
 };
 

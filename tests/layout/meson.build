@@ -1,1 +1,1 @@
-unit_test_sources += files('pattern_test.cpp', 'reduction_test.cpp')
+unit_test_sources += files('half_test.cpp', 'pattern_test.cpp', 'reduction_test.cpp')

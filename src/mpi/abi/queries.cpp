@@ -22,14 +22,11 @@ KeyValues::Entries fortran_type_facts() {
                            {"mpi_integer_size", "4"},
                            {"mpi_real_size", "4"},
                            {"mpi_double_precision_size", "8"}};
-  const auto state = [&](const char* is_supported, std::initializer_list<const char*> types) {
-    for (const char* type : types)
-      facts.emplace_back(std::string("mpi_") + type + "_supported", is_supported);
-  };
-  state("true", {"logical1", "logical2", "logical4", "logical8", "logical16", "integer1",
-                 "integer2", "integer4", "integer8", "integer16", "real4", "real8", "real16",
-                 "complex8", "complex16", "complex32", "double_complex"});
-  state("false", {"real2", "complex4"});
+  for (const char* type :
+       {"logical1", "logical2", "logical4", "logical8", "logical16", "integer1", "integer2",
+        "integer4", "integer8", "integer16", "real2", "real4", "real8", "real16", "complex4",
+        "complex8", "complex16", "complex32", "double_complex"})
+    facts.emplace_back(std::string("mpi_") + type + "_supported", "true");
   return facts;
 }
 

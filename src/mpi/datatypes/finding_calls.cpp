@@ -70,9 +70,9 @@ MPI_Datatype type_of_size(int type_class, int size) {
     case MPI_TYPECLASS_INTEGER:
       return choose("integer",
                     {MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8, MPI_INTEGER16});
-    case MPI_TYPECLASS_REAL: return choose("real", {MPI_REAL4, MPI_REAL8, MPI_REAL16});
+    case MPI_TYPECLASS_REAL: return choose("real", {MPI_REAL2, MPI_REAL4, MPI_REAL8, MPI_REAL16});
     case MPI_TYPECLASS_COMPLEX:
-      return choose("complex", {MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32});
+      return choose("complex", {MPI_COMPLEX4, MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32});
     default: fail(MPI_ERR_ARG, "typeclass {} is not an MPI_TYPECLASS_ constant", type_class);
   }
 }

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "layout/half.hpp"
 #include "layout/reduction.hpp"
 #include "mpi/datatypes/signature.hpp"
 
@@ -50,9 +51,8 @@ constexpr PredefinedRow scalar(const char* name, std::size_t slot,
 }
 
 /// A type that is only ever moved.
-constexpr PredefinedRow opaque(const char* name, std::size_t slot, std::size_t size,
-                               std::size_t parts = 1) {
-  return {name, slot, {size, size, Scalar::Encoding::plain, parts}, size, size / parts};
+constexpr PredefinedRow opaque(const char* name, std::size_t slot, std::size_t size) {
+  return {name, slot, {size, size, Scalar::Encoding::plain}, size, size};
 }
 
 template <class Value, class Index = int>
@@ -135,11 +135,11 @@ inline constexpr std::array table{
     scalar<std::int8_t>("MPI_INTEGER1", 0xc1),
     scalar<std::int16_t>("MPI_LOGICAL2", 0xc8, logically),
     scalar<std::int16_t>("MPI_INTEGER2", 0xc9),
-    opaque("MPI_REAL2", 0xca, 2),
+    scalar<layout::Half>("MPI_REAL2", 0xca),
     scalar<std::int32_t>("MPI_LOGICAL4", 0xd0, logically),
     scalar<std::int32_t>("MPI_INTEGER4", 0xd1),
     scalar<float>("MPI_REAL4", 0xd2),
-    opaque("MPI_COMPLEX4", 0xd3, 4, 2),
+    scalar<complex<layout::Half>>("MPI_COMPLEX4", 0xd3),
     scalar<std::int64_t>("MPI_LOGICAL8", 0xd8, logically),
     scalar<std::int64_t>("MPI_INTEGER8", 0xd9),
     scalar<double>("MPI_REAL8", 0xda),

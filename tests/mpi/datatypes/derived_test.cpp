@@ -157,10 +157,36 @@ TEST_F(DerivedTypes, FortransKindsActAsPredefined) {
   EXPECT_TRUE(fails(MPI_Type_free(&kind), MPI_ERR_TYPE, "is predefined"));
 }
 
+TEST_F(DerivedTypes, FortransSixteenBitNumbersAreReduced) {
+  constexpr std::uint16_t two = 0x4000;
+  constexpr std::uint16_t three = 0x4200;
+  constexpr std::uint16_t five = 0x4500;
+  constexpr std::uint16_t six = 0x4600;
+  constexpr std::uint16_t twelve = 0x4a00;
+  constexpr std::uint16_t minus = 0x8000;
+  using Halves = std::array<std::uint16_t, 2>;
+  const auto reduced = [](Halves left, Halves right, MPI_Datatype type, MPI_Op op) {
+    EXPECT_TRUE(succeeds(MPI_Reduce_local(&left, &right, type == MPI_REAL2 ? 2 : 1, type, op)));
+    return right;
+  };
+  const Halves left{two, minus | two};
+  const Halves right{three, minus | three};
+  EXPECT_THAT(reduced(left, right, MPI_REAL2, MPI_SUM), ElementsAre(five, minus | five));
+  EXPECT_THAT(reduced(left, right, MPI_REAL2, MPI_PROD), ElementsAre(six, six));
+  EXPECT_THAT(reduced(left, right, MPI_REAL2, MPI_MIN), ElementsAre(two, minus | three));
+  EXPECT_THAT(reduced(left, right, MPI_REAL2, MPI_MAX), ElementsAre(three, minus | two));
+  EXPECT_THAT(reduced(left, right, MPI_COMPLEX4, MPI_SUM), ElementsAre(five, minus | five));
+  EXPECT_THAT(reduced(left, right, MPI_COMPLEX4, MPI_PROD), ElementsAre(0, minus | twelve));
+}
+
 TEST_F(DerivedTypes, PredefinedOnesAreFoundByTheirProperties) {
   MPI_Datatype found = MPI_DATATYPE_NULL;
   MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 16, &found);
   EXPECT_EQ(found, MPI_COMPLEX16);
+  MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 4, &found);
+  EXPECT_EQ(found, MPI_COMPLEX4);
+  MPI_Type_match_size(MPI_TYPECLASS_REAL, 2, &found);
+  EXPECT_EQ(found, MPI_REAL2);
   MPI_Type_get_value_index(MPI_SHORT, MPI_INT, &found);
   EXPECT_EQ(found, MPI_SHORT_INT);
   MPI_Type_get_value_index(MPI_INT, MPI_FLOAT, &found);
