@@ -179,6 +179,22 @@ TEST_F(DerivedTypes, FortransSixteenBitNumbersAreReduced) {
   EXPECT_THAT(reduced(left, right, MPI_COMPLEX4, MPI_PROD), ElementsAre(0, minus | twelve));
 }
 
+/// mpi4py's tests expect 477 bytes or more, as if the inner type's padding were data.
+TEST_F(DerivedTypes, ArePaddedFromTheirLastEntryAndNotFromThePaddingOfAPart) {
+  MPI_Datatype inner = MPI_DATATYPE_NULL;
+  MPI_Datatype outer = MPI_DATATYPE_NULL;
+  MPI_Aint lower = 0;
+  MPI_Aint extent = 0;
+  MPI_Type_create_hvector(3, 4, 25, MPI_INT, &inner);
+  MPI_Type_get_extent(inner, &lower, &extent);
+  EXPECT_EQ(extent, 68);  // its entries end at 66
+  MPI_Type_create_hvector(2, 3, 273, inner, &outer);
+  MPI_Type_get_extent(outer, &lower, &extent);
+  EXPECT_EQ(extent, 476);  // and these at 273 + 2 * 68 + 66
+  MPI_Type_free(&inner);
+  MPI_Type_free(&outer);
+}
+
 TEST_F(DerivedTypes, PredefinedOnesAreFoundByTheirProperties) {
   MPI_Datatype found = MPI_DATATYPE_NULL;
   MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 16, &found);
