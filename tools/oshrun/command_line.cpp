@@ -117,7 +117,7 @@ constexpr auto options = std::to_array<Option>({
        request.simulated_nodes = count_of("nodes", std::string(count));
      },
      "split the ranks into K nodes, in blocks; K:cyclic deals them in turn"},
-    {"--universe-size", "-usize", "N",
+    {"--universe-size", "", "N",
      [](Request& request, Values values) { request.universe_size = count_of("ranks", values[0]); },
      "tell programs that spawn to use N ranks in all (default: the cores)"},
     {"--timeout", "", "SECONDS",
@@ -209,7 +209,7 @@ std::string usage() {
   for (const Option& option : options) {
     const std::string form = fmt::format("{}{}{} {}", option.name, option.alias.empty() ? "" : ", ",
                                          option.alias, option.values);
-    text += fmt::format("  {:<21} {}\n", form, option.help);
+    text += fmt::format("  {:<22}{}\n", form, option.help);
   }
   return text;
 }

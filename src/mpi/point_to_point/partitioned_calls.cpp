@@ -155,27 +155,27 @@ bool partition_has_arrived(MPI_Request handle, int partition) {
 
 }  // namespace
 
-ISOMER_MPI_TWINS(Psend_init,
-                 (const void* buf, int partitions, Count count, MPI_Datatype type, int dest,
-                  int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request),
-                 comm, {
-                   MPI_Request& handle = required(request, "request");
-                   check_hints(info);
-                   handle = make_partitioned_send(
-                       outgoing(buf, count_of_all(partitions, count), type, dest, tag, comm),
-                       partitions, type, comm);
-                 })
+ISOMER_MPI_CALL(Psend_init,
+                (const void* buf, int partitions, MPI_Count count, MPI_Datatype type, int dest,
+                 int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request),
+                comm, {
+                  MPI_Request& handle = required(request, "request");
+                  check_hints(info);
+                  handle = make_partitioned_send(
+                      outgoing(buf, count_of_all(partitions, count), type, dest, tag, comm),
+                      partitions, type, comm);
+                })
 
-ISOMER_MPI_TWINS(Precv_init,
-                 (void* buf, int partitions, Count count, MPI_Datatype type, int source, int tag,
-                  MPI_Comm comm, MPI_Info info, MPI_Request* request),
-                 comm, {
-                   MPI_Request& handle = required(request, "request");
-                   check_hints(info);
-                   handle = make_partitioned_receive(
-                       incoming(buf, count_of_all(partitions, count), type, source, tag, comm),
-                       partitions);
-                 })
+ISOMER_MPI_CALL(Precv_init,
+                (void* buf, int partitions, MPI_Count count, MPI_Datatype type, int source, int tag,
+                 MPI_Comm comm, MPI_Info info, MPI_Request* request),
+                comm, {
+                  MPI_Request& handle = required(request, "request");
+                  check_hints(info);
+                  handle = make_partitioned_receive(
+                      incoming(buf, count_of_all(partitions, count), type, source, tag, comm),
+                      partitions);
+                })
 
 ISOMER_MPI_CALL(Pready, (int partition, MPI_Request request), no_handle,
                 { mark_range(request, partition, partition); })

@@ -61,11 +61,10 @@ TEST_F(MpichAbi, HasOurConstantsLayoutsAndCalls) {
   }
 }
 
-// C refuses a second declaration that differs. MPICH's MPI_Psend_init and MPI_Precv_init take an
-// MPI_Count where the MPI Forum's header, and ours, have an int.
+// C refuses a second declaration that differs.
 TEST_F(MpichAbi, HasOurSignatures) {
   const std::string repeated = output_of(R"(
-    grep -E '^(typedef \w+ \(|\w+ P?)MPI_\w+\)?\(' "$1" | grep -vE 'MPI_P(send|recv)_init' | tee again.c
+    grep -E '^(typedef \w+ \(|\w+ P?)MPI_\w+\)?\(' "$1" | tee again.c
     cc -std=c11 -fsyntax-only -include "$3/include/mpi/mpi.h" again.c)");
   EXPECT_THAT(repeated, testing::HasSubstr("int MPI_Send("));
   EXPECT_THAT(repeated, testing::HasSubstr("(MPI_User_function)"));

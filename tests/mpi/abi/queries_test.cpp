@@ -30,7 +30,7 @@ TEST_F(AbiQueries, FortransTypesAreKnownAndFixed) {
   EXPECT_EQ(abi_value(info, "mpi_integer_size"), "4");
   EXPECT_EQ(abi_value(info, "mpi_double_precision_size"), "8");
   EXPECT_EQ(abi_value(info, "mpi_real8_supported"), "true");
-  EXPECT_EQ(abi_value(info, "mpi_real2_supported"), "false");
+  EXPECT_EQ(abi_value(info, "mpi_real2_supported"), "true");
   EXPECT_TRUE(fails(MPI_Abi_set_fortran_info(info), MPI_ERR_ABI, "gfortran"));
   MPI_Info_free(&info);
 }

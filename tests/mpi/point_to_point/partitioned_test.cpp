@@ -32,8 +32,8 @@ class Partitioned : public ForgivingRing {
 
   MPI_Request make_receive(int* into, int partitions, int whole, MPI_Datatype type = MPI_INT) {
     MPI_Request& request = made_.emplace_back();
-    EXPECT_TRUE(succeeds(MPI_Precv_init_c(into, partitions, whole / partitions, type, previous, tag,
-                                          world, MPI_INFO_NULL, &request)));
+    EXPECT_TRUE(succeeds(MPI_Precv_init(into, partitions, whole / partitions, type, previous, tag,
+                                        world, MPI_INFO_NULL, &request)));
     return request;
   }
 
@@ -278,17 +278,16 @@ TEST_F(Partitioned, UnequalSizesNeverWriteBeyondTheReceive) {
 TEST_F(Partitioned, BadArgumentsMakeNoRequest) {
   MPI_Request request = MPI_REQUEST_NULL;
   const auto make = [&](int partitions, MPI_Count count, int source, int wanted_tag) {
-    return MPI_Precv_init_c(&value, partitions, count, MPI_INT, source, wanted_tag, world,
-                            MPI_INFO_NULL, &request);
+    return MPI_Precv_init(&value, partitions, count, MPI_INT, source, wanted_tag, world,
+                          MPI_INFO_NULL, &request);
   };
   EXPECT_TRUE(fails(make(0, 1, 0, 0), MPI_ERR_ARG, "partitions 0 is not positive"));
   EXPECT_TRUE(fails(make(1, -1, 0, 0), MPI_ERR_COUNT, "count -1"));
   EXPECT_TRUE(fails(make(4, LLONG_MAX / 2, 0, 0), MPI_ERR_COUNT, "4 partitions of"));
   EXPECT_TRUE(fails(make(1, 1, MPI_ANY_SOURCE, 0), MPI_ERR_RANK, "cannot be MPI_ANY_SOURCE"));
   EXPECT_TRUE(fails(make(1, 1, 0, MPI_ANY_TAG), MPI_ERR_TAG, "cannot be MPI_ANY_TAG"));
-  EXPECT_TRUE(
-      fails(MPI_Psend_init_c(&value, 1, 1, MPI_INT, ranks, 0, world, MPI_INFO_NULL, &request),
-            MPI_ERR_RANK, "destination"));
+  EXPECT_TRUE(fails(MPI_Psend_init(&value, 1, 1, MPI_INT, ranks, 0, world, MPI_INFO_NULL, &request),
+                    MPI_ERR_RANK, "destination"));
   EXPECT_EQ(request, MPI_REQUEST_NULL);
   EXPECT_TRUE(fails(MPI_Pready(0, request), MPI_ERR_REQUEST, "MPI_REQUEST_NULL"));
   MPI_Send_init(&value, 1, MPI_INT, next, 0, world, &request);
