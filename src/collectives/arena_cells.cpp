@@ -5,6 +5,8 @@
 #include "symmetric_heap/shared_place.hpp"
 #include "util/immortal.hpp"
 
+#include <array>
+
 namespace isomer::collectives {
 namespace {
 
@@ -71,12 +73,16 @@ void ArenaCells::provide(bool with_cells) {
   const std::size_t count = flags_each * static_cast<std::size_t>(local().size());
   const bool is_host = local().own == 0;
   if (!block_) {
-    std::size_t offset =
-        is_host ? arena::CommonBlock::make(count * sizeof(Flag), local().size()) : 0;
+    // Of an unlikely size, or a host that is in another call by mistake could pass its data for
+    // this.
+    std::array<std::byte, sizeof(std::size_t) + 3> place{};
+    if (is_host)
+      copy_bytes(place.data(),
+                 bytes_of(arena::CommonBlock::make(count * sizeof(Flag), local().size())));
     BlockingSchedule schedule(envelope_);
-    knomial_broadcast(schedule, local(), Buffer::of(bytes_of(offset)), 0);
+    knomial_broadcast(schedule, local(), Buffer::of(ConstBytes(place)), 0);
     schedule.finish();
-    flags_ = block_.emplace(local()[0], offset).data<Flag>();
+    flags_ = block_.emplace(local()[0], load_unaligned<std::size_t>(place.data())).data<Flag>();
   }
   if (!with_cells) return;
   StepsInSharedMemory steps{envelope_.context};

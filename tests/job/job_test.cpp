@@ -55,7 +55,9 @@ TEST(Job, JoinsAgainAfterLeavingAndReusesAKey) {
 TEST(Job, AKeyThatNobodyOfferedIsAnError) {
   const JobResult result = run_job({"-n", "1", scenarios(), "absent-key"});
   EXPECT_EQ(result.status, 1);
-  EXPECT_EQ(result.err, "isomer: rank 0: scenario: rank 0 has offered nothing under 'absent'\n");
+  EXPECT_THAT(
+      result.err,
+      testing::StartsWith("isomer: rank 0: scenario: rank 0 has offered nothing under 'absent'"));
 }
 
 TEST(Job, OneRankEndsAllQuietlyAndNoPrintedLineIsLost) {

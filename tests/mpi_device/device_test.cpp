@@ -100,19 +100,22 @@ TEST(Device, AnIdleLanePassesToABusySenderAndOrderHolds) {
 
 TEST(Device, AFloodStaysNearTheBudgetAndSendersGoShortAfterIt) {
   constexpr int messages = 1000;
-  // On its way before the sender hears. Between nodes that includes the kernel's socket buffers.
-  const std::size_t in_flight = (job::node_count() == 1 ? 2 : 14) * mebibyte;
+  // The kernel's socket buffers could hold the whole flood, so between nodes it comes in bursts.
+  const int burst = job::node_count() == 1 ? messages : 100;
+  const std::size_t in_flight =
+      (job::node_count() == 1 ? 2 : 4) * mebibyte;  // before the sender hears
   std::vector<char> data(eager_limit, 'x');
   const int last = job::size() - 1;
   std::deque<Send> sends;
   if (job::rank() == 0) {
     for (int sent = 0; sent < messages; ++sent) {
       start(sends.emplace_back(to(last, 2, buffer_in(data)), Mode::standard));
+      if ((sent + 1) % burst == 0)
+        send_and_wait(to(last, 3), last == 0 ? Mode::standard : Mode::synchronous);
     }
-    send_and_wait(to(last, 3), Mode::standard);
   }
   if (job::rank() == last) {
-    receive_from(0, 3);
+    for (int sent = 0; sent < messages; sent += burst) receive_from(0, 3);
     EXPECT_GT(under_lock(unexpected_bytes), settings().unexpected_budget);
     EXPECT_LE(under_lock(unexpected_bytes), settings().unexpected_budget + in_flight);
     for (int received = 0; received < messages; ++received) {

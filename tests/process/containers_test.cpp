@@ -86,7 +86,7 @@ TEST(Impostors, APeThatInitializesAgainAloneDoesNotHang) {
 TEST(Impostors, CannotGuessTheJobsName) {
   const Words show{"-n", "1", "sh", "-c", "echo $PMIX_NAMESPACE"};
   const std::string name = run_job(show).out;
-  EXPECT_THAT(name, testing::MatchesRegex("oshrun\\.[0-9a-f]{48}\n"));
+  EXPECT_THAT(name, testing::MatchesRegex("oshrun\\.[0-9a-f]{48}\\.0\n"));
   EXPECT_NE(run_job(show).out.substr(0, 20), name.substr(0, 20));
 }
 

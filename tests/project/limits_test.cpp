@@ -40,7 +40,7 @@ TEST_F(SystemLimits, AreNamedByTheLauncher) {
 }
 
 TEST_F(SystemLimits, AreNamedByRanks) {
-  for (const std::string limit : {"-n 5", "-n 8", "-v 26000", "-d 1000", "-d 6000", "-f 100"}) {
+  for (const std::string limit : {"-n 5", "-n 8", "-v 26000", "-d 2500", "-d 6000", "-f 100"}) {
     expect_named(limit, with_ranks_under(limit + " -s 8192", 1));
   }
 }

@@ -21,7 +21,7 @@ void handle(transport::Address from, ConstBytes message) {
       return Receiver::on_notice(from.process, notice, message);
     }
   }
-  fail("refused an unknown kind of partitioned message from rank {}", from.process);
+  isomer::fail("refused an unknown kind of partitioned message from rank {}", from.process);
 }
 
 }  // namespace

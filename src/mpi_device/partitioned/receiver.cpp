@@ -17,7 +17,7 @@ Immortal<std::unordered_map<std::uint64_t, Receiver*>> receivers;  // by number
 std::uint64_t last_receiver = 0;
 
 [[noreturn]] void refuse_partitions_from(ProcessId sender) {
-  fail("refused partitions from rank {} that were not asked for", sender);
+  isomer::fail("refused partitions from rank {} that were not asked for", sender);
 }
 
 }  // namespace

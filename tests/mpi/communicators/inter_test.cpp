@@ -97,8 +97,8 @@ TEST_F(Intercommunicator, IsMadeFromGroupsThatOnlyTheLeadersKnow) {
 
 TEST_F(Intercommunicator, ALeadersErrorReachesItsWholeGroup) {
   const int code = MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, size, 0, &made);
-  EXPECT_TRUE(rank < 2 ? fails(code, MPI_ERR_RANK, "remote_leader")
-                       : fails(code, MPI_ERR_OTHER, "local leader"));
+  EXPECT_TRUE(fails(code, MPI_ERR_RANK,
+                    rank < 2 ? "remote_leader" : "local leader, rank 0: remote_leader"));
   EXPECT_TRUE(fails(MPI_Intercomm_create(half, size, MPI_COMM_WORLD, 0, 0, &made), MPI_ERR_RANK,
                     "local_leader"));
   EXPECT_TRUE(
