@@ -1,7 +1,6 @@
 // Splitting a communicator by the hardware that its ranks run on, or by a process set.
 #include <algorithm>
 
-#include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/communicators/agreement.hpp"
@@ -14,8 +13,8 @@ namespace isomer::mpi {
 namespace {
 
 struct Placement {
-  std::uint64_t host = 0;
-  int position = 0;  // among both groups
+  std::uint64_t host = 0;  // 0 for this node
+  int position = 0;        // among both groups
   int type = MPI_UNDEFINED;
   Instances instances{};
 
@@ -68,9 +67,9 @@ Ref<Communicator> split_by_type(Communicator& parent, int type, int key, MPI_Inf
   std::optional<std::size_t> kind = resource_asked_for(type, info);
   const bool is_unguided = type == MPI_COMM_TYPE_HW_UNGUIDED;
   const bool looks_inside_node = is_unguided || kind.value_or(0) != 0;
-  const int position =
-      all_ranks({parent.local_ranks(), parent.remote_ranks()}).find(processes::self());
-  Placement own{job::host_key(), position, type, looks_inside_node ? own_instances() : Instances{}};
+  const RankList members = all_ranks({parent.local_ranks(), parent.remote_ranks()});
+  Placement own{0, members.find(processes::self()), type,
+                looks_inside_node ? own_instances() : Instances{}};
   if (const std::string set = read_hints(info).pset_name;
       type == MPI_COMM_TYPE_RESOURCE_GUIDED && !set.empty()) {
     place_in_set(parent, set, own);
@@ -78,6 +77,10 @@ Ref<Communicator> split_by_type(Communicator& parent, int type, int key, MPI_Inf
   }
   std::vector all = gather_records(parent, own);
   std::erase_if(all, [type](const Placement& other) { return other.type != type; });
+  for (Placement& other : all) {
+    // Nodes are as the launcher has them, and only this one needs telling from the rest.
+    if (own.host == 0 && !processes::is_local(members[other.position])) other.host = 1;
+  }
   if (is_unguided) kind = largest_dividing_resource(all);
 
   Ref<Communicator> part = split(parent, kind ? colour_for(*kind, own, all) : MPI_UNDEFINED, key);
