@@ -112,6 +112,8 @@ libmpi_abi = shared_library(
   install: true,
   install_rpath: ':'.join(['$ORIGIN'] + outside_library_folders),
 )
+# For -lmpi. The program records the library's soname, so it never loads another MPI's libmpi.so.
+install_symlink('libmpi.so', pointing_to: 'libmpi_abi.so', install_dir: get_option('libdir'))
 mpi_dep = declare_dependency(link_with: libmpi_abi, include_directories: public_includes)
 
 subdir('fortran')

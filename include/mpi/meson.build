@@ -1,8 +1,14 @@
 # Made as the build is configured, so that no target and no linter has to wait for it.
-configure_file(
+mpi_declarations = configure_file(
   input: ['mpi.h.in', binding_sources],
-  output: 'mpi.h',
+  output: 'mpi_unversioned.h.in',
   command: [generate_bindings, '@INPUT0@'],
   capture: true,
-  install_dir: get_option('includedir') / 'isomer',
 )
+configure_file(
+  input: mpi_declarations,
+  output: 'mpi.h',
+  configuration: version_fields,
+  install_dir: header_folder,
+)
+install_symlink('mpi.h', pointing_to: 'isomer/mpi.h', install_dir: get_option('includedir'))

@@ -1,9 +1,9 @@
 /* Atomic operations, such as shmem_long_atomic_add. Each has a shmem_ctx_ form too. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 #define ISOMER_SHMEM_EXTENDED_ATOMICS(T, N, CALL) \

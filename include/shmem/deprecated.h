@@ -1,9 +1,9 @@
 /* Calls that OpenSHMEM has deprecated, and the cache calls that it has dropped. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */

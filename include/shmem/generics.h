@@ -1,9 +1,9 @@
 /* C11's type-generic calls. Each selects a typed call by what its first pointer points to. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 #define ISOMER_SHMEM_CASE(T, N, name) , T: shmem##N##name

@@ -2,9 +2,9 @@
  * has no code of its own, and profiling libraries see the typed call. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 #define ISOMER_SHMEM_RENAME(result, name, parameters, symbol) \

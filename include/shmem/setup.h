@@ -1,9 +1,9 @@
 /* Starting and ending, queries, and the symmetric heap. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 ISOMER_SHMEM_CALL(void, _init, (void))

@@ -1,9 +1,9 @@
 /* Ordering, completion, locks, and waiting for a variable of this PE to change. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 ISOMER_SHMEM_CALL(void, _fence, (void))

@@ -1,9 +1,9 @@
 /* Teams, contexts and sessions. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 ISOMER_SHMEM_CALL(int, _team_my_pe, (shmem_team_t team))

@@ -1,9 +1,9 @@
 /* Puts, gets and signals. Each has a shmem_ctx_ form too. */
 #pragma once
 
-#include "shmem/constants.h"
-#include "shmem/declare.h"
-#include "shmem/types.h"
+#include "constants.h"
+#include "declare.h"
+#include "types.h"
 
 /* clang-format off */
 /* shmem_long_put, shmem_ctx_double_g and the like. */

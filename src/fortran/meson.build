@@ -9,7 +9,6 @@ if not has_fortran
   subdir_done()
 endif
 
-header_folder = get_option('includedir') / 'isomer'
 generated = {}
 foreach name : [
   'f08_procedures.cpp',
@@ -55,6 +54,10 @@ foreach name : ['isomer_mpi_types', 'mpi', 'mpi_f08']
   module_objects += module[1]
 endforeach
 
+foreach name : ['mpif.h', 'mpi.mod', 'mpi_f08.mod']
+  install_symlink(name, pointing_to: 'isomer' / name, install_dir: get_option('includedir'))
+endforeach
+
 fortran_exports = meson.current_source_dir() / 'libmpifort_abi.map'
 libmpifort_abi = shared_library(
   'mpifort_abi',
@@ -75,5 +78,10 @@ libmpifort_abi = shared_library(
   soversion: 1,
   install: true,
   install_rpath: '$ORIGIN',
+)
+install_symlink(
+  'libmpifort.so',
+  pointing_to: 'libmpifort_abi.so',
+  install_dir: get_option('libdir'),
 )
 fortran_targets = [libmpifort_abi, generated['mpif.h']]

@@ -1,6 +1,7 @@
 #include <cfloat>
 #include <cmath>
 #include <complex>
+#include <optional>
 
 #include "shmem/ring.hpp"
 
@@ -80,6 +81,30 @@ TEST(Collectives, ComplexNumbersMultiplyAsSuch) {
   for (int pe = 0; pe < pes(); ++pe) expected *= std::complex<double>{0, 2};
   EXPECT_EQ(number[0], expected);
 }
+
+TEST(Collectives, TakeTheComplexNumbersOfCxx) {
+  const Symmetric<std::complex<double>> wide(2);
+  const Symmetric<std::complex<float>> narrow(2);
+  wide[0] = narrow[0] = {1, 2};
+  shmem_sum_reduce(SHMEM_TEAM_WORLD, wide.at(1), wide.at(), 1);
+  shmem_complexf_sum_inscan(SHMEM_TEAM_WORLD, narrow.at(1), narrow.at(), 1);
+  EXPECT_EQ(wide[1], std::complex<double>(pes(), 2 * pes()));
+  EXPECT_EQ(narrow[1], std::complex<float>(me() + 1, 2 * (me() + 1)));
+
+  static long sync[SHMEM_REDUCE_SYNC_SIZE];
+  static std::complex<double> work[SHMEM_REDUCE_MIN_WRKDATA_SIZE];
+  shmem_complexd_prod_to_all(wide.at(1), wide.at(), 1, 0, 0, pes(), work, sync);
+  std::complex<double> product = 1;
+  for (int pe = 0; pe < pes(); ++pe) product *= wide[0];
+  EXPECT_EQ(wide[1], product);
+}
+
+// Another template of one number is not taken for a complex one.
+template <class T>
+constexpr bool can_be_summed = requires(T* data) {
+  shmem_sum_reduce(SHMEM_TEAM_WORLD, data, data, 1);
+};
+static_assert(can_be_summed<std::complex<float>> && !can_be_summed<std::optional<float>>);
 
 TEST(Collectives, AFloatingPointOverflowGivesInfinity) {
   const Symmetric<float> number;

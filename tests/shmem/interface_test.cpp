@@ -16,8 +16,8 @@ namespace {
 constexpr std::size_t shmem_call_count = 1778 + 28 + 6 + 2 + 4 + 4;
 
 JobResult compile_shmem_header(const std::string& header, Words command) {
-  const auto include = source_root() / "include";
-  command.insert(command.end(), {"-I", include, "-I", include / "shmem", "-"});
+  command.insert(command.end(), {"-I", source_root() / "include/shmem", "-I",
+                                 build_root() / "include/shmem", "-"});
   return run_command(command, {.input = "#include <" + header + ">\n"});
 }
 

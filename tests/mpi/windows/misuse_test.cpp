@@ -158,6 +158,12 @@ TEST(WindowMisuse, BytesAccumulateAsUnsignedNumbers) {
     EXPECT_EQ(apply(60, MPI_SUM), MPI_SUCCESS);
     EXPECT_EQ(apply(1, MPI_MAXLOC), MPI_ERR_OP);
     EXPECT_EQ(*window.data(), 4);
+    const char term = 0;
+    char before = 0;
+    EXPECT_EQ(MPI_Get_accumulate(&term, 0, MPI_BYTE, &before, 0, MPI_BYTE, right(),
+                                 window.at(right()), 0, MPI_BYTE, MPI_SUM, window.win),
+              MPI_SUCCESS);
+    window.fence();
   });
 }
 
