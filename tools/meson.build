@@ -26,6 +26,7 @@ subdir('oshrun')
 subdir('isomer')
 subdir('wrapper')
 subdir('manual')
+subdir('cmake')
 
 foreach name, package : {
   'isomer': {'libraries': ['-lisomer'], 'face': 'OpenSHMEM'},

@@ -62,6 +62,40 @@ target_link_libraries(app MPI::MPI_C))");
     ninja -C build)");
 }
 
+TEST_F(BuildSystem, CMakeFindsOpenShmemAndTheInstalledProgramRuns) {
+  add("pes.c", R"(
+#include <shmem.h>
+#include <stdio.h>
+int main(void) {
+  shmem_init();
+  if (shmem_my_pe() == 1) puts(SHMEM_VENDOR_STRING);
+  shmem_finalize();
+})");
+  add("CMakeLists.txt", R"(
+cmake_minimum_required(VERSION 3.19)
+project(app C)
+foreach(other 1.7 1.4...1.5 1.4...<1.6)
+  find_package(OpenSHMEM ${other} QUIET)
+  if(OpenSHMEM_FOUND)
+    message(FATAL_ERROR "version ${other} was promised")
+  endif()
+endforeach()
+find_package(OpenSHMEM 1.4 REQUIRED)
+find_package(OpenSHMEM ${HEADER_VERSION} EXACT REQUIRED)
+execute_process(COMMAND ${OpenSHMEM_LAUNCHER} --version OUTPUT_FILE ${CMAKE_BINARY_DIR}/launcher)
+add_executable(app pes.c)
+target_link_libraries(app OpenSHMEM::OpenSHMEM)
+install(TARGETS app DESTINATION .))");
+  expect_isomer_from("cmake", R"sh(
+    mv prefix 'a prefix'; PREFIX="$PWD/a prefix"
+    version=$(echo SHMEM_MAJOR_VERSION . SHMEM_MINOR_VERSION |
+      "$PREFIX/bin/oshcc" -E -P -include shmem.h - | tail -n 1 | tr -d ' ')
+    cmake -B work -G Ninja -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX=build -DHEADER_VERSION=$version
+    grep Isomer work/launcher
+    ninja -C work install)sh",
+                     "Isomer\n");
+}
+
 TEST_F(BuildSystem, MesonFindsIsomer) {
   add("meson.build", R"(
 project('app', 'c')
