@@ -71,8 +71,73 @@ TEST_F(Installed, AnOpenShmemProgramDoesNotLoadMpi) {
   EXPECT_THAT(result.out, Not(HasSubstr("libmpi_abi")));
 }
 
-TEST_F(Installed, NoHeaderLiesWhereAnotherMpisWould) {
-  EXPECT_EQ(shell(R"(ls "$1/include")").out, "isomer\n");
+TEST_F(Installed, APlainCompilerFindsTheHeadersAndLibrariesInThePrefix) {
+  const JobResult result = shell(R"sh(
+    cc -I"$1/include" -c one.c
+    cc -I"$1/include" both.c -o plain -L"$1/lib" -Wl,-rpath,"$1/lib" -lmpi -lisomer
+    oshrun -n 2 ./plain; readelf -d plain)sh");
+  EXPECT_THAT(result.out, HasSubstr("[libmpi_abi.so.1]")) << result;
+}
+
+TEST_F(Installed, APlainFortranCompilerDoesSoToo) {
+  if (!has_fortran()) GTEST_SKIP() << "Isomer was built without gfortran";
+  const JobResult result = shell(R"sh(
+    for way in 'use mpi' 'use mpi_f08' 'include "mpif.h"'; do
+      printf '%s\n' "$way" 'call MPI_Init(i)' 'print "(i0)", MPI_VERSION' 'call MPI_Finalize(i)' end >a.f90
+      gfortran -I"$1/include" a.f90 -L"$1/lib" -Wl,-rpath,"$1/lib" -lmpifort -lmpi
+      ./a.out
+    done)sh");
+  EXPECT_EQ(result.out, "5\n5\n5\n") << result;
+}
+
+TEST_F(Installed, EitherHeaderGivesTheVersion) {
+  for (const std::string header : {"mpi.h", "shmem.h"}) {
+    const JobResult result = shell(
+        "echo ISOMER_VERSION ISOMER_VERSION_MAJOR . ISOMER_VERSION_MINOR . ISOMER_VERSION_PATCH |"
+        "mpicc -E -P -include " +
+        header + " - | tail -n 1 | tr -d ' '");
+    EXPECT_EQ(result.out, "\"" ISOMER_VERSION "\"" ISOMER_VERSION "\n") << header;
+  }
+}
+
+// Build systems choose the order of the folders, so ours may come first.
+TEST_F(Installed, TheHeaderFolderHoldsOnlyTheStandardNames) {
+  EXPECT_EQ(shell(R"(LC_ALL=C ls "$1/include/isomer" | grep -vE '^mpi(f.h|.*mod)$' | xargs)").out,
+            "isomer mpi.h mpp pshmem.h shmem.h shmemx.h\n");
+}
+
+TEST_F(Installed, AProjectsHeadersAndOursDoNotHideEachOther) {
+  const JobResult result = shell(R"sh(
+    mkdir -p own/shmem named
+    for name in types.h version.h shmem/types.h; do echo '#error not ours' >own/$name; done
+    oshcc -Iown -c both.c
+    echo 'int mine;' >named/shmem.h
+    printf '#include <mpi.h>\n#include <shmem.h>\nint* use = &mine;' | mpicc -Iown -I named -xc -c -
+  )sh");
+  EXPECT_EQ(result.status, 0) << result;
+}
+
+// As the CFLAGS and LDFLAGS of a conda environment that holds MPICH do.
+TEST_F(Installed, AnotherMpisFoldersAmongTheArgumentsSupplyNothing) {
+  const JobResult result = shell(R"sh(
+    mkdir other; echo '#error not ours' >other/mpi.h
+    cc -shared -xc /dev/null -Wl,-soname,libmpi_abi.so.1 -o other/libmpi_abi.so.1
+    ln -s libmpi_abi.so.1 other/libmpi_abi.so; ln -s libmpi_abi.so.1 other/libmpi.so
+    echo -Iother -Lother >response
+    for flags in '-Iother -Lother' '-I other -L other -lmpi' @response; do
+      mpicc -Wl,-rpath,"$0/other" $flags both.c -o both
+      oshrun -n 2 ./both
+    done)sh");
+  EXPECT_EQ(result.status, 0) << result;
+}
+
+TEST_F(Installed, OurFoldersFollowTheProjectsAndPrecedeAnotherMpis) {
+  const JobResult result = shell(
+      "mkdir other; touch other/mpi.h other/libmpi.so;"
+      "mpicc -cc=echo -Ia -Iother -Ib -La -Lother -Lb x.c");
+  EXPECT_THAT(result.out, StartsWith("-Wl,-rpath," + prefix + "/lib -Ia -I" + prefix +
+                                     "/include/isomer -Iother -Ib -La -L" + prefix +
+                                     "/lib -Lother -Lb x.c -lmpi_abi"));
 }
 
 TEST_F(Installed, EachNameChoosesItsLanguageAndFace) {
@@ -98,6 +163,31 @@ TEST_F(Installed, AnswersBuildSystems) {
   EXPECT_THAT(shell("mpicc -showme:link").out, HasSubstr("-Wl,\"-rpath," + prefix));
   EXPECT_EQ(shell("mpicc --showme:version").out, "Isomer " ISOMER_VERSION "\n");
   EXPECT_EQ(shell("mpicc --showme:nonsense").status, 1);
+  EXPECT_EQ(shell("mpicxx --showme:command").out, "c++\n");
+  EXPECT_EQ(shell("mpicc --showme:incdirs").out, '"' + prefix + "/include/isomer\"\n");
+  EXPECT_EQ(shell("mpicc --showme:libdirs").out, '"' + prefix + "/lib\"\n");
+  EXPECT_EQ(shell("mpifort --showme:libs").out, "mpifort_abi mpi_abi isomer\n");
+  EXPECT_EQ(shell("mpicc --showme:help").out, shell("mpicc --help").out);
+}
+
+TEST_F(Installed, AnswersAsMpichsWrappersDo) {
+  EXPECT_EQ(shell("mpicc -show-compile-info").out, shell("mpicc --showme:compile").out);
+  EXPECT_EQ(shell("mpicc -show-link-info").out, shell("mpicc --showme:link").out);
+  EXPECT_EQ(shell("mpicc -compile_info").out, "cc -I\"" + prefix + "/include/isomer\"\n");
+  const JobResult result = shell(R"sh(
+    eval "$(mpicc -compile-info) -c both.c"
+    eval "$(mpicc -link-info both.o -o both)"
+    oshrun -n 2 ./both)sh");
+  EXPECT_EQ(result.status, 0) << result;
+}
+
+TEST_F(Installed, AnOptionOverridesTheCompilerSetting) {
+  EXPECT_EQ(shell("ISOMER_CC=false mpicc -c '-cc=echo a' x").out,
+            "a -I" + prefix + "/include/isomer -c x\n");
+  for (const std::string call : {"mpicxx -cxx=", "mpifort -fc=", "mpif77 -f77=", "mpif90 -f90="}) {
+    EXPECT_THAT(shell(call + "mine -show").out, StartsWith("mine -"));
+  }
+  EXPECT_EQ(shell("mpicc -cc= x.c").err, "mpicc: '-cc=' names no compiler\n");
 }
 
 TEST_F(Installed, TheCompilerIsASetting) {

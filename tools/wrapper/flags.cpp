@@ -31,29 +31,30 @@ std::string quoted_word(std::string_view word) {
 Words compile_flags(const Installation& installation) { return {"-I" + installation.headers}; }
 
 Words link_flags(const Installation& installation, Face face) {
-  const std::string& folder = installation.libraries;
-  Words flags{"-L" + folder};
-  if (folder.find(',') == std::string::npos) {
-    flags.push_back("-Wl,-rpath," + folder);
-  } else {
-    flags.insert(flags.end(), {"-Xlinker", "-rpath=" + folder});
-  }
-  if (face == Face::fortran) flags.emplace_back("-lmpifort_abi");
-  const bool is_mpi = face != Face::shmem;
-  flags.insert(flags.end(), {is_mpi ? "-lmpi_abi" : "-lisomer", "-Wl,--push-state,--as-needed",
-                             is_mpi ? "-lisomer" : "-lmpi_abi", "-Wl,--pop-state"});
+  Words flags{"-L" + installation.libraries};
+  append(flags, run_path_flags(installation));
+  append(flags, library_flags(face));
   return flags;
 }
 
-bool stops_before_linking(const Words& arguments) {
-  const Words stops{"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"};
-  return std::ranges::find_first_of(arguments, stops) != arguments.end();
+Words run_path_flags(const Installation& installation) {
+  const std::string& folder = installation.libraries;
+  if (folder.find(',') == std::string::npos) return {"-Wl,-rpath," + folder};
+  return {"-Xlinker", "-rpath=" + folder};
 }
 
-bool names_an_input(const Words& arguments) {
-  return std::ranges::any_of(arguments, [](const std::string& word) {
-    return !word.starts_with('-') || word == "-" || word.starts_with("-l");
-  });
+Words library_names(Face face) {
+  if (face == Face::shmem) return {"isomer", "mpi_abi"};
+  if (face == Face::mpi) return {"mpi_abi", "isomer"};
+  return {"mpifort_abi", "mpi_abi", "isomer"};
+}
+
+Words library_flags(Face face) {
+  Words flags;
+  for (const std::string& name : library_names(face)) flags.push_back("-l" + name);
+  flags.insert(flags.end() - 1, "-Wl,--push-state,--as-needed");
+  flags.emplace_back("-Wl,--pop-state");
+  return flags;
 }
 
 std::string quoted(const Words& words) {

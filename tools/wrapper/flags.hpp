@@ -2,22 +2,27 @@
 #pragma once
 
 #include "installation.hpp"
+#include "request.hpp"
 #include "words.hpp"
 
 namespace isomer::wrapper {
 
-enum class Face { shmem, mpi, fortran };
+inline void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
 
 Words compile_flags(const Installation& installation);
 
-/// The other face's library is linked only into a program that calls it.
+/// The library folder, the run path and the libraries.
 Words link_flags(const Installation& installation, Face face);
 
-/// Whether an option such as -c stops the compiler before it links.
-bool stops_before_linking(const Words& arguments);
+Words run_path_flags(const Installation& installation);
 
-/// Without a file, as in `oshcc -v`, a library would make the compiler try to link.
-bool names_an_input(const Words& arguments);
+/// As they follow -l. The last is the other face's.
+Words library_names(Face face);
+
+/// The other face's library is linked only into a program that calls it.
+Words library_flags(Face face);
 
 /// One line for a shell, in the form that CMake can read too.
 std::string quoted(const Words& words);

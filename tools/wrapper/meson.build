@@ -1,9 +1,12 @@
 # One program, which takes its language and its face from the name that it is called by.
 wrapper = executable(
   'oshcc',
+  'command.cpp',
   'flags.cpp',
   'main.cpp',
+  'request.cpp',
   dependencies: tool_dep,
+  override_options: in_units,
   install: true,
 )
 wrapper_aliases = ['oshc++', 'oshcxx', 'oshCC', 'mpicc', 'mpic++', 'mpicxx', 'mpifort', 'mpif90', 'mpif77']
