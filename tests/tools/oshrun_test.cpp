@@ -57,6 +57,7 @@ TEST(Oshrun, RefusesABadCommandLineInOneLine) {
       {{"--frobnicate", "true"}, "no option '--frobnicate'"},
       {{"--oversubscribe=1", "true"}, "takes no value"},
       {{"--bind-to", "chair", "true"}, "share, core, hwthread, numa, package or none"},
+      {{"--abi", "lam", "true"}, "--abi is 'lam', but must be auto, none, mpich or openmpi"},
       {{"--timeout", "2e9", "true"}, "up to 1000000000"},
       {{"-n", "1048577", "true"}, "must be from 1 to 1048576"},
       {{"--timeout", "-1", "true"}, "positive number of seconds"},

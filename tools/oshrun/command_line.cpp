@@ -42,7 +42,6 @@ std::string assignment(const std::string& name, const std::string& value) {
 
 void set_for_all(Request& request, const std::string& name, const std::string& value) {
   request.variables.push_back(assignment(name, value));
-  request.exported_names.push_back(name);
 }
 
 void export_variable(Request& request, Values values) {
@@ -78,6 +77,14 @@ void set_report_file(Request& request, Values values) {
   request.report_file = values[0];
 }
 
+void set_abi(Request& request, Values values) {
+  constexpr auto names = std::to_array<std::string_view>({"auto", "none", "mpich", "openmpi"});
+  const auto* const found = std::ranges::find(names, as_keyword(values[0]));
+  if (found == names.end())
+    fail("--abi is '{}', but must be auto, none, mpich or openmpi", values[0]);
+  request.abi = static_cast<Abi>(found - names.begin());
+}
+
 void ignore(Request& /*request*/, Values /*values*/) {}
 
 struct Option {
@@ -103,6 +110,8 @@ constexpr auto options = std::to_array<Option>({
        request.programs.back().variables.push_back(assignment(values[0], values[1]));
      },
      "set a variable for this program's ranks"},
+    {"--abi", "", "WHOSE", set_abi,
+     "whose binaries these are: auto (default), none, mpich or openmpi"},
     {"--bind-to", "", "WHAT",
      [](Request& request, Values values) { request.bind_to = parse_bind_to(values[0]); },
      "share (default), core, hwthread, numa, package or none"},

@@ -14,6 +14,9 @@ namespace isomer::oshrun {
 constexpr int most_ranks = 1 << 20;
 constexpr int most_local_ranks = 4096;
 
+/// Whose binaries the programs are.
+enum class Abi { automatic, none, mpich, openmpi };
+
 /// One of the parts that colons separate.
 struct Program {
   std::optional<int> ranks;  // if not given, one for each core
@@ -27,7 +30,8 @@ struct Request {
   enum class Action { run, adopt_parent, help, version } action = Action::run;
   std::vector<Program> programs;
   Words variables;       // for every program, whose own take precedence
-  Words exported_names;  // of those, and of any that -x names without a value
+  Words exported_names;  // that -x gives without a value
+  Abi abi = Abi::automatic;
   BindTo bind_to = BindTo::share;
   int simulated_nodes = 1;
   bool nodes_are_cyclic = false;  // ranks are dealt to them in turn

@@ -84,13 +84,12 @@ Words job_options(const HostLauncher& launcher, const Request& request) {
 }
 
 /// By name, so that no value shows in the list of processes.
-Words export_options(const Request& request, const Words& environment) {
+Words export_options(const Words& environment, const Words& job_wide) {
   Words flags;
   for (const std::string& variable : environment) {
     const std::string name = variable.substr(0, variable.find('='));
     const auto begins_it = [&](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::any_of(forwarded_prefixes, begins_it) ||
-        std::ranges::count(request.exported_names, name) != 0) {
+    if (std::ranges::any_of(forwarded_prefixes, begins_it) || value_in(job_wide, name)) {
       append(flags, {"-x", name});
     }
   }
@@ -115,14 +114,15 @@ Words command_of(const Program& program) {
 
 }  // namespace
 
-Verdict hand_over(const Request& request, const Words& environment) {
+Verdict hand_over(const Request& request, const JobEnvironment& job_environment) {
+  const Words environment = environment_for({}, job_environment);
   const HostLauncher launcher = find_host_launcher();
   Words command{launcher.path};
   append(command, job_options(launcher, request));
   for (const Program& program : request.programs) {
     if (&program != &request.programs.front()) command.emplace_back(":");
     append(command, program.host_options.empty() ? request.first_hosts() : program.host_options);
-    append(command, export_options(request, environment));
+    append(command, export_options(environment, job_environment.job_wide));
     if (program.ranks || request.programs.size() > 1) {
       append(command, {"-n", std::to_string(program.ranks.value_or(1))});
     }

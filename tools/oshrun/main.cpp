@@ -58,8 +58,7 @@ Words take_environment() {
   std::optional<Parent> parent;
   if (request.action == Request::Action::adopt_parent) parent.emplace();
   fill_closed_streams();
-  Words environment = take_environment();
-  assign(environment, request.variables);
+  const JobEnvironment environment = compose_environment(request, take_environment());
   if (!request.first_hosts().empty()) {
     if (request.simulated_nodes > 1) fail("--simulate-nodes cannot go with --host or --hostfile");
     if (!request.report_file.empty()) fail("--report cannot go with --host or --hostfile");

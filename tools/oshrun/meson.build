@@ -9,6 +9,7 @@ oshrun = executable(
   oshrun_diagnosis,
   oshrun_findings,
   oshrun_command_line,
+  'environment.cpp',
   'hand_over.cpp',
   'hang_watch.cpp',
   'host_launcher.cpp',

@@ -9,14 +9,6 @@
 
 namespace isomer::oshrun {
 
-void assign(Words& environment, const Words& variables) {
-  for (const std::string& variable : variables) {
-    const std::string_view name(variable.data(), variable.find('=') + 1);
-    std::erase_if(environment, [&](const std::string& old) { return old.starts_with(name); });
-    environment.push_back(variable);
-  }
-}
-
 std::vector<int> programs_by_rank(const std::vector<Program>& programs, int default_ranks) {
   std::size_t total = 0;
   for (const Program& program : programs) total += program.ranks.value_or(default_ranks);
@@ -30,7 +22,7 @@ std::vector<int> programs_by_rank(const std::vector<Program>& programs, int defa
   return program_of;
 }
 
-Starter::Starter(const Machine& machine, Words environment, const Inheritance& inheritance,
+Starter::Starter(const Machine& machine, JobEnvironment environment, const Inheritance& inheritance,
                  Output& output, int universe_size)
     : machine_(machine),
       environment_(std::move(environment)),
@@ -55,11 +47,10 @@ void Starter::start(const Job& job, const JobFacts& facts, const std::vector<Pro
     const Descriptor err = output_.open_pipe(number, STDERR_FILENO);
     const int in = number == 0 ? STDIN_FILENO : no_input_.get();
     Launch launch{program.command,
-                  environment_,
+                  environment_for(program, environment_),
                   places.empty() ? Processors{} : places[rank],
                   {in, out.get(), err.get()},
                   program.folder};
-    assign(launch.environment, program.variables);
     if (!program.folder.empty()) assign(launch.environment, {"PWD=" + program.folder});
     assign(launch.environment, pmix_variables(job, rank));
     processes.push_back(start_process(launch, inheritance_));

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "environment.hpp"
 #include "jobs.hpp"
 #include "output.hpp"
 #include "pmix_server.hpp"
@@ -12,17 +13,14 @@
 
 namespace isomer::oshrun {
 
-/// Sets each of `variables`, which are "NAME=value".
-void assign(Words& environment, const Words& variables);
-
 /// Each rank's place among `programs`. One that gives no number has `default_ranks`.
 std::vector<int> programs_by_rank(const std::vector<Program>& programs, int default_ranks);
 
 class Starter {
  public:
   /// All but `environment` outlive it.
-  Starter(const Machine& machine, Words environment, const Inheritance& inheritance, Output& output,
-          int universe_size);
+  Starter(const Machine& machine, JobEnvironment environment, const Inheritance& inheritance,
+          Output& output, int universe_size);
 
   /// For a job beside which `busy` ranks run already.
   JobFacts facts_for(std::vector<int> program_of, int busy) const;
@@ -33,7 +31,7 @@ class Starter {
 
  private:
   const Machine& machine_;
-  Words environment_;
+  JobEnvironment environment_;
   const Inheritance& inheritance_;
   Output& output_;
   int universe_size_;
