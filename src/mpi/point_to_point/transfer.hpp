@@ -92,7 +92,7 @@ struct Incoming {
                                                MPI_Status* status) noexcept {
   if (status == MPI_STATUS_IGNORE) return;
   set_status(status);
-  status->MPI_internal[cancelled_field] = send.fate == device::Send::Fate::cancelled ? 1 : 0;
+  set_cancelled(*status, send.fate == device::Send::Fate::cancelled);
 }
 
 /// `report_match`, for a complete receive that may have been cancelled.
@@ -101,7 +101,7 @@ struct Incoming {
                                                   MPI_Status* status) {
   report_match(communicator, receive.match, receive.into.size, status);
   if (status != MPI_STATUS_IGNORE && receive.stage == device::Receive::Stage::cancelled) {
-    status->MPI_internal[cancelled_field] = 1;
+    set_cancelled(*status, true);
   }
 }
 

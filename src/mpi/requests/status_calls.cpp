@@ -22,12 +22,11 @@ ISOMER_MPI_TWINS(Get_count, (const MPI_Status* status, MPI_Datatype datatype, Co
                        count_or_undefined<Count>(whole_elements(bytes, datatype_of(datatype)));
                  })
 
-ISOMER_MPI_CALL(Test_cancelled, (const MPI_Status* status, int* flag), no_handle, {
-  required(flag, "flag") = required(status, "status").MPI_internal[cancelled_field];
-})
+ISOMER_MPI_CALL(Test_cancelled, (const MPI_Status* status, int* flag), no_handle,
+                { required(flag, "flag") = is_cancelled(required(status, "status")) ? 1 : 0; })
 
 ISOMER_MPI_CALL(Status_set_cancelled, (MPI_Status * status, int flag), no_handle,
-                { required(status, "status").MPI_internal[cancelled_field] = flag != 0 ? 1 : 0; })
+                { set_cancelled(required(status, "status"), flag != 0); })
 
 #define ISOMER_STATUS_FIELD(name, field)                                                \
   ISOMER_MPI_CALL(Status_get_##name, (const MPI_Status* status, int* value), no_handle, \

@@ -56,7 +56,7 @@ class NotificationRequest final : public PersistentRequest, Callback {
 
   void report_operation(MPI_Status* status) const override {
     set_status(status, expectation_.last);
-    if (status != MPI_STATUS_IGNORE) status->MPI_internal[cancelled_field] = is_cancelled_;
+    if (status != MPI_STATUS_IGNORE) set_cancelled(*status, is_cancelled_);
   }
 
   void on_complete() override { matched_->complete(); }
