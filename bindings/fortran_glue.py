@@ -2,14 +2,15 @@
 the helpers of src/fortran/, and makes the C call."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from abi import Abi
 from c_header import parameter, result_type
 from fortran_interfaces import with_c_pointer
 from fortran_procedures import Procedure, f08_procedures, fortran_calls, integer_procedure
 from kinds import Family
 from table import Argument, Call, Entry
-
-ERROR_OWNERS = ("comm", "win", "file")
+from translation import Translation
 
 
 def is_by_hand(call: Call) -> bool:
@@ -29,66 +30,43 @@ def parameter_of(argument: Argument, procedure: Procedure) -> str:
     if kind.family is Family.DETACHED:
         return f"[[maybe_unused]] void* {name}"
     if kind.family is Family.HANDLE:
-        return f"{'const ' * (argument.direction == 'in')}int* {name}"
+        return f"{'const ' * (argument.direction == 'in' and '*' not in kind.c)}int* {name}"
+    if kind.name == "status":
+        return f"{'const ' * (argument.direction == 'in')}TheirStatus* {name}"
     declared = parameter(argument)
     return declared if "*" in declared or "[" in declared else f"const {kind.c}* {name}"
 
 
-def length_of(argument: Argument, call: Call) -> str:
-    """An argument's value, or a function of arguments."""
-    is_argument = any(other.name == argument.length for other in call.arguments)
-    return "*" * is_argument + argument.length
+@dataclass(frozen=True)
+class FromFortran(Translation):
+    procedure: Procedure
 
+    def value(self, argument: Argument) -> str:
+        return "*" + argument.name
 
-def handle_expression(argument: Argument, call: Call) -> str:
-    name, handle = argument.name, argument.kind.c.removesuffix("*")
-    prefix = {"in": "", "out": "New", "inout": "Changed"}[argument.direction]
-    if argument.length:
-        return f"{prefix}Handles<{handle}>({name}, {length_of(argument, call)})"
-    if prefix:
-        return f"{prefix}Handle<{handle}>({name})"
-    if argument.kind.c != handle:
-        return f"Handles<{handle}>({name}, 1)"
-    return f"handle<{handle}>(*{name})"
+    def own_expression(self, argument: Argument) -> str:
+        kind, name = argument.kind, argument.name
+        match kind.family:
+            case Family.CHOICE:
+                return f"c_buffer({name})"
+            case Family.SENTINEL:
+                return f"c_{kind.name}({name})"
+            case Family.INDEX:
+                return f"Indices({name}, {argument.length})" if argument.length else f"Index({name})"
+            case Family.STRING if argument.length:
+                return f"NewString<{argument.length}>({name}, {name}_length, {self.result_length()})"
+            case Family.STRING:
+                return f"c_{kind.name}({name}, {name}_length).c_str()"
+            case Family.DETACHED:
+                return f"Detached({name if self.procedure.is_f08 else 'nullptr'})"
+            case Family.C_ONLY:
+                return "{}"
+        is_passed_alike = parameter_of(argument, self.procedure) == parameter(argument)
+        return name if is_passed_alike else "*" + name
 
-
-def expression_of(argument: Argument, procedure: Procedure) -> str:
-    """What the C call gets. A temporary converts its result back when the call is over."""
-    kind, name, call = argument.kind, argument.name, procedure.call
-    match kind.family:
-        case Family.HANDLE:
-            return handle_expression(argument, call)
-        case Family.CHOICE:
-            return f"c_buffer({name})"
-        case Family.SENTINEL:
-            return f"c_{kind.name}({name})"
-        case Family.INDEX:
-            return f"Indices({name}, {argument.length})" if argument.length else f"Index({name})"
-        case Family.STRING if argument.length:
-            return f"NewString<{argument.length}>({name}, {name}_length)"
-        case Family.STRING:
-            return f"c_{kind.name}({name}, {name}_length).c_str()"
-        case Family.DETACHED:
-            return f"Detached({name if procedure.is_f08 else 'nullptr'})"
-        case Family.C_ONLY:
-            return "{}"
-    return name if parameter_of(argument, procedure) == parameter(argument) else "*" + name
-
-
-def may_allocate(argument: Argument) -> bool:
-    family = argument.kind.family
-    if family is Family.HANDLE:
-        return bool(argument.length)
-    return family is Family.STRING and argument.direction == "in"
-
-
-def guarded(call: Call, statements: str) -> str:
-    """An error in `statements` goes to the handler that the C call's own would go to."""
-    given = (a for a in call.arguments if a.kind.name in ERROR_OWNERS and a.direction == "in")
-    owner = next((handle_expression(argument, call) for argument in given), "mpi::no_handle")
-    if call.name.startswith("MPI_File_") and "<MPI_File>" not in owner:
-        owner = "MPI_FILE_NULL"
-    return f'guarded("{call.name}", {owner}, ierror, [&] {{ {statements} }});'
+    def may_allocate(self, argument: Argument) -> bool:
+        is_copied = argument.kind.family is Family.STRING and argument.direction == "in"
+        return is_copied or super().may_allocate(argument)
 
 
 def parameters_of(procedure: Procedure) -> list[str]:
@@ -134,10 +112,11 @@ def section_function(procedure: Procedure) -> Iterator[str]:
     parameters = ", ".join(parameters_of(procedure))
     yield f'extern "C" void p{symbol}({parameters});'
     yield f"[[gnu::cold, gnu::noipa]] static void {symbol}with_gaps({parameters}) {{"
-    yield from ("  " + guarded(call, " ".join(statements)), "}")
+    guarded = FromFortran(call, None, procedure).guarded(" ".join(statements))
+    yield from (f"  set_ierror(ierror, {guarded});", "}")
 
 
-def function_of(procedure: Procedure) -> Iterator[str]:
+def function_of(procedure: Procedure, abi: Abi | None = None) -> Iterator[str]:
     call, symbol = procedure.call, symbol_of(procedure)
     sections = sections_of(procedure)
     if sections:
@@ -147,14 +126,14 @@ def function_of(procedure: Procedure) -> Iterator[str]:
     if sections:
         condition = " || ".join(f"{argument.name}->may_have_gaps()" for argument in sections)
         yield f"  if ({condition}) [[unlikely]] return {symbol}with_gaps({passed_on(procedure, {})});"
-    arguments = ", ".join(expression_of(argument, procedure) for argument in call.arguments)
-    made = f"P{call.name}({arguments})"
-    if not procedure.has_ierror:
-        yield f"  {'return ' * bool(call.result)}{made};"
-    elif any(map(may_allocate, call.arguments)):
-        yield "  " + guarded(call, f"return {made};")
-    else:
+    translation = FromFortran(call, abi, procedure)
+    made = translation.made()
+    if any(map(translation.may_allocate, call.arguments)):
+        made = translation.guarded(f"return {made};")
+    if procedure.has_ierror:
         yield f"  set_ierror(ierror, {made});"
+    else:
+        yield f"  {'return ' * bool(call.result)}{made};"
     yield from ("}", f"ISOMER_FORTRAN_TWIN({symbol})")
 
 
@@ -176,6 +155,23 @@ def integer_functions(table: list[Entry]) -> Iterator[str]:
             aliases.append(integer_procedure(c_pointer_form))
         for alias in aliases:
             yield f"ISOMER_FORTRAN_ALIAS({symbol_of(alias)}, {symbol_of(procedure)})"
+
+
+def foreign_functions(table: list[Entry], abi: Abi) -> Iterator[str]:
+    """Those of mpif.h and `use mpi` in another ABI."""
+    calls = {call.name: call for call in fortran_calls(table) if not is_by_hand(call)}
+    aliases = {name: call_name for name, call_name in abi.aliases.items() if call_name in calls}
+    for call in calls.values():
+        if not any(argument.kind.name == "f08_status" for argument in call.arguments):
+            yield from function_of(integer_procedure(call), abi)
+        if c_pointer_form := with_c_pointer(call):
+            aliases[c_pointer_form.name] = call.name
+    for name, call_name in aliases.items():
+        yield f"ISOMER_FORTRAN_ALIAS({name.lower()}_, {call_name.lower()}_)"
+    for name in abi.answering_no:
+        yield f'extern "C" int {name.lower()}_() {{ return 0; }}'
+    for symbol, size in abi.sizes.items():
+        yield f'extern "C" void {symbol}(void*, int* size, int* ierror) {{ *size = {size}, *ierror = 0; }}'
 
 
 def f08_functions(table: list[Entry]) -> Iterator[str]:

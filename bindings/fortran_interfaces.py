@@ -124,7 +124,7 @@ def numbers(table: list[Entry]) -> Iterator[str]:
     for kind, name, value in constants_in(table):
         if kind.family is Family.PLAIN:
             # A limit in C counts the terminator.
-            declared = "integer(8)" if kind.name == "offset" else FIXED_INTEGER
+            declared = "integer(8)" if kind.c == "MPI_Offset" else FIXED_INTEGER
             yield f"{declared}, parameter :: {name} = {value - (kind.name == 'limit')}"
 
 

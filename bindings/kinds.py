@@ -45,16 +45,17 @@ CHARACTER = "character(*)"
 
 _int = Kind("int", "int", INTEGER)
 _address = Kind("address", "MPI_Aint", ADDRESS)
+_offset = Kind("offset", "MPI_Offset", "integer(MPI_OFFSET_KIND)")
 _large_count = Kind("large_count", "MPI_Count", "integer(MPI_COUNT_KIND)")
 
 # Integers that may hold a named constant, whose value is another in another ABI.
-_NAMED_INTEGERS = """
+NAMED_INTEGERS = """
     amode assertion bind color combiner comparison distribution distribution_argument error_code
     flavor keyval lock_type memory_model order rank scope split_type tag thread_level topology
-    typeclass var_class verbosity whence"""
+    typeclass var_class verbosity whence""".split()
 
 # Only constants have these: macros, lengths of strings, and what just one language knows.
-_CONSTANTS = "number limit c_index fortran_number"
+_CONSTANTS = "number limit c_index fortran_number".split()
 
 HANDLES = "Comm Datatype Errhandler File Group Info Message Op Request Session Win".split()
 _TOOL_TYPES = """
@@ -85,13 +86,14 @@ KINDS = {
         _int,
         _address,
         _large_count,
-        *(replace(_int, name=name) for name in (_NAMED_INTEGERS + " " + _CONSTANTS).split()),
+        *(replace(_int, name=name) for name in NAMED_INTEGERS + _CONSTANTS),
         *(_handle(name) for name in HANDLES),
         *(Kind(f"T_{name}", f"MPI_T_{name}") for name in _TOOL_TYPES.split()),
         replace(_int, name="count", large=_large_count),
         replace(_int, name="displacement", large=_address),  # in memory
         replace(_address, name="distance", large=_large_count),  # in memory or in a file
-        Kind("offset", "MPI_Offset", "integer(MPI_OFFSET_KIND)"),
+        _offset,
+        replace(_offset, name="view_start"),
         Kind("double", "double", "real(kind=8)"),
         Kind("logical", "int", "logical"),
         Kind("fortran_integer", "MPI_Fint"),

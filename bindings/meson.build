@@ -1,6 +1,11 @@
 generate_bindings = [find_program('python3'), '-B', files('generate.py')]
 binding_sources = files(
+  'abi.py',
+  'abis/mpich.txt',
+  'abis/openmpi.txt',
   'c_header.py',
+  'foreign_calls.py',
+  'foreign_values.py',
   'fortran_glue.py',
   'fortran_interfaces.py',
   'fortran_procedures.py',
@@ -26,4 +31,5 @@ binding_sources = files(
   'table/requests.txt',
   'table/tool_interface.txt',
   'table/topologies.txt',
+  'translation.py',
 )

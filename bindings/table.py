@@ -1,7 +1,7 @@
 """Reads the table of MPI's calls. README.md in this folder gives its syntax."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -154,15 +154,20 @@ class Reader:
             raise ValueError(f"no entry starts with '{word}'")
 
 
+def for_each_entry(file: Path, take: Callable[[str], None]) -> None:
+    """An entry's lines are joined. A ValueError ends the program, with the place of the entry."""
+    text = file.read_text()
+    for entry in re.finditer(r"(?m)^#.*(?:\n#.*)*|^\S.*(?:\n .*)*", text):
+        try:
+            take(re.sub(r"\n#? +", " ", entry[0]))
+        except ValueError as error:
+            line = text.count("\n", 0, entry.start()) + 1
+            raise SystemExit(f"{file}:{line}: {error}") from None
+
+
 def read_table(folder: Path) -> list[Entry]:
     reader = Reader()
     table: list[Entry] = []
     for file in sorted(folder.glob("*.txt")):
-        text = file.read_text()
-        for entry in re.finditer(r"(?m)^#.*(?:\n#.*)*|^\S.*(?:\n .*)*", text):
-            try:
-                table += reader.entries(re.sub(r"\n#? +", " ", entry[0]))
-            except ValueError as error:
-                line = text.count("\n", 0, entry.start()) + 1
-                raise SystemExit(f"{file}:{line}: {error}") from None
+        for_each_entry(file, lambda text: table.extend(reader.entries(text)))
     return table

@@ -117,3 +117,4 @@ install_symlink('libmpi.so', pointing_to: 'libmpi_abi.so', install_dir: get_opti
 mpi_dep = declare_dependency(link_with: libmpi_abi, include_directories: public_includes)
 
 subdir('fortran')
+subdir('foreign_abi')

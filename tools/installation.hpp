@@ -10,6 +10,9 @@ struct Installation {
   std::string headers;
   std::string libraries;
   std::string helpers;  // programs that only the tools run
+
+  /// For LD_AUDIT: it puts Isomer in the place of other MPIs' libraries.
+  std::string auditor() const { return libraries + "/libisomer_audit.so"; }
 };
 
 Installation find_installation();

@@ -13,6 +13,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 Command = list[str]
 
+# Its files are compiled once for each of its folders that has an abi.hpp, with this macro.
+FOREIGN = Path("src/foreign_abi")
+DIALECT = '-DISOMER_DIALECT="foreign_abi/dialect.hpp"'
+
 
 def files_under(paths: list[Path]) -> list[Path]:
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]
@@ -32,7 +36,7 @@ def preprocessor_flags(build: Path) -> Command:
         for word in shlex.split(entry["command"]):
             if folder := re.fullmatch(r"(-I|-isystem)(.+)", word):
                 flags[word] = folder[1] + os.path.normpath(build / folder[2])
-            elif word.startswith("-D"):
+            elif word.startswith("-D") and not word.startswith(DIALECT):
                 flags.setdefault(word.partition("=")[0], word)
     return list(dict.fromkeys(flags.values()))
 
@@ -41,14 +45,19 @@ def translation_units(files: list[Path], scratch: Path) -> dict[Path, Path]:
     """Maps each unit to the folder whose findings it reports.
 
     Nearly all of clang-tidy's time goes into the system's headers, so the C++ files under src/
-    share one generated unit, as do those under each folder of tests/ and tools/. A program stands
-    alone, as does the C header that is named after its folder and includes the others there.
+    share one generated unit, as do those under each folder of tests/ and tools/, and those of each
+    other ABI. A program stands alone, as does the C header that is named after its folder and
+    includes the others there.
     """
     units = {}
     folders = defaultdict(list)
     for file in files:
         if file.suffix == ".c" or re.search(r"^int main\(", file.read_text(), re.MULTILINE):
             units[file] = file.parent
+        elif file.parent == FOREIGN:
+            folders[FOREIGN / "mpich"].append(file)
+        elif (file.parent / "abi.hpp").exists():
+            folders[file.parent].append(file)
         elif file.suffix != ".h":
             depth = 1 if file.parts[0] == "src" else 2
             folders[Path(*file.parent.parts[:depth])].append(file)
@@ -73,6 +82,9 @@ def tidy_commands(files: list[Path], build: Path) -> list[Command]:
     units = translation_units(files, build / "lint")
     for unit, folder in sorted(units.items(), key=longest_first):
         language = ["-std=c++20"] if unit.suffix == ".cpp" else ["-xc", "-std=gnu11"]
+        if folder.parent == FOREIGN:
+            language += [DIALECT, f"-I{ROOT / folder}", f"-I{build / folder}"]
+            folder = FOREIGN
         commands.append(
             ["clang-tidy", "--quiet", "--config-file=.clang-tidy"]
             + [f"--header-filter=^({re.escape(str(ROOT))}/)?{folder}/", str(unit), "--", *language, *flags]

@@ -15,9 +15,15 @@
 namespace isomer {
 namespace {
 
-constexpr std::string_view fortran_binding = "a Fortran binding";
+/// It names the call only if the error is its own, before it has made one of the library's.
+constexpr std::string_view binding = "a binding";
+
+bool is_binding(std::string_view file) {
+  return file.starts_with("libmpifort_abi") || file.starts_with("libisomer_abi_");
+}
 
 std::string public_name(std::string_view symbol) {
+  if (symbol.starts_with("isomer_MPI")) return std::string(symbol.substr(symbol.find('M')));
   if (symbol.starts_with("PMPI") || symbol.starts_with("psh") || symbol == "pstart_pes") {
     return std::string(symbol.substr(1));
   }
@@ -32,7 +38,7 @@ std::optional<std::string> find_function(std::uintptr_t address) {
     return {};
   const std::string_view path = found.dli_fname;
   const std::string_view file = path.substr(path.rfind('/') + 1);
-  if (file.starts_with("libmpifort_abi")) return std::string(fortran_binding);
+  if (is_binding(file)) return std::string(binding);
   if (!file.starts_with("libisomer") && !file.starts_with("libmpi_abi")) return {};
   return public_name(found.dli_sname != nullptr ? found.dli_sname : "");
 }
@@ -52,7 +58,7 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* frame, void* result) {
   site.caller = _Unwind_GetIP(frame);
   const std::optional<std::string>& function = runtime_function_at(site.caller - 1);
   if (!function) return _URC_NORMAL_STOP;
-  if (*function != fortran_binding || site.name.empty()) site.name = *function;
+  if (*function != binding || site.name.empty()) site.name = *function;
   return _URC_NO_REASON;
 }
 

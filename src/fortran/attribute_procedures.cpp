@@ -1,6 +1,6 @@
 // Attributes, which in Fortran are integers: as wide as an address, or narrow in the oldest calls.
-#include "fortran/handles.hpp"
 #include "fortran/procedure.hpp"
+#include "translation/handles.hpp"
 
 namespace isomer::fortran {
 namespace {
@@ -35,7 +35,7 @@ mpi::CopyAttribute copying_by(CopyProcedure<Integer>* procedure, Integer state) 
     int code = MPI_SUCCESS;
     procedure(&number, &key, &state, &in, &out, &is_copied, &code);
     if (is_copied != 0) copy = mpi::AttributeValue::of_integer(out);
-    return code;
+    return our_error_code(code);
   };
 }
 
@@ -46,7 +46,7 @@ mpi::DeleteAttribute deleting_by(DeleteProcedure<Integer>* procedure, Integer st
     const auto integer = static_cast<Integer>(value.as_integer());
     int code = MPI_SUCCESS;
     procedure(&number, &key, &integer, &state, &code);
-    return code;
+    return our_error_code(code);
   };
 }
 
@@ -109,7 +109,7 @@ int get_attribute(int (*get)(Handle, int, void*, int*), Handle owner, int key, I
   ISOMER_PREDEFINED_CALLBACKS(prefix, Integer)                                                   \
   extern "C" void p##create##_(CopyProcedure<Integer>* copy, DeleteProcedure<Integer>* erase,    \
                                int* key, const Integer* state, int* ierror) {                    \
-    guarded(#Create, mpi::no_handle, ierror, [&] {                                               \
+    answer(#Create, mpi::no_handle, ierror, [&] {                                                \
       *key = create_keyval<Handle>(copy, erase, *state, prefix##_dup_fn_);                       \
       return MPI_SUCCESS;                                                                        \
     });                                                                                          \
@@ -117,8 +117,8 @@ int get_attribute(int (*get)(Handle, int, void*, int*), Handle owner, int key, I
   extern "C" void p##set##_(const int* number, const int* key, const Integer* value,             \
                             int* ierror) {                                                       \
     const auto owner = handle<Handle>(*number);                                                  \
-    guarded(#Set, error_owner(owner), ierror, [&] {                                              \
-      mpi::faces::set_attribute(kind_of(owner), owner, *key,                                     \
+    answer(#Set, error_owner(owner), ierror, [&] {                                               \
+      mpi::faces::set_attribute(kind_of(owner), owner, our_keyval(*key),                         \
                                 mpi::AttributeValue::of_integer(*value));                        \
       return MPI_SUCCESS;                                                                        \
     });                                                                                          \
@@ -126,8 +126,8 @@ int get_attribute(int (*get)(Handle, int, void*, int*), Handle owner, int key, I
   extern "C" void p##get##_(const int* number, const int* key, Integer* value, int* flag,        \
                             int* ierror) {                                                       \
     const auto owner = handle<Handle>(*number);                                                  \
-    guarded(#Get, error_owner(owner), ierror,                                                    \
-            [&] { return get_attribute(P##Get, owner, *key, *value, *flag); });                  \
+    answer(#Get, error_owner(owner), ierror,                                                     \
+           [&] { return get_attribute(P##Get, owner, our_keyval(*key), *value, *flag); });       \
   }                                                                                              \
   ISOMER_FORTRAN_NAMES(create) ISOMER_FORTRAN_NAMES(set) ISOMER_FORTRAN_NAMES(get)
 

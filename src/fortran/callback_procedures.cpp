@@ -2,9 +2,9 @@
 #include <limits>
 #include <memory>
 
-#include "fortran/handles.hpp"
 #include "fortran/procedure.hpp"
 #include "fortran/strings.hpp"
+#include "translation/handles.hpp"
 
 namespace isomer::fortran {
 namespace {
@@ -19,7 +19,7 @@ void create_operation(UserProcedure<Count>* procedure, int commutative, int* op,
     int datatype = number_of(type);
     procedure(left, right, &length, &datatype);
   };
-  guarded("MPI_Op_create", mpi::no_handle, ierror, [&] {
+  answer("MPI_Op_create", mpi::no_handle, ierror, [&] {
     *op = number_of(
         mpi::faces::create_operation(apply, std::numeric_limits<Count>::max(), commutative != 0));
     return MPI_SUCCESS;
@@ -33,9 +33,11 @@ void create_handler(const char* call, mpi::Object::Kind serves, HandlerProcedure
                     int* handler, int* ierror) {
   const auto invoke = [procedure](void* owner, int& code) {
     int number = number_of(static_cast<Handle>(owner));
-    procedure(&number, &code);
+    int their_code = their_result(code);
+    procedure(&number, &their_code);
+    code = our_error_code(their_code);
   };
-  guarded(call, mpi::no_handle, ierror, [&] {
+  answer(call, mpi::no_handle, ierror, [&] {
     *handler = number_of(mpi::faces::create_error_handler(serves, invoke));
     return MPI_SUCCESS;
   });
@@ -46,18 +48,19 @@ template <class Procedure, class... Arguments>
 int code_of(Procedure* procedure, Arguments... arguments) {
   int code = MPI_SUCCESS;
   procedure(arguments..., &code);
-  return code;
+  return our_error_code(code);
 }
 
 /// Programs expect these callbacks to see and change the variable that they gave as the state.
 struct GeneralizedRequest {
-  using Query = void(MPI_Aint* state, MPI_Status* status, int* ierror);
+  using Query = void(MPI_Aint* state, TheirStatus* status, int* ierror);
   using Free = void(MPI_Aint* state, int* ierror);
   using Cancel = void(MPI_Aint* state, int* is_complete, int* ierror);
 
   static int on_query(void* own, MPI_Status* status) {
     const auto& self = *static_cast<GeneralizedRequest*>(own);
-    return code_of(self.query, self.state, status);
+    return with_their_status(
+        status, [&](TheirStatus* theirs) { return code_of(self.query, self.state, theirs); });
   }
 
   static int on_free(void* own) {
@@ -146,10 +149,10 @@ extern "C" void pmpi_grequest_start_(GeneralizedRequest::Query* query,
                                      GeneralizedRequest::Cancel* cancel, MPI_Aint* state,
                                      int* request, int* ierror) {
   using Own = GeneralizedRequest;
-  guarded("MPI_Grequest_start", mpi::no_handle, ierror, [&] {
+  answer("MPI_Grequest_start", mpi::no_handle, ierror, [&] {
     auto kept = std::make_unique<Own>(Own{query, free, cancel, state});
     const int code = PMPI_Grequest_start(Own::on_query, Own::on_free, Own::on_cancel, kept.get(),
-                                         NewHandle<MPI_Request>(request));
+                                         new_handle<MPI_Request>(request));
     if (code == MPI_SUCCESS) static_cast<void>(kept.release());
     return code;
   });
@@ -159,13 +162,13 @@ ISOMER_FORTRAN_NAMES(mpi_grequest_start)
 /// The null conversion is only ever compared.
 #define ISOMER_REPRESENTATION_PROCEDURE(symbol, Count, call, none)                        \
   extern "C" void none(void*, int*, Count*, void*, MPI_Offset*, MPI_Aint*, int* ierror) { \
-    *ierror = MPI_ERR_CONVERSION;                                                         \
+    set_ierror(ierror, MPI_ERR_CONVERSION);                                               \
   }                                                                                       \
   extern "C" void p##symbol(const char* name, Representation<Count>::Convert* read,       \
                             Representation<Count>::Convert* write,                        \
                             Representation<Count>::Extent* extent, const MPI_Aint* state, \
                             int* ierror, std::size_t length) {                            \
-    guarded(#call, MPI_FILE_NULL, ierror, [&] {                                           \
+    answer(#call, MPI_FILE_NULL, ierror, [&] {                                            \
       const Representation<Count> given{read, write, extent, *state};                     \
       return given.register_by(P##call, c_string(name, length), none);                    \
     });                                                                                   \

@@ -58,19 +58,24 @@ foreach name : ['mpif.h', 'mpi.mod', 'mpi_f08.mod']
   install_symlink(name, pointing_to: 'isomer' / name, install_dir: get_option('includedir'))
 endforeach
 
-fortran_exports = meson.current_source_dir() / 'libmpifort_abi.map'
-libmpifort_abi = shared_library(
-  'mpifort_abi',
-  generated['f08_procedures.cpp'],
-  generated['integer_procedures.cpp'],
+# They are compiled for other MPIs' ABIs too.
+procedures_by_hand = files(
   'attribute_procedures.cpp',
   'callback_procedures.cpp',
   'flush_file.f90',
   'removed_procedures.cpp',
   'runtime.cpp',
+  'string_procedures.cpp',
+)
+
+fortran_exports = meson.current_source_dir() / 'libmpifort_abi.map'
+libmpifort_abi = shared_library(
+  'mpifort_abi',
+  generated['f08_procedures.cpp'],
+  generated['integer_procedures.cpp'],
+  procedures_by_hand,
   'sections.cpp',
   'sentinels.cpp',
-  'string_procedures.cpp',
   module_objects,
   dependencies: [mpi_dep, core_dep],
   link_args: [never_unloaded, '-Wl,--version-script=' + fortran_exports],

@@ -2,11 +2,8 @@
 // by address, and adds the lengths of strings at the end. An absent argument is null.
 #pragma once
 
-#include <mpi.h>
-
-#include <new>
-
-#include "mpi/calls/call.hpp"
+#include "translation/dialect.hpp"
+#include "translation/guarded.hpp"
 
 /// Follows the definition of pmpi_name_. Its twin is weak, so a profiling library may replace it.
 #define ISOMER_FORTRAN_TWIN(symbol) \
@@ -24,21 +21,16 @@
 
 namespace isomer::fortran {
 
+using namespace translation;
+
 [[gnu::always_inline]] inline void set_ierror(int* ierror, int code) noexcept {
-  if (ierror != nullptr) *ierror = code;
+  if (ierror != nullptr) *ierror = their_result(code);
 }
 
-/// For a `body` that may fail before or after its C call. It returns the code for `ierror`. What a
-/// user's error handler throws is not caught.
+/// For a `body` that may fail before or after its C call. It returns the code for `ierror`.
 template <class Owner, class Body>
-[[gnu::always_inline]] inline void guarded(const char* call, Owner owner, int* ierror, Body body) {
-  try {
-    set_ierror(ierror, body());
-  } catch (const Error& error) {
-    set_ierror(ierror, mpi::handle_error(call, owner, error));
-  } catch (const std::bad_alloc& error) {
-    set_ierror(ierror, mpi::handle_error(call, owner, error));
-  }
+[[gnu::always_inline]] inline void answer(const char* call, Owner owner, int* ierror, Body body) {
+  set_ierror(ierror, guarded(call, owner, body));
 }
 
 }  // namespace isomer::fortran

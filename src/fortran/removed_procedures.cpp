@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
-#include "fortran/handles.hpp"
 #include "fortran/procedure.hpp"
+#include "translation/handles.hpp"
 
 namespace isomer::fortran {
 namespace {
@@ -15,7 +15,7 @@ std::vector<MPI_Aint> as_addresses(const int* displacements, int count) {
 /// Stores `of(lower bound, extent)`.
 template <class Bound>
 void get_bound(const char* call, int datatype, int& result, int* ierror, Bound of) {
-  guarded(call, mpi::no_handle, ierror, [&] {
+  answer(call, mpi::no_handle, ierror, [&] {
     MPI_Aint lower = 0;
     MPI_Aint extent = 0;
     const int code = PMPI_Type_get_extent(handle<MPI_Datatype>(datatype), &lower, &extent);
@@ -32,12 +32,14 @@ void get_bound(const char* call, int datatype, int& result, int* ierror, Bound o
 }  // namespace
 
 extern "C" void pmpi_errhandler_get_(const int* comm, int* handler, int* ierror) {
-  *ierror = PMPI_Comm_get_errhandler(handle<MPI_Comm>(*comm), NewHandle<MPI_Errhandler>(handler));
+  set_ierror(ierror, PMPI_Comm_get_errhandler(handle<MPI_Comm>(*comm),
+                                              new_handle<MPI_Errhandler>(handler)));
 }
 ISOMER_FORTRAN_TWIN(mpi_errhandler_get_)
 
 extern "C" void pmpi_errhandler_set_(const int* comm, const int* handler, int* ierror) {
-  *ierror = PMPI_Comm_set_errhandler(handle<MPI_Comm>(*comm), handle<MPI_Errhandler>(*handler));
+  set_ierror(ierror,
+             PMPI_Comm_set_errhandler(handle<MPI_Comm>(*comm), handle<MPI_Errhandler>(*handler)));
 }
 ISOMER_FORTRAN_TWIN(mpi_errhandler_set_)
 
@@ -60,26 +62,26 @@ ISOMER_FORTRAN_TWIN(mpi_type_ub_)
 
 extern "C" void pmpi_type_hvector_(const int* count, const int* length, const int* stride,
                                    const int* old, int* made, int* ierror) {
-  *ierror = PMPI_Type_create_hvector(*count, *length, *stride, handle<MPI_Datatype>(*old),
-                                     NewHandle<MPI_Datatype>(made));
+  set_ierror(ierror, PMPI_Type_create_hvector(*count, *length, *stride, handle<MPI_Datatype>(*old),
+                                              new_handle<MPI_Datatype>(made)));
 }
 ISOMER_FORTRAN_TWIN(mpi_type_hvector_)
 
 extern "C" void pmpi_type_hindexed_(const int* count, const int* lengths, const int* displacements,
                                     const int* old, int* made, int* ierror) {
-  guarded("MPI_Type_hindexed", mpi::no_handle, ierror, [&] {
+  answer("MPI_Type_hindexed", mpi::no_handle, ierror, [&] {
     return PMPI_Type_create_hindexed(*count, lengths, as_addresses(displacements, *count).data(),
-                                     handle<MPI_Datatype>(*old), NewHandle<MPI_Datatype>(made));
+                                     handle<MPI_Datatype>(*old), new_handle<MPI_Datatype>(made));
   });
 }
 ISOMER_FORTRAN_TWIN(mpi_type_hindexed_)
 
 extern "C" void pmpi_type_struct_(const int* count, const int* lengths, const int* displacements,
                                   const int* types, int* made, int* ierror) {
-  guarded("MPI_Type_struct", mpi::no_handle, ierror, [&] {
+  answer("MPI_Type_struct", mpi::no_handle, ierror, [&] {
     return PMPI_Type_create_struct(*count, lengths, as_addresses(displacements, *count).data(),
                                    Handles<MPI_Datatype>(types, *count),
-                                   NewHandle<MPI_Datatype>(made));
+                                   new_handle<MPI_Datatype>(made));
   });
 }
 ISOMER_FORTRAN_TWIN(mpi_type_struct_)

@@ -4,8 +4,9 @@
 #include <span>
 #include <utility>
 
-#include "fortran/handles.hpp"
+#include "fortran/procedure.hpp"
 #include "mpi/errors/failure.hpp"
+#include "translation/handles.hpp"
 
 namespace isomer::fortran {
 namespace {

@@ -1,4 +1,5 @@
-#include "fortran/sentinels.hpp"
+// The common blocks of Isomer's own mpif.h and modules.
+#include "translation/standard_dialect.hpp"
 
 // Not zero, or a linker would give each library that names a block a copy of its own. They are as
 // aligned as gfortran would make them for any processor.

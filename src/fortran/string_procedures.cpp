@@ -3,9 +3,10 @@
 #include <deque>
 #include <vector>
 
-#include "fortran/handles.hpp"
 #include "fortran/procedure.hpp"
+#include "fortran/sentinels.hpp"
 #include "fortran/strings.hpp"
+#include "translation/handles.hpp"
 
 namespace isomer::fortran {
 namespace {
@@ -18,7 +19,7 @@ void give_sized(std::string_view text, int& length, char* first, std::size_t cap
 
 /// The room to offer a C call, which is left to refuse a negative length.
 template <std::size_t Size>
-int room_in(const std::array<char, Size>& /*text*/, int length) noexcept {
+int room_offered(const std::array<char, Size>& /*text*/, int length) noexcept {
   return length < 0 ? length : static_cast<int>(Size);
 }
 
@@ -42,17 +43,12 @@ class StringLists {
   std::deque<std::vector<char*>> lists_;
 };
 
-/// Elsewhere than at the root, the arguments that describe programs may hold anything.
-bool is_root(int root, int comm) noexcept {
-  return mpi::faces::is_own_rank(handle<MPI_Comm>(comm), root);
-}
-
 }  // namespace
 
 extern "C" void pmpi_info_get_(const int* info, const char* key, const int* length, char* value,
                                int* flag, int* ierror, std::size_t key_length,
                                std::size_t capacity) {
-  guarded("MPI_Info_get", mpi::no_handle, ierror, [&] {
+  answer("MPI_Info_get", mpi::no_handle, ierror, [&] {
     std::array<char, MPI_MAX_INFO_VAL + 1> text{};
     const int code = PMPI_Info_get(handle<MPI_Info>(*info), c_string(key, key_length).c_str(),
                                    std::min(*length, MPI_MAX_INFO_VAL), text.data(), flag);
@@ -65,9 +61,9 @@ ISOMER_FORTRAN_NAMES(mpi_info_get)
 extern "C" void pmpi_info_get_string_(const int* info, const char* key, int* length, char* value,
                                       int* flag, int* ierror, std::size_t key_length,
                                       std::size_t capacity) {
-  guarded("MPI_Info_get_string", mpi::no_handle, ierror, [&] {
+  answer("MPI_Info_get_string", mpi::no_handle, ierror, [&] {
     std::array<char, MPI_MAX_INFO_VAL + 1> text{};
-    int room = room_in(text, *length);
+    int room = room_offered(text, *length);
     const int code = PMPI_Info_get_string(
         handle<MPI_Info>(*info), c_string(key, key_length).c_str(), &room, text.data(), flag);
     if (code == MPI_SUCCESS && *flag != 0) give_sized(text.data(), *length, value, capacity);
@@ -80,7 +76,7 @@ extern "C" void pmpi_session_get_nth_pset_(const int* session, const int* info, 
                                            int* length, char* name, int* ierror,
                                            std::size_t capacity) {
   std::array<char, MPI_MAX_PSET_NAME_LEN> text{};
-  int room = room_in(text, *length);
+  int room = room_offered(text, *length);
   const int code = PMPI_Session_get_nth_pset(handle<MPI_Session>(*session), handle<MPI_Info>(*info),
                                              *n, &room, text.data());
   if (code == MPI_SUCCESS) give_sized(text.data(), *length, name, capacity);
@@ -92,13 +88,14 @@ extern "C" void pmpi_comm_spawn_(const char* command, const char* argv, const in
                                  const int* info, const int* root, const int* comm, int* intercomm,
                                  int* codes, int* ierror, std::size_t command_length,
                                  std::size_t argument_length) {
-  guarded("MPI_Comm_spawn", handle<MPI_Comm>(*comm), ierror, [&] {
+  answer("MPI_Comm_spawn", handle<MPI_Comm>(*comm), ierror, [&] {
     StringLists lists;
-    const bool has_arguments = is_root(*root, *comm) && argv != &isomer_mpi_argv_;
+    const bool has_arguments =
+        at_root(1, *root, handle<MPI_Comm>(*comm)) != 0 && argv != sentinel::argv_null;
     return PMPI_Comm_spawn(
         lists.add(command, command_length),
         has_arguments ? lists.add_arguments(argv, argument_length, 1) : MPI_ARGV_NULL, *processes,
-        handle<MPI_Info>(*info), *root, handle<MPI_Comm>(*comm), NewHandle<MPI_Comm>(intercomm),
+        handle<MPI_Info>(*info), *root, handle<MPI_Comm>(*comm), new_handle<MPI_Comm>(intercomm),
         c_spawn_code(codes));
   });
 }
@@ -109,21 +106,21 @@ extern "C" void pmpi_comm_spawn_multiple_(const int* count, const char* commands
                                           const int* processes, const int* infos, const int* root,
                                           const int* comm, int* intercomm, int* codes, int* ierror,
                                           std::size_t command_length, std::size_t argument_length) {
-  guarded("MPI_Comm_spawn_multiple", handle<MPI_Comm>(*comm), ierror, [&] {
-    const int programs = is_root(*root, *comm) ? *count : 0;
+  answer("MPI_Comm_spawn_multiple", handle<MPI_Comm>(*comm), ierror, [&] {
+    const int programs = at_root(*count, *root, handle<MPI_Comm>(*comm));
     StringLists lists;
     std::vector<char*> c_commands;
     std::vector<char**> c_argvs;
     for (int at = 0; at < programs; ++at) {
       c_commands.push_back(lists.add(commands + at * command_length, command_length));
-      if (argvs != &isomer_mpi_argvs_)
+      if (argvs != sentinel::argvs_null)
         c_argvs.push_back(
             lists.add_arguments(argvs + at * argument_length, argument_length, programs));
     }
     return PMPI_Comm_spawn_multiple(
         *count, c_commands.data(), c_argvs.empty() ? MPI_ARGVS_NULL : c_argvs.data(), processes,
         Handles<MPI_Info>(infos, programs), *root, handle<MPI_Comm>(*comm),
-        NewHandle<MPI_Comm>(intercomm), c_spawn_code(codes));
+        new_handle<MPI_Comm>(intercomm), c_spawn_code(codes));
   });
 }
 ISOMER_FORTRAN_NAMES(mpi_comm_spawn_multiple)

@@ -26,19 +26,26 @@ inline void assign(char* first, std::size_t length, std::string_view text) noexc
   std::fill(first + text.copy(first, length), first + length, ' ');
 }
 
-/// Room for a C call's result, which is assigned as the call ends.
+/// Room for a C call's result, which is assigned as the call ends. `result_length` may be null.
 template <std::size_t Capacity>
 class NewString {
  public:
-  NewString(char* first, std::size_t length) noexcept : first_(first), length_(length) {}
+  NewString(char* first, std::size_t length, int* result_length) noexcept
+      : first_(first), length_(length), result_length_(result_length) {}
   NewString(const NewString&) = delete;
-  ~NewString() { assign(first_, length_, text_.data()); }
+  ~NewString() {
+    const std::string_view text = text_.data();
+    assign(first_, length_, text);
+    if (result_length_ != nullptr && text.size() > length_)
+      *result_length_ = static_cast<int>(length_);
+  }
 
   operator char*() noexcept { return text_.data(); }  // NOLINT(google-explicit-constructor)
 
  private:
   char* first_;
   std::size_t length_;
+  int* result_length_;
   std::array<char, Capacity> text_{};
 };
 

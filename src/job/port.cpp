@@ -23,7 +23,7 @@ using PortClock = std::chrono::steady_clock;
 using Secret = std::array<std::uint64_t, 2>;
 
 constexpr auto time_to_reach_a_host = 10s;
-constexpr std::size_t most_addresses_in_a_name = 32;
+constexpr std::size_t most_addresses_in_a_name = 16;  // it must fit MPICH's 255 characters
 constexpr std::size_t most_waiting_callers = 256;
 constexpr std::uint64_t longest_swap = gibibyte;
 constexpr std::byte go{1};

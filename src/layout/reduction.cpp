@@ -89,6 +89,17 @@ Reduction::Kernel integer_kernel(Operation operation) noexcept {
   }
 }
 
+/// No standard has these, but MPICH does.
+template <class T>
+Reduction::Kernel logical_real_kernel(Operation operation) noexcept {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (operation == Operation::logical_and) return portable_kernel<T, OnTruth<LogicalAnd>>;
+    if (operation == Operation::logical_or) return portable_kernel<T, OnTruth<LogicalOr>>;
+    if (operation == Operation::logical_xor) return portable_kernel<T, OnTruth<LogicalXor>>;
+  }
+  return nullptr;
+}
+
 template <class T>
 Reduction::Kernel kernel_for(Operation operation, std::type_identity<T> /*type*/) noexcept {
   if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Quad>) {
@@ -97,7 +108,7 @@ Reduction::Kernel kernel_for(Operation operation, std::type_identity<T> /*type*/
       case Operation::product: return best_kernel<T, Product>();
       case Operation::minimum: return best_kernel<T, Minimum>();
       case Operation::maximum: return best_kernel<T, Maximum>();
-      default: return nullptr;
+      default: return logical_real_kernel<T>(operation);
     }
   } else {
     return integer_kernel<T>(operation);

@@ -115,6 +115,15 @@ struct LogicalXor {
   }
 };
 
+/// A logical operator for real numbers, which are true unless they are zero.
+template <class Logical>
+struct OnTruth {
+  template <class T>
+  static T apply(T left, T right) {
+    return static_cast<T>(Logical::apply(int{left != 0}, int{right != 0}));
+  }
+};
+
 /// Of equal values, these two keep the lower index.
 struct MinimumLocation {
   template <class T>

@@ -29,6 +29,7 @@ struct Setting {
 constexpr std::array<std::string_view, 2> lock_all_names{"two-level", "on-demand"};
 constexpr std::array<std::string_view, 3> override_names{"auto", "on", "off"};
 constexpr std::array<std::string_view, 3> carrier_names{"auto", "messages", "rdma"};
+constexpr std::array<std::string_view, 4> abi_names{"auto", "none", "mpich", "openmpi"};
 
 constexpr auto settings_table = std::to_array<Setting>({
     {"SHMEM_SYMMETRIC_SIZE", kinds::size<&Settings::symmetric_size>, "",
@@ -64,6 +65,8 @@ constexpr auto settings_table = std::to_array<Setting>({
      "How long a rank on another node may fail to answer before the job ends."},
     {"ISOMER_CHECK", kinds::on_or_off<&Settings::check>, "off",
      "Whether the ranks look for mistakes, as under `oshrun --check`. The same on every rank."},
+    {"ISOMER_ABI", kinds::choice<&Settings::abi, abi_names>("auto, none, mpich or openmpi"), "auto",
+     "Which other MPI the programs were built with, as under `oshrun --abi`."},
     {"ISOMER_COUNTING", kinds::choice<&Settings::counting, override_names>("auto, on or off"),
      "auto",
      "Whether traffic is counted for MPI_T without `--report`. `auto` means if MPI_T is "

@@ -13,6 +13,9 @@ enum class NetworkCarrier { automatic, messages, rdma };
 
 enum class LockAll { two_level, on_demand };
 
+/// Whose binaries a job's programs are.
+enum class Abi { automatic, none, mpich, openmpi };
+
 /// For what the library finds out by itself unless it is told.
 enum class Override { automatic, on, off };
 
@@ -32,6 +35,7 @@ struct Settings {
   NetworkCarrier network{};                   // ISOMER_NETWORK
   std::size_t network_timeout = 0;            // ISOMER_NETWORK_TIMEOUT, in seconds
   bool check = false;                         // ISOMER_CHECK
+  Abi abi{};                                  // ISOMER_ABI, for foreign_abi/loader/
   Override counting{};                        // ISOMER_COUNTING
   std::string model_file;                     // ISOMER_MODEL
   std::string collectives;                    // ISOMER_COLLECTIVES, trimmed and in lower case

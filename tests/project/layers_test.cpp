@@ -20,7 +20,9 @@ using testing::IsEmpty;
 
 /// A folder of src/ includes only itself and those in the rows below its own.
 const std::vector<Words> layers{
+    {"foreign_abi"},                         //
     {"directory", "fortran"},                //
+    {"translation"},                         //
     {"shmem", "mpi"},                        //
     {"io"},                                  //
     {"collectives"},                         //

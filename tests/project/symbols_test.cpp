@@ -67,8 +67,8 @@ TEST(Exports, OfMpiAreWhatItsHeadersDeclare) {
   const std::string scope = "isomer::directory::";
   Names calls;
   for (const std::string& name : exports_of("libmpi_abi.so")) {
-    // For Fortran: the variables of its statuses, and what its library needs.
-    if (testing::Value(name, testing::ContainsRegex("^MPI_F(08)?_STATUS|^isomer(::mpi::|_mpi_)")))
+    // The variables of Fortran's statuses, and what the libraries of Fortran and other ABIs need.
+    if (testing::Value(name, testing::ContainsRegex("^MPI_F(08)?_STATUS|^isomer(::mpi::|_mpi_|_MPI)")))
       continue;
     const std::size_t at = name.find(scope);
     if (at == name.npos) {

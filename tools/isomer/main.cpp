@@ -26,6 +26,10 @@ void print_info() {
              found.programs, found.headers, found.libraries,
              model_file.empty() ? "built-in" : model_file);
   fmt::print("\nBetween hosts\n  {}", network);
+  fmt::print(
+      "\nTo run programs that were built with MPICH or Open MPI under srun or another launcher\n"
+      "  export LD_AUDIT='{}'\n",
+      found.auditor());
   fmt::print("\nSettings\n{}", all_settings);
 }
 

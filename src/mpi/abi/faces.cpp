@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "mpi/abi/habits.hpp"
 #include "mpi/attributes/attributes.hpp"
 #include "mpi/communicators/communicator.hpp"
 #include "mpi/datatypes/datatype.hpp"
@@ -40,6 +41,8 @@ class StagedRequest final : public WrappedRequest {
 };
 
 }  // namespace
+
+constinit Habits habits;
 
 MPI_Op create_operation(UserOperation::Function function, MPI_Count largest_count,
                         bool commutative) {

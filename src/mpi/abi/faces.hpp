@@ -1,6 +1,6 @@
-// What the bindings of another language need beyond MPI's public calls. libmpi_abi exports this
-// namespace, the table of handles' numbers, and the way to an error handler. Each function throws
-// where a public call would report an error.
+// What the bindings of another language or ABI need beyond MPI's public calls. libmpi_abi exports
+// this namespace, the table of handles' numbers, and the way to an error handler. Each function
+// throws where a public call would report an error.
 #pragma once
 
 #include <mpi.h>

@@ -42,9 +42,11 @@
 /// Follows the plain definition of a PMPI_name that cannot fail.
 #define ISOMER_MPI_ALIAS(name) ISOMER_MPI_WEAK(MPI_##name)
 
-#define ISOMER_MPI_WEAK(call)                                         \
-  static_assert(std::is_same_v<decltype(P##call), decltype(::call)>); \
-  extern "C" [[gnu::weak, gnu::alias("P" #call)]] decltype(::call) call;
+// The library of another MPI's ABI takes both public names for itself, and calls a third.
+#define ISOMER_MPI_WEAK(call)                                            \
+  static_assert(std::is_same_v<decltype(P##call), decltype(::call)>);    \
+  extern "C" [[gnu::weak, gnu::alias("P" #call)]] decltype(::call) call; \
+  extern "C" [[gnu::alias("P" #call)]] decltype(::call) isomer_##call;
 
 #define ISOMER_MPI_GUARDED(name, ...) ISOMER_MPI_BOUNDARY(MPI_##name, __VA_ARGS__)
 

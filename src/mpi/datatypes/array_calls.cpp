@@ -6,6 +6,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/checked_arithmetic.hpp"
 #include "mpi/datatypes/derived.hpp"
+#include "mpi/datatypes/distribution.hpp"
 #include "mpi/datatypes/rescaling.hpp"
 
 namespace isomer::mpi {
@@ -114,11 +115,11 @@ MPI_Count dealt_length(const DistributedArray& array, std::size_t axis) {
   const MPI_Count least =
       distribution == MPI_DISTRIBUTE_BLOCK ? (size - 1) / array.grid[axis] + 1 : 1;
   if (array.arguments[axis] == MPI_DISTRIBUTE_DFLT_DARG) return least;
-  if (array.arguments[axis] < least) {
-    fail(MPI_ERR_ARG, "array_of_dargs[{}] is {}, but must be at least {}", axis,
-         array.arguments[axis], least);
+  const MPI_Count asked = array.arguments[axis] == block_of_19 ? 19 : array.arguments[axis];
+  if (asked < least) {
+    fail(MPI_ERR_ARG, "array_of_dargs[{}] is {}, but must be at least {}", axis, asked, least);
   }
-  return array.arguments[axis];
+  return asked;
 }
 
 std::vector<Selection> share_of_rank(const DistributedArray& array) {

@@ -43,7 +43,9 @@ layout::Buffer Datatype::checked_buffer(const void* address, MPI_Count count) co
     fail(MPI_ERR_COUNT, "{} elements of {} do not fit in memory", count, label());
   }
   if (bytes == 0) return {};
-  if (address == MPI_IN_PLACE) fail(MPI_ERR_BUFFER, "this buffer cannot be MPI_IN_PLACE");
+  constexpr std::intptr_t in_place_of_mpich = -1;
+  if (address == MPI_IN_PLACE || reinterpret_cast<std::intptr_t>(address) == in_place_of_mpich)
+    fail(MPI_ERR_BUFFER, "this buffer cannot be MPI_IN_PLACE");
   // Null is also MPI_BOTTOM, but only for a type made of absolute addresses.
   if (address == nullptr && shape_.true_lower_bound == 0) {
     fail(MPI_ERR_BUFFER, "the buffer for {} elements of {} is a null pointer", count, label());

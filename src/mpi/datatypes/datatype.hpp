@@ -113,8 +113,8 @@ inline std::size_t slot_of(MPI_Datatype handle) noexcept {
   const std::size_t slot = slot_of(type);
   if (slot >= datatype_slots || dense_sizes[slot] == 0) return false;
   size = static_cast<std::size_t>(count) * dense_sizes[slot];
-  return static_cast<std::uint64_t>(count) < safe_count &&
-         address_of(address) > address_of(MPI_IN_PLACE);
+  return static_cast<std::uint64_t>(count)<safe_count&& reinterpret_cast<std::intptr_t>(
+      address)> reinterpret_cast<std::intptr_t>(MPI_IN_PLACE);
 }
 
 /// Checks all three arguments. A transfer that outlasts its call also holds `owner_of_layout`.

@@ -1,5 +1,6 @@
 #include "mpi/datatypes/predefined.hpp"
 
+#include "mpi/abi/habits.hpp"
 #include "mpi/datatypes/predefined_table.hpp"
 #include "mpi/datatypes/typemap.hpp"
 
@@ -8,10 +9,12 @@ namespace {
 
 bool allows(Reducible reducible, layout::Operation operation) noexcept {
   using enum layout::Operation;
+  const bool is_logical =
+      operation == logical_and || operation == logical_or || operation == logical_xor;
   switch (reducible) {
     case Reducible::fully: return true;
-    case Reducible::logically:
-      return operation == logical_and || operation == logical_or || operation == logical_xor;
+    case Reducible::as_real: return !is_logical || faces::habits.has_logical_reals;
+    case Reducible::logically: return is_logical;
     case Reducible::bitwise:
       return operation == bit_and || operation == bit_or || operation == bit_xor;
     case Reducible::never: break;

@@ -16,7 +16,7 @@
 namespace isomer::mpi {
 
 /// Which predefined operations apply, of those that the C++ type has kernels for.
-enum class Reducible { fully, logically, bitwise, never };
+enum class Reducible { fully, as_real, logically, bitwise, never };
 
 struct PredefinedRow {
   const char* name;
@@ -44,7 +44,9 @@ inline constexpr Scalar scalar_of<std::complex<Part>>{2 * sizeof(Part), 2 * size
 
 template <class T>
 constexpr PredefinedRow scalar(const char* name, std::size_t slot,
-                               Reducible reducible = Reducible::fully) {
+                               Reducible reducible = std::is_floating_point_v<T>
+                                                         ? Reducible::as_real
+                                                         : Reducible::fully) {
   Scalar value = scalar_of<T>;
   if (reducible == Reducible::logically) value.encoding = Scalar::Encoding::logical;
   return {name, slot, value, sizeof(T), alignof(T), reducible, layout::reduction_for<T>};

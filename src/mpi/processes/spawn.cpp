@@ -1,4 +1,5 @@
 #include "mpi/processes/spawn.hpp"
+#include "mpi/abi/habits.hpp"
 
 #include <unistd.h>
 
@@ -119,7 +120,7 @@ void spawn_job(const SpawnArguments& arguments, int root, MPI_Comm comm, MPI_Com
     given = give_handle(*children);
   } catch (const Error&) {
     collectives::broadcast(parents.group(), writable_bytes_of(total), root);  // all have failed
-    set_codes(MPI_ERR_SPAWN);
+    set_codes(faces::habits.failed_spawn_code);
     throw;
   }
   set_codes(MPI_SUCCESS);
