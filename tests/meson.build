@@ -44,7 +44,7 @@ foreach folder : [
     unit_test_folders += static_library(
       folder + '_unit_tests',
       unit_test_sources,
-      include_directories: folder == 'model' ? isomer_tool_includes : [],
+      include_directories: {'model': isomer_tool_includes, 'tools': oshrun_includes}.get(folder, []),
       dependencies: [support_dep, library_deps, hwloc_dep],
       override_options: quick_to_compile,
     )

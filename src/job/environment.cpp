@@ -59,6 +59,13 @@ int announced_rank() {
 }
 
 void refuse_other_launchers() {
+  // oshrun sets both sizes for scripts to read. One of those has unset PMIX_RANK to run this alone,
+  // unless it has started Hydra, which sets PMI_FD.
+  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  if (is_set("PMIX_NAMESPACE") && is_set("PMI_SIZE") && is_set("OMPI_COMM_WORLD_SIZE") &&
+      !is_set("PMI_FD") && !is_set("PMI_PORT")) {
+    return;
+  }
   for (const auto& [variable, remedy] : other_launchers) {
     const char* const size = std::getenv(variable);
     if (size != nullptr && parse_count(size).value_or(0) > 1) {

@@ -16,6 +16,10 @@ constexpr const char* program_sizes = "isomer.program_sizes";
 /// The `Invitation` to oshrun's Unix socket: see `job/shared_records.hpp`.
 constexpr const char* records = "isomer.records";
 
+/// A variable that oshrun sets on other hosts, since PRRTE gives spawned ranks none of their
+/// parent's. It names those that they must have too, each followed by `=`.
+constexpr const char* job_wide_variables = "PMIX_ISOMER_JOB_WIDE";
+
 /// Directives of `PMIx_Job_control`, with bytes for a value.
 constexpr const char* leave = "isomer.leave";    // the rank may now exit
 constexpr const char* rejoin = "isomer.rejoin";  // it no longer may

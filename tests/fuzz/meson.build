@@ -1,7 +1,7 @@
 # For each target: its own files, and those of the product that are not in the core library.
 fuzz_targets = {
   'settings': files('settings.cpp'),
-  'command_line': files('command_line.cpp') + oshrun_command_line + oshrun_binding,
+  'command_line': files('command_line.cpp') + oshrun_planning,
   'model_file': files('model_file.cpp'),
   'network': files('network.cpp', 'network_seeds.cpp'),
 }
@@ -15,7 +15,7 @@ fuzz_seeds = executable(
   'seeds_test.cpp',
   every_target,
   window_target_sources,
-  include_directories: tool_includes,
+  include_directories: oshrun_includes,
   dependencies: [support_dep, core_dep],
   override_options: quick_to_compile,
 )
@@ -40,7 +40,7 @@ if cpp.get_id() == 'clang'
       cpp_args: [instrumented, unguided],
       # A dynamic window's places are addresses, which must be the same when a finding is replayed.
       link_args: instrumented + ['-no-pie'],
-      include_directories: [test_includes, tool_includes],
+      include_directories: [test_includes, oshrun_includes],
       dependencies: [fmt_dep, hwloc_dep, pmix_dep, threads_dep],
       override_options: in_units,
       build_by_default: false,

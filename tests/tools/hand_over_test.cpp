@@ -12,8 +12,17 @@ using testing::HasSubstr;
 
 class HandOver : public testing::Test {
  protected:
+  /// It prints a host file in place of its path, and oshrun's name without its folder.
   void install(const std::string& name) const {
-    write_file(folder.path() / name, "#!/bin/sh\necho \"$@\"\n");
+    write_file(folder.path() / name, R"sh(#!/bin/sh
+      for word; do
+        case $word in
+          /proc/*) word="<$(/bin/cat "$word")>" ;;
+          */oshrun) word=oshrun ;;
+        esac
+        line="$line${line:+ }$word"
+      done
+      echo "$line$LD_OWN")sh");
     permissions(folder.path() / name, std::filesystem::perms::owner_all);
   }
 
@@ -28,25 +37,55 @@ class HandOver : public testing::Test {
 };
 
 TEST_F(HandOver, EachLauncherIsAskedInItsOwnWords) {
-  const Words job{"--host", "a,b", "--bind-to", "package", "--timeout",
-                  "1.5",    "-n",  "5000",      "p",       "-q"};
-  const std::string rest = " --timeout 2 --host a,b -x ISOMER_LANES -n 5000 p -q\n";
+  const Words job{"--host",       "a,b:2", "--map-by", "ppr:2:package", "--stdin", "none", "--mca",
+                  "plm_rsh_args", "-4",    "-n",       "5000",          "p",       "-q"};
+  const std::string rest =
+      " --stdin none --mca plm_rsh_args -4 --hostfile <a slots=1\nb slots=2> -x ISOMER_LANES -n "
+      "5000"
+      " oshrun --become-rank=open-mpi --map-by=ppr:2:package -n=5000 p -q\n";
   install("orterun");
-  EXPECT_EQ(run(job).out,
-            "--allow-run-as-root --bind-to socket:overload-allowed --oversubscribe" + rest);
-  install("prterun");
   EXPECT_EQ(
       run(job).out,
-      "--allow-run-as-root --bind-to package:overload-allowed --map-by slot:oversubscribe" + rest);
+      "--allow-run-as-root --bind-to none --rank-by slot --oversubscribe --map-by ppr:2:socket" +
+          rest);
+  install("prterun");
+  EXPECT_EQ(run(job).out,
+            "--allow-run-as-root --personality ompi --bind-to none --rank-by slot --map-by "
+            "ppr:2:package:oversubscribe" +
+                rest);
 }
 
 TEST_F(HandOver, AProgramHasItsOwnHostsOrElseTheFirst) {
   install("prterun");
+  write_file(folder.path() / "hosts", "a\n");
   EXPECT_THAT(
-      run({"--hostfile", "/dev/null", "p", ":", "-H", "b", "-env", "A", "1", "q", ":", "r"}).out,
-      EndsWith(" --hostfile /dev/null -x ISOMER_LANES -n 1 p"
-               " : --host b -x ISOMER_LANES -n 1 /usr/bin/env A=1 q"
-               " : --hostfile /dev/null -x ISOMER_LANES -n 1 r\n"));
+      run({"--hostfile", folder.path() / "hosts", "p", ":", "-H", "b", "-env", "A", "1", "q", ":",
+           "r"})
+          .out,
+      EndsWith(" --host a:* -x ISOMER_LANES -n 1 oshrun --become-rank=open-mpi -n=1 p"
+               " : --host b:1 -x ISOMER_LANES -n 1 oshrun --become-rank=open-mpi -n=1 -env=A=1 q"
+               " : --host a:* -x ISOMER_LANES -n 1 oshrun --become-rank=open-mpi -n=1 r\n"));
+}
+
+TEST_F(HandOver, PrrteMayOversubscribeForSeveralProgramsOnlyIfItMust) {
+  install("prterun");
+  EXPECT_THAT(run({"-H", "a,b", "p", ":", "q"}).out, HasSubstr("--map-by slot "));
+  EXPECT_THAT(run({"-H", "a,b", "p", ":", "-n", "2", "q"}).out, HasSubstr("slot:oversubscribe"));
+}
+
+TEST_F(HandOver, ValuesStayOutOfTheArgumentsUnlessTheySteerTheLoader) {
+  install("prterun");
+  EXPECT_THAT(run({"-hosts", "a", "-x", "KEY=secret", "-x", "LD_OWN=lib", "p"}).out,
+              EndsWith(" -x PATH -x ISOMER_LANES -x OTHER -x KEY -x LD_OWN=lib -n 1"
+                       " oshrun --become-rank=open-mpi -x=KEY -x=LD_OWN=lib -n=1 p\n"));
+}
+
+TEST_F(HandOver, TheTimeoutEndsTheLauncher) {
+  install("prterun");
+  write_file(folder.path() / "prterun", "#!/bin/sh\nexec /bin/sleep 100");
+  const JobResult result = run({"--host", "a", "--timeout", "0.01", "p"});
+  EXPECT_EQ(result.status, 124);
+  EXPECT_EQ(result.err, "oshrun: the job ran out of time after 0.01 s\n");
 }
 
 TEST_F(HandOver, OnlyOpenMpisMpirunWillDo) {
@@ -58,7 +97,7 @@ TEST_F(HandOver, OnlyOpenMpisMpirunWillDo) {
   install("mpirun");
   expect_advice();
   install("ompi_info");
-  EXPECT_THAT(run({"--host", "a", "p"}).out, EndsWith("--host a -x ISOMER_LANES p\n"));
+  EXPECT_THAT(run({"--host", "a", "p"}).out, EndsWith(" p\n"));
   remove(folder.path() / "mpirun");
   create_symlink(oshrun_path(), folder.path() / "mpirun");
   expect_advice();
@@ -68,7 +107,9 @@ TEST_F(HandOver, BadRequestsAreRefusedFirst) {
   install("prterun");
   EXPECT_THAT(run({"--hostfile", "absent", "p"}).err,
               HasSubstr("cannot read the host file 'absent'"));
-  EXPECT_THAT(run({"--host", "-n", "2", "p"}).err, HasSubstr("--host is '-n'"));
+  EXPECT_THAT(run({"--host", "-n", "2", "p"}).err, HasSubstr("--host '-n': '-n' is not a host"));
+  EXPECT_THAT(run({"--host", "a", "--stdin", "all", "p"}).err, HasSubstr("cannot go with"));
+  EXPECT_THAT(run({"--host", "a", "-outfile-pattern", "%h", "p"}).err, HasSubstr("needs %r"));
   EXPECT_THAT(run({"--host", "a", "--simulate-nodes", "2", "p"}).err, HasSubstr("cannot go with"));
 }
 

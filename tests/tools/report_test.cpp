@@ -173,7 +173,7 @@ TEST_F(Report, RefusesABadFileBeforeTheJobStarts) {
 }
 
 TEST_F(Report, IsRefusedOnSeveralHosts) {
-  const JobResult result = run_job({"--host", "localhost", "--report", file, "true"});
+  const JobResult result = run_job({"--host", "a,b", "--report", file, "true"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("--report cannot go with --host"));
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));

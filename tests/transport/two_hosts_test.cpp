@@ -58,6 +58,17 @@ TEST_F(TwoHosts, SettingsAndNamedVariablesReachBoth) {
   EXPECT_THAT(result.out, HasSubstr("far 4 1 named a b unset\n"));
 }
 
+TEST_F(TwoHosts, RanksApplyTheOptionsToThemselvesOnEither) {
+  const std::string show = "echo $(hostname) $MPI_LOCALRANKID/$MPI_LOCALNRANKS $PWD $OTHER $LD_OWN";
+  const JobResult result = run_across({"-n", "3", "--map-by", "node", "-l", "-wdir", "/usr",
+                                       "-genvall", "-x", "LD_OWN=ld", "sh", "-c", show},
+                                      {"OTHER=a;b"});
+  EXPECT_EQ(result.status, 0) << result;
+  for (const char* const rank : {"[0] near 0/2", "[1] far 0/1", "[2] near 1/2"}) {
+    EXPECT_THAT(result.out, HasSubstr(fmt::format("{} /usr a;b ld\n", rank)));
+  }
+}
+
 TEST_F(TwoHosts, AJobEndedOnPurposeHasItsStatusAndLosesNoConnection) {
   const JobResult result = run_across({"-n", "4", scenarios, "global-exit", "42"});
   EXPECT_EQ(result.status, 42) << result;

@@ -11,16 +11,26 @@ namespace isomer::oshrun {
 std::string_view name_of(std::string_view variable);
 std::optional<std::string> value_in(const Words& environment, std::string_view name);
 
+Words own_environment();
+
 /// Sets each of `variables`.
 void assign(Words& environment, const Words& variables);
 
 struct JobEnvironment {
   Words inherited;  // the launcher's own, which may be withheld or may not reach another host
   Words job_wide;   // reach every rank, however and wherever it starts, and override those
+  Passing passing;  // for programs that make no choice of their own
 };
 
 /// The one place that decides what is job-wide. It runs once for a job, on the launcher's host.
 JobEnvironment compose_environment(const Request& request, Words inherited);
+
+/// What the options alone give. On another host they name all that has been composed.
+JobEnvironment environment_from_options(const Request& request, Words inherited);
+
+/// Whether an inherited variable is sent to that program's ranks through `ssh`.
+bool is_sent_to_hosts(std::string_view name, const Program& program,
+                      const JobEnvironment& environment);
 
 /// For the ranks of one program, whose own variables override all others.
 Words environment_for(const Program& program, const JobEnvironment& environment);

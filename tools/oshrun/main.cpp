@@ -1,15 +1,19 @@
 // oshrun: starts the ranks of a job on this machine, and sees it to its end, with the jobs that it
 // spawns.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <set>
 
 #include "command_line.hpp"
-#include "hand_over.hpp"
+#include "hosts/hand_over.hpp"
+#include "hosts/remote_rank.hpp"
 #include "output.hpp"
+#include "placement/binding.hpp"
 #include "pmix_server.hpp"
 #include "processes.hpp"
 #include "report/job_report.hpp"
@@ -34,8 +38,7 @@ void fill_closed_streams() {
 
 /// What the ranks inherit. The traces of an outer job go from the launcher's environment too.
 Words take_environment() {
-  Words variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
+  Words variables = own_environment();
   for (const std::string& variable : variables) {
     if (belongs_to_another_job(variable)) unsetenv(variable.substr(0, variable.find('=')).c_str());
   }
@@ -54,31 +57,37 @@ Words take_environment() {
   _exit(verdict.status);
 }
 
-[[noreturn]] void run(Request request) {
-  std::optional<Parent> parent;
-  if (request.action == Request::Action::adopt_parent) parent.emplace();
-  fill_closed_streams();
-  const JobEnvironment environment = compose_environment(request, take_environment());
-  if (!request.first_hosts().empty()) {
-    if (request.simulated_nodes > 1) fail("--simulate-nodes cannot go with --host or --hostfile");
-    if (!request.report_file.empty()) fail("--report cannot go with --host or --hostfile");
-    if (request.universe_size) fail("--universe-size cannot go with --host or --hostfile");
-    finish(hand_over(request, environment));
+void mention_ignored_options(const Request& request, const Layout& layout) {
+  Words ignored = request.ignored;
+  if (layout.launcher != HostLauncher::open_mpi) {
+    for (const std::string& parameter : request.parameters) ignored.push_back("--mca " + parameter);
   }
-  skip_unused_plugins();
+  if (ignored.empty() || request.is_quiet) return;
+  const std::string line =
+      fmt::format("oshrun: ignoring what only tunes another MPI: {}\n", fmt::join(ignored, "; "));
+  static_cast<void>(std::fputs(line.c_str(), stderr));
+}
 
-  const Machine machine;
-  const std::vector<int> program_of =
-      parent ? std::vector{0}
-             : programs_by_rank(request.programs,
-                                request.programs.size() == 1 ? machine.core_count() : 1);
+/// A binding may crowd ranks while other processors stay idle, and the library must know.
+int processors_in(const std::vector<Processors>& places) {
+  std::set<unsigned> all;
+  for (const Processors& place : places) all.insert(place.begin(), place.end());
+  return static_cast<int>(all.size());
+}
+
+[[noreturn]] void run_here(Request& request, const Machine& machine,
+                           const JobEnvironment& environment, const std::optional<Parent>& parent) {
+  const std::vector<int> program_of = parent ? std::vector{0} : programs_by_rank(request.programs);
   const int ranks = static_cast<int>(program_of.size());
   if (ranks == 1) request.simulated_nodes = 1;  // it has no peer to put on another
   if (request.simulated_nodes > ranks) {
     fail("{} simulated nodes need as many ranks, but the job has {}", request.simulated_nodes,
          ranks);
   }
-  const std::vector<Processors> places = machine.place(ranks, request.bind_to);
+  const std::vector<Processors> places = place(machine, request.placement, ranks);
+  if (request.placement.reports_bindings) {
+    for (int rank = 0; rank < ranks; ++rank) report_binding(rank, places[rank]);
+  }
   const Inheritance inheritance = prepare_to_launch(ranks);
   std::optional<JobReport> report;
   if (!request.report_file.empty()) report.emplace(request, ranks, machine.processor_count());
@@ -87,11 +96,13 @@ Words take_environment() {
       jobs.add(ranks, {}, report ? report->records().descriptor() : -1);
 
   Verdict verdict;
-  Output output(ranks);
+  Input input(request.input);
+  Output output(ranks, request.output);
   try {
-    const Starter starter(machine, environment, inheritance, output,
+    const Starter starter(machine, environment, inheritance, input, output,
                           request.universe_size.value_or(std::max(ranks, machine.core_count())));
     JobFacts facts = starter.facts_for(program_of, 0);
+    if (const int bound = processors_in(places); bound < ranks) facts.processors = bound;
     facts.simulated_nodes = request.simulated_nodes;
     facts.nodes_are_cyclic = request.nodes_are_cyclic;
     start_pmix_server(machine, jobs);
@@ -102,6 +113,7 @@ Words take_environment() {
     } else {
       starter.start(*job, facts, request.programs, places, processes);
     }
+    input.start();
     output.start();
     verdict = supervise(jobs, processes, parent ? &*parent : nullptr, starter, output, request);
     if (report) report->save(verdict);
@@ -117,6 +129,27 @@ Words take_environment() {
          parent && !has_asked && job->roster.standing(0) == Standing::joined ? &*parent : nullptr);
 }
 
+[[noreturn]] void run(Request request) {
+  std::optional<Parent> parent;
+  if (request.action == Request::Action::adopt_parent) parent.emplace();
+  fill_closed_streams();
+  const JobEnvironment environment = compose_environment(request, take_environment());
+  skip_unused_plugins();
+
+  // A job on other hosts may ask for what this machine lacks, so it is looked at only if need be.
+  std::optional<Machine> known_machine;
+  const auto machine = [&]() -> const Machine& {
+    return known_machine ? *known_machine : known_machine.emplace(request.placement);
+  };
+  if (!parent) {
+    const Layout layout = lay_out(request, environment.inherited,
+                                  [&] { return slots_of(machine(), request.placement); });
+    mention_ignored_options(request, layout);
+    if (layout.launcher) finish(hand_over(request, layout, environment));
+  }
+  run_here(request, machine(), environment, parent);
+}
+
 }  // namespace
 }  // namespace isomer::oshrun
 
@@ -128,6 +161,7 @@ int main(int argc, char** argv) {
     switch (request.action) {
       case Request::Action::help: fmt::print("{}", usage()); break;
       case Request::Action::version: fmt::print("oshrun (Isomer) {}\n", ISOMER_VERSION); break;
+      case Request::Action::become_rank: finish(become_remote_rank(request));
       case Request::Action::adopt_parent:
       case Request::Action::run: run(request);
     }

@@ -1,19 +1,42 @@
-oshrun_binding = files('binding.cpp')  # tested on imagined machines too
-oshrun_diagnosis = files('deadlock.cpp', 'wait_report.cpp')  # and these on imagined jobs
+oshrun_diagnosis = files('deadlock.cpp', 'wait_report.cpp')  # tested on imagined jobs
 oshrun_findings = files('report/findings.cpp', 'report/html.cpp', 'report/totals.cpp')
-oshrun_command_line = files('command_line.cpp')  # fuzzed too
+
+# From the command line to each rank's host and processors. These are fuzzed, and tested on imagined
+# machines.
+oshrun_planning = files(
+  'environment.cpp',
+  'hosts/host_list.cpp',
+  'hosts/layout.cpp',
+  'hosts/slurm.cpp',
+  'options/command_line.cpp',
+  'options/environment_options.cpp',
+  'options/foreign_options.cpp',
+  'options/lists.cpp',
+  'options/output_options.cpp',
+  'options/placement_options.cpp',
+  'options/placement_values.cpp',
+  'options/table.cpp',
+  'options/text_file.cpp',
+  'output_routes.cpp',
+  'placement/binding.cpp',
+  'placement/machine.cpp',
+)
+oshrun_includes = [include_directories('.'), tool_includes]
 
 oshrun = executable(
   'oshrun',
-  oshrun_binding,
+  oshrun_planning,
   oshrun_diagnosis,
   oshrun_findings,
-  oshrun_command_line,
-  'environment.cpp',
-  'hand_over.cpp',
   'hang_watch.cpp',
-  'host_launcher.cpp',
+  'hosts/hand_over.cpp',
+  'hosts/host_launcher.cpp',
+  'hosts/open_mpi_orders.cpp',
+  'hosts/remote_rank.cpp',
+  'hosts/srun_orders.cpp',
+  'input.cpp',
   'jobs.cpp',
+  'launch.cpp',
   'main.cpp',
   'output.cpp',
   'parent.cpp',
@@ -28,6 +51,7 @@ oshrun = executable(
   'report/times.cpp',
   'report/traffic.cpp',
   'roster.cpp',
+  'search.cpp',
   'spawner.cpp',
   'starter.cpp',
   'supervisor.cpp',
@@ -39,7 +63,7 @@ oshrun = executable(
   cpp_args: '-DFMT_HEADER_ONLY',
   link_args: cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc'),
   override_options: ['unity=on', 'unity_size=32'],
-  include_directories: tool_includes,
+  include_directories: oshrun_includes,
   dependencies: [
     fmt_dep.partial_dependency(compile_args: true),
     libdw_dep,

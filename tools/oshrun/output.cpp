@@ -18,7 +18,10 @@ namespace {
 
 /// A longer line is forwarded in pieces. No pipe holds more either, unless root enlarged it.
 constexpr std::size_t longest_line = mebibyte;
-constexpr int prompt_pause_ms = 100;
+constexpr std::chrono::milliseconds pause_in_output{100};
+
+/// A progress bar ends its lines with a bare carriage return.
+constexpr std::string_view line_ends = "\n\r";
 
 bool write_all(int destination, std::string_view text) {
   while (!text.empty()) {
@@ -37,8 +40,25 @@ bool write_all(int destination, std::string_view text) {
 
 }  // namespace
 
-Output::Output(int ranks, std::function<void(std::string_view)> on_error_text)
-    : single_rank_(ranks == 1),
+std::size_t Output::Stream::due_after_pause() const {
+  return may_prompt || held.ends_with('\r') ? held.size() : 0;
+}
+
+std::string Output::Stream::labelled(std::string_view text) const {
+  const std::string label = expand_pattern(route.label, route.writer);
+  std::string lines;
+  char before = last_emitted;
+  for (const char letter : text) {
+    if (before == '\n' || (before == '\r' && letter != '\n')) lines += label;
+    lines += before = letter;
+  }
+  return lines;
+}
+
+Output::Output(int ranks, const OutputOptions& options,
+               std::function<void(std::string_view)> on_error_text)
+    : router_(options),
+      single_rank_(ranks == 1),
       on_error_text_(std::move(on_error_text)),
       news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (!news_) fail_system_call("make an event");
@@ -65,13 +85,16 @@ void Output::finish(Verdict& verdict) {
   if (has_lost_reader() && verdict.status == 0) verdict.status = 128 + SIGPIPE;
 }
 
-Descriptor Output::open_pipe(int rank, int destination) {
+Descriptor Output::open_pipe(const Writer& writer, int stream) {
+  Route route = router_.route_for(writer, stream);
+  const bool is_first = writer.job == 0 && writer.rank == 0;
+  const bool may_prompt = is_first && isatty(route.destination) != 0;
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_system_call("make a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  if (rank != 0) single_rank_ = false;
+  if (!is_first) single_rank_ = false;
   const std::lock_guard lock(mutex_);
-  new_streams_.push_back({Descriptor(ends[0]), destination, rank == 0 && isatty(destination) != 0});
+  new_streams_.push_back({Descriptor(ends[0]), stream, std::move(route), may_prompt});
   eventfd_write(news_.get(), 1);
   return Descriptor(ends[1]);
 }
@@ -93,19 +116,24 @@ void Output::start() try {
 }
 
 void Output::forward_until_stopped() {
-  const auto has_prompt = [](const Stream& stream) {
-    return stream.may_prompt && !stream.held.empty();
-  };
+  const auto is_pausing = [](const Stream& stream) { return stream.due_after_pause() != 0; };
   std::vector<pollfd> watched;
   while (!is_stopping_) {
     watched.clear();
     for (const Stream& stream : streams_) watched.push_back({stream.source.get(), POLLIN, 0});
     watched.push_back({news_.get(), POLLIN, 0});
-    const int patience = std::ranges::any_of(streams_, has_prompt) ? prompt_pause_ms : -1;
-    const bool paused = poll(watched.data(), watched.size(), patience) == 0;
+    const bool has_deadline = std::ranges::any_of(streams_, is_pausing);
+    poll(watched.data(), watched.size(),
+         has_deadline ? static_cast<int>(pause_in_output.count()) : -1);
+    const auto now = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < streams_.size(); ++i) {
-      if (watched[i].revents != 0) read_from(streams_[i]);
-      if (paused && has_prompt(streams_[i])) emit(streams_[i], streams_[i].held.size());
+      Stream& stream = streams_[i];
+      if (watched[i].revents != 0) {
+        read_from(stream);
+        stream.last_read = now;
+      } else if (now - stream.last_read >= pause_in_output) {
+        emit(stream, stream.due_after_pause());
+      }
     }
     if (watched.back().revents != 0) take_new_streams();
   }
@@ -119,10 +147,13 @@ std::size_t Output::read_from(Stream& stream) {
   if (size == 0) stream.source = {};
   if (size <= 0) return 0;
 
-  const std::string_view fresh(block.data(), size);
-  stream.held += fresh;
-  if (const std::size_t last = fresh.rfind('\n'); last != std::string_view::npos) {
-    emit(stream, stream.held.size() - (fresh.size() - last - 1));
+  // A carriage return at the very end is held for a moment, since a line feed may belong to it.
+  const std::size_t searched = stream.held.size() - (stream.held.ends_with('\r') ? 1 : 0);
+  stream.held.append(block.data(), size);
+  std::string_view fresh = std::string_view(stream.held).substr(searched);
+  if (fresh.ends_with('\r')) fresh.remove_suffix(1);
+  if (const std::size_t last = fresh.find_last_of(line_ends); last != std::string_view::npos) {
+    emit(stream, searched + last + 1);
   }
   if (single_rank_ || stream.held.size() >= longest_line) emit(stream, stream.held.size());
   return size;
@@ -130,9 +161,15 @@ std::size_t Output::read_from(Stream& stream) {
 
 /// If the reader is gone, the rank's next write fails as it would with no launcher between.
 void Output::emit(Stream& stream, std::size_t size) {
-  const std::string_view text = std::string_view(stream.held).substr(0, size);
-  if (on_error_text_ && stream.destination == STDERR_FILENO) on_error_text_(text);
-  if (!write_all(stream.destination, text)) {
+  if (size == 0) return;
+  const Route& route = stream.route;
+  std::string_view text = std::string_view(stream.held).substr(0, size);
+  if (on_error_text_ && stream.number == STDERR_FILENO) on_error_text_(text);
+  const std::string with_labels = route.label.empty() ? "" : stream.labelled(text);
+  stream.last_emitted = text.back();
+  if (!route.label.empty()) text = with_labels;
+  for (const int destination : {route.file ? route.file->get() : -1, route.destination}) {
+    if (destination < 0 || write_all(destination, text)) continue;
     if (errno == EPIPE) {
       lost_reader_ = true;
       stream.source = {};

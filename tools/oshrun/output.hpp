@@ -3,12 +3,14 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "output_routes.hpp"
 #include "platform/descriptor.hpp"
 #include "verdict.hpp"
 
@@ -16,15 +18,19 @@ namespace isomer::oshrun {
 
 class Output {
  public:
+  /// How often those who wait for something else should ask `has_failed`.
+  static constexpr int between_looks_ms = 250;
+
   /// `on_error_text` sees all that goes to stderr, on any thread, but never on two at once.
-  explicit Output(int ranks, std::function<void(std::string_view)> on_error_text = {});
+  Output(int ranks, const OutputOptions& options,
+         std::function<void(std::string_view)> on_error_text = {});
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output() { stop(); }
 
-  /// Gives the end that the rank writes to. `destination` is the launcher's stdout or stderr. It
+  /// Gives the end that the rank writes to. `stream` is STDOUT_FILENO or STDERR_FILENO. It
   /// may be called after `start`.
-  Descriptor open_pipe(int rank, int destination);
+  Descriptor open_pipe(const Writer& writer, int stream);
 
   void start();
 
@@ -40,9 +46,16 @@ class Output {
  private:
   struct Stream {
     Descriptor source;
-    int destination;
+    int number;  // that the rank knows it by
+    Route route;
     bool may_prompt;  // then an unfinished line is shown after a pause
     std::string held{};
+    std::chrono::steady_clock::time_point last_read{};
+    char last_emitted = '\n';
+
+    /// How much of `held` is to be shown if no more comes soon.
+    std::size_t due_after_pause() const;
+    std::string labelled(std::string_view text) const;
   };
 
   void stop();
@@ -51,6 +64,7 @@ class Output {
   std::size_t read_from(Stream& stream);
   void emit(Stream& stream, std::size_t size);
 
+  Router router_;
   std::atomic<bool> single_rank_;
   std::function<void(std::string_view)> on_error_text_;
   std::atomic<bool> lost_reader_ = false;

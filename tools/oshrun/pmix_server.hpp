@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "binding.hpp"
 #include "jobs.hpp"
+#include "placement/machine.hpp"
 #include "words.hpp"
 
 namespace isomer::oshrun {

@@ -10,6 +10,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <map>
 
 #include "settings/values.hpp"
 #include "util/bytes.hpp"
@@ -20,12 +22,37 @@ namespace {
 /// Two pipes and a socket for each rank, and the launcher's own.
 rlim_t descriptors_for(int ranks) { return 3 * static_cast<rlim_t>(ranks) + 32; }
 
-struct Child {
+std::vector<cpu_set_t> mask_of(const Processors& processors) {
+  if (processors.empty()) return {};
+  std::vector<cpu_set_t> mask(processors.back() / CPU_SETSIZE + 1);
+  for (const unsigned id : processors) CPU_SET(id % CPU_SETSIZE, &mask[id / CPU_SETSIZE]);
+  return mask;
+}
+
+/// A launch in the form that the system calls take.
+struct Image {
+  /// Allocates nothing. It returns only if it fails, with the errno.
+  [[gnu::no_sanitize_address]] int run() const {
+    // Where binding is forbidden, an unbound rank is better than none.
+    if (!mask.empty()) sched_setaffinity(0, mask.size() * sizeof(cpu_set_t), mask.data());
+    if (!launch.folder.empty() && chdir(launch.folder.c_str()) != 0) return errno;
+    const char* const file = launch.file.empty() ? arguments[0] : launch.file.c_str();
+    execvpe(file, arguments.data(), environment.data());
+    if (errno == ENOENT && std::strchr(file, '/') == nullptr) {
+      execve(file, arguments.data(), environment.data());  // as ./name
+    }
+    return errno;
+  }
+
   const Launch& launch;
+  std::vector<char*> arguments = pointers_to(launch.command);
+  std::vector<char*> environment = pointers_to(launch.environment);
+  std::vector<cpu_set_t> mask = mask_of(launch.processors);
+};
+
+struct Child {
+  Image image;
   const Inheritance& inheritance;
-  std::vector<char*> arguments;
-  std::vector<char*> environment;
-  std::vector<cpu_set_t> mask;
   pid_t launcher;
   int error = 0;
 };
@@ -36,32 +63,14 @@ struct Child {
   Child& child = *static_cast<Child*>(argument);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != child.launcher) _exit(1);
-  for (int stream = 0; stream < 3; ++stream) dup2(child.launch.streams[stream], stream);
+  for (int stream = 0; stream < 3; ++stream) dup2(child.image.launch.streams[stream], stream);
   // PMIx leaves its sockets to earlier ranks open across exec.
   close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
   for (const int descriptor : child.inheritance.open_descriptors) fcntl(descriptor, F_SETFD, 0);
-  // Where binding is forbidden, an unbound rank is better than none.
-  if (!child.mask.empty())
-    sched_setaffinity(0, child.mask.size() * sizeof(cpu_set_t), child.mask.data());
   setrlimit(RLIMIT_NOFILE, &child.inheritance.descriptor_limit);
   sigprocmask(SIG_SETMASK, &child.inheritance.signal_mask, nullptr);
-  if (!child.launch.folder.empty() && chdir(child.launch.folder.c_str()) != 0) {
-    child.error = errno;
-    _exit(1);
-  }
-  execvpe(child.arguments[0], child.arguments.data(), child.environment.data());
-  if (errno == ENOENT && std::strchr(child.arguments[0], '/') == nullptr) {
-    execve(child.arguments[0], child.arguments.data(), child.environment.data());  // as ./name
-  }
-  child.error = errno;
+  child.error = child.image.run();
   _exit(1);
-}
-
-std::vector<cpu_set_t> mask_of(const Processors& processors) {
-  if (processors.empty()) return {};
-  std::vector<cpu_set_t> mask(processors.back() / CPU_SETSIZE + 1);
-  for (const unsigned id : processors) CPU_SET(id % CPU_SETSIZE, &mask[id / CPU_SETSIZE]);
-  return mask;
 }
 
 std::vector<int> numbers_in(const char* path) {
@@ -86,12 +95,22 @@ std::vector<pid_t> list_children() {
   return processes;
 }
 
+/// 0 if the process has gone.
+pid_t parent_of(pid_t process) {
+  std::string status;  // "PID (NAME) STATE PARENT ...", where the name may hold anything
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status, '\0');
+  const std::size_t end = status.rfind(") ");
+  if (end == std::string::npos || end + 4 > status.size()) return 0;
+  return static_cast<pid_t>(std::strtol(&status[end + 4], nullptr, 10));
+}
+
 /// SIGPIPE and SIGXFSZ are among them so that a write fails instead, and says why.
 sigset_t watched_signals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
-  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ}) {
+  for (const int number :
+       {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ, SIGTSTP, SIGCONT}) {
     struct sigaction action {};
     sigaction(number, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // as under nohup
@@ -135,7 +154,8 @@ std::optional<CaughtSignal> next_signal(const Descriptor& signals) {
   while (read(signals.get(), &signal, sizeof signal) > 0) {
     const auto number = static_cast<int>(signal.ssi_signo);
     if (number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ) continue;
-    return CaughtSignal{number, signal.ssi_code == SI_KERNEL && number != SIGHUP};
+    return CaughtSignal{number,
+                        signal.ssi_code == SI_KERNEL && number != SIGHUP && number != SIGCONT};
   }
   return std::nullopt;
 }
@@ -146,21 +166,42 @@ void restore_signals(const Inheritance& inheritance) {
 }
 
 pid_t start_process(const Launch& launch, const Inheritance& inheritance) {
-  Child child{launch,
-              inheritance,
-              pointers_to(launch.command),
-              pointers_to(launch.environment),
-              mask_of(launch.processors),
-              getpid()};
+  Child child{{launch}, inheritance, getpid()};
   // execvpe keeps a path and a copy of the argument list on the stack.
   const std::size_t stack_size =
-      round_up(64 * kibibyte + child.arguments.size() * sizeof(char*), 64);
+      round_up(64 * kibibyte + child.image.arguments.size() * sizeof(char*), 64);
   const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
   const pid_t process =
       clone(become_rank, stack.get() + stack_size, CLONE_VM | CLONE_VFORK | SIGCHLD, &child);
   if (process < 0) fail_system_call("start a process (see ulimit -u)");
   if (child.error != 0) throw CannotRun(launch.command[0], child.error);
   return process;
+}
+
+void replace_process(const Launch& launch) {
+  throw CannotRun(launch.command[0], Image{launch}.run());
+}
+
+void suspend_after(const std::function<void()>& pass_on) {
+  // The signal stays pending while it is blocked, so a SIGCONT that comes meanwhile cancels it.
+  static_cast<void>(std::raise(SIGTSTP));
+  pass_on();
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTSTP);
+  pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+}
+
+void signal_descendants(int number) {
+  std::multimap<pid_t, pid_t> children;
+  for (const pid_t process : numbers_in("/proc")) children.emplace(parent_of(process), process);
+  for (std::vector<pid_t> family = list_children(); !family.empty();) {
+    const pid_t process = family.back();
+    family.pop_back();
+    kill(process, number);
+    while (const auto child = children.extract(process)) family.push_back(child.mapped());
+  }
 }
 
 void kill_descendants() {

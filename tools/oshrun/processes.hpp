@@ -7,9 +7,10 @@
 
 #include <array>
 #include <csignal>
+#include <functional>
 #include <optional>
 
-#include "binding.hpp"
+#include "placement/policy.hpp"
 #include "platform/descriptor.hpp"
 #include "words.hpp"
 
@@ -25,9 +26,10 @@ struct Inheritance {
 struct Launch {
   const Words& command;
   Words environment;
-  Processors processors;       // none for the launcher's own
-  std::array<int, 3> streams;  // stdin, stdout and stderr
-  std::string folder{};        // empty for the launcher's own
+  Processors processors{};              // none for the launcher's own
+  std::array<int, 3> streams{0, 1, 2};  // stdin, stdout and stderr
+  std::string folder{};                 // empty for the launcher's own
+  std::string file{};                   // to run; if empty, the command's first word is looked for
 };
 
 /// Makes room for the ranks' descriptors, blocks the signals that `watch_signals` takes, and adopts
@@ -49,6 +51,15 @@ void restore_signals(const Inheritance& inheritance);
 
 /// The process is killed when the calling thread ends.
 pid_t start_process(const Launch& launch, const Inheritance& inheritance);
+
+/// This process becomes that one, and keeps its streams.
+[[noreturn]] void replace_process(const Launch& launch);
+
+/// For a SIGTSTP that has been caught: stops the launcher until SIGCONT, once it has passed it on.
+void suspend_after(const std::function<void()>& pass_on);
+
+/// Signals every child, and whatever they started.
+void signal_descendants(int number);
 
 /// Kills and reaps every child, and whatever they started.
 void kill_descendants();

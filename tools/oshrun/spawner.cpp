@@ -44,7 +44,7 @@ void Spawner::start(SpawnRequest request) {
   bool has_started = false;
   try {
     const int busy = static_cast<int>(running_.size()) + adopted_;
-    const JobFacts facts = starter_.facts_for(programs_by_rank(request.programs, 1), busy);
+    const JobFacts facts = starter_.facts_for(programs_by_rank(request.programs), busy);
     job = jobs_.add(static_cast<int>(facts.program_of.size()),
                     request.programs.front().command.front());
     starter_.start(*job, facts, request.programs, {}, processes);

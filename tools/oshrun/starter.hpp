@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "environment.hpp"
+#include "input.hpp"
 #include "jobs.hpp"
 #include "output.hpp"
 #include "pmix_server.hpp"
@@ -13,19 +14,20 @@
 
 namespace isomer::oshrun {
 
-/// Each rank's place among `programs`. One that gives no number has `default_ranks`.
-std::vector<int> programs_by_rank(const std::vector<Program>& programs, int default_ranks);
+/// Each rank's place among `programs`. All give their number of ranks.
+std::vector<int> programs_by_rank(const std::vector<Program>& programs);
 
 class Starter {
  public:
   /// All but `environment` outlive it.
   Starter(const Machine& machine, JobEnvironment environment, const Inheritance& inheritance,
-          Output& output, int universe_size);
+          Input& input, Output& output, int universe_size);
 
   /// For a job beside which `busy` ranks run already.
   JobFacts facts_for(std::vector<int> program_of, int busy) const;
 
-  /// Adds to `processes`, by rank, as it goes. With no `places`, the ranks are not bound.
+  /// Adds to `processes`, by rank, as it goes. With no `places`, the ranks share all of the
+  /// machine.
   void start(const Job& job, const JobFacts& facts, const std::vector<Program>& programs,
              const std::vector<Processors>& places, std::vector<pid_t>& processes) const;
 
@@ -33,9 +35,9 @@ class Starter {
   const Machine& machine_;
   JobEnvironment environment_;
   const Inheritance& inheritance_;
+  Input& input_;
   Output& output_;
   int universe_size_;
-  Descriptor no_input_;
 };
 
 }  // namespace isomer::oshrun

@@ -24,7 +24,6 @@ constexpr auto time_to_follow_an_exit = 250ms;
 /// A rank on another node then says whom it was talking to, and asks for the end.
 constexpr auto time_to_notice_a_loss = 700ms;
 constexpr auto time_to_obey_a_signal = 1s;
-constexpr int timeout_status = 124;
 
 std::string describe_signal(int number) {
   const char* const name = sigabbrev_np(number);
@@ -108,6 +107,14 @@ class Supervisor {
   void take_signals() {
     while (const std::optional<CaughtSignal> signal = next_signal(signals_)) {
       const int number = signal->number;
+      if (number == SIGTSTP || number == SIGCONT) {
+        // A script's programs must stop with it, as they do at Ctrl-Z.
+        const auto pass_on = [&] {
+          if (!signal->has_reached_children) signal_descendants(number);
+        };
+        number == SIGTSTP ? suspend_after(pass_on) : pass_on();
+        continue;
+      }
       if (!signal->has_reached_children) signal_ranks(number);
       if (number == SIGUSR1 || number == SIGUSR2) continue;
       if (condemn({128 + number, "", number})) enter(Phase::terminating, time_to_obey_a_signal);
@@ -193,8 +200,7 @@ class Supervisor {
     if (phase_ == Phase::running) {
       // A job that never used the library has nothing more to tell.
       const bool has_joined = first_job_->roster.never_joined() != first_job_->size;
-      condemn({timeout_status, fmt::format("the job ran out of time after {} s{}", timeout_,
-                                           has_joined ? hangs_.describe() : "")});
+      condemn(out_of_time(timeout_, has_joined ? hangs_.describe() : ""));
     }
     if (phase_ == Phase::lingering) {
       terminate();
