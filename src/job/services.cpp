@@ -7,6 +7,7 @@
 
 #include "job/foreign_leaks.hpp"
 #include "job/job.hpp"
+#include "job/oshrun_keys.hpp"
 #include "job/pmix_client.hpp"
 #include "job/pmix_info.hpp"
 
@@ -64,12 +65,26 @@ std::vector<int> members_of_set(const std::string& name) {
   return ranks;
 }
 
+std::vector<std::string> variables_for_children(const std::string& port) {
+  std::vector<std::string> variables{fmt::format("{}={}", parents_port_variable, port)};
+  const char* const list = std::getenv(oshrun_keys::job_wide_variables);
+  if (list == nullptr) return variables;
+  std::istringstream names(std::string(list) + oshrun_keys::job_wide_variables);
+  for (std::string name; std::getline(names, name, '=');) {
+    if (const char* const value = std::getenv(name.c_str()))
+      variables.push_back(name + '=' + value);
+  }
+  return variables;
+}
+
 }  // namespace
 
 void spawn(const std::vector<ProgramToSpawn>& programs, const std::string& port) {
   const LeaksExcused excused;
-  std::string variable = fmt::format("{}={}", parents_port_variable, port);
-  std::array<char*, 2> variables{variable.data(), nullptr};
+  std::vector<std::string> assignments = variables_for_children(port);
+  std::vector<char*> variables(assignments.size() + 1);  // the last stays null
+  std::ranges::transform(assignments, variables.begin(),
+                         [](std::string& each) { return each.data(); });
   std::deque<std::vector<char*>> commands;
   std::deque<pmix::InfoList> places;
   std::vector<pmix_app_t> applications;

@@ -39,6 +39,24 @@ INSTANTIATE_TEST_SUITE_P(, Spawning,
                                          "names", "bad_programs"),
                          [](const auto& each) { return each.param; });
 
+TEST(SpawnedRanks, GetTheJobWideVariables) {
+  const auto shown = [](Words words) {
+    words.insert(words.begin(), {"-n", "1"});
+    words.insert(words.end(), {job_program("mpi_spawn"), "variable"});
+    return run_job(words, {.env = {"SHOWN=inherited"}}).out;
+  };
+  EXPECT_EQ(shown({"-genvnone"}), "unset\n");
+  EXPECT_EQ(shown({"-genvnone", "-x", "SHOWN=set"}), "set\n");
+  // As on another host, where the launcher knows nothing of them.
+  EXPECT_EQ(shown({"env", "PMIX_ISOMER_JOB_WIDE=SHOWN=", "SHOWN=listed"}), "listed\n");
+}
+
+TEST(SpawnedRanks, HaveLabelsOfTheirOwn) {
+  const JobResult result =
+      run_job({"-n", "1", "--tag-output", job_program("mpi_spawn"), "together"});
+  EXPECT_THAT(result.out, HasSubstr("[2,1]<stdout>:child among 3\n")) << result;
+}
+
 TEST(SpawnedRanks, ShareMemoryWithTheirParentsAndTheirOutput) {
   EXPECT_EQ(run_parents("together", 0).out, "child among 3\nchild among 3\n");
   EXPECT_EQ(run_parents("together", 4, 2).out, "child among 4\nchild among 4\n");

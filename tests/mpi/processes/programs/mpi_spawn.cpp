@@ -78,6 +78,13 @@ void universe() {
   MPI_Comm_disconnect(&inter);
 }
 
+void variable() {
+  MPI_Comm inter = family(1);
+  const char* const value = std::getenv("SHOWN");
+  if (is_child) std::puts(value != nullptr ? value : "unset");
+  MPI_Comm_disconnect(&inter);
+}
+
 void pes() {
   shmem_init();
   MPI_Comm inter = family(3);
@@ -333,6 +340,7 @@ int main(int argc, char** argv) {
   const int status = testing_support::play({{"together", together},
                                             {"connected_to_the_end", connected_to_the_end},
                                             {"universe", universe},
+                                            {"variable", variable},
                                             {"children_first", children_first},
                                             {"pes", pes},
                                             {"siblings", siblings},
