@@ -18,8 +18,10 @@ namespace {
 /// It names the call only if the error is its own, before it has made one of the library's.
 constexpr std::string_view binding = "a binding";
 
+/// The library of another ABI may go by the name that the program asked for.
 bool is_binding(std::string_view file) {
-  return file.starts_with("libmpifort_abi") || file.starts_with("libisomer_abi_");
+  return file.starts_with("libmpifort") || file.starts_with("libisomer_abi_") ||
+         file == "libmpi.so" || file == "libmpich.so";
 }
 
 std::string public_name(std::string_view symbol) {

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "job/oshrun_keys.hpp"
 #include "settings/values.hpp"
 #include "util/error.hpp"
 
@@ -60,10 +61,12 @@ int announced_rank() {
 
 void refuse_other_launchers() {
   // oshrun sets both sizes for scripts to read. One of those has unset PMIX_RANK to run this alone,
-  // unless it has started Hydra, which sets PMI_FD.
+  // unless it has started Hydra, which sets PMI_FD to a real descriptor.
+  const char* const pmi = std::getenv("PMI_FD");
+  const bool has_pmi = pmi != nullptr && std::string_view(pmi) != oshrun_keys::no_pmi_descriptor;
   const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
   if (is_set("PMIX_NAMESPACE") && is_set("PMI_SIZE") && is_set("OMPI_COMM_WORLD_SIZE") &&
-      !is_set("PMI_FD") && !is_set("PMI_PORT")) {
+      !has_pmi && !is_set("PMI_PORT")) {
     return;
   }
   for (const auto& [variable, remedy] : other_launchers) {

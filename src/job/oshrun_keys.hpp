@@ -20,6 +20,9 @@ constexpr const char* records = "isomer.records";
 /// parent's. It names those that they must have too, each followed by `=`.
 constexpr const char* job_wide_variables = "PMIX_ISOMER_JOB_WIDE";
 
+/// PMI_FD in a job of several ranks. It is no descriptor, so that another MPI cannot run alone.
+constexpr const char* no_pmi_descriptor = "999999";
+
 /// Directives of `PMIx_Job_control`, with bytes for a value.
 constexpr const char* leave = "isomer.leave";    // the rank may now exit
 constexpr const char* rejoin = "isomer.rejoin";  // it no longer may

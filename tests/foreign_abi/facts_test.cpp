@@ -18,13 +18,14 @@ TEST_P(OtherMpi, HasTheValuesOfItsHeaders) {
 }
 
 /// Libraries bind their names as they are loaded, so one that is missing stops a whole program.
+/// Left out are the names that no C program can reach.
 TEST_P(OtherMpi, HasEveryNameThatItsHeadersDeclareAndItsLibraryDefines) {
   const JobResult result = shell(R"(
     names() { nm -D --defined-only -j "$@" | sort -u; }
     printf '#include <mpi.h>\n#ifdef OPEN_MPI\n#include <mpi-ext.h>\n#endif\n' >declared.c
     echo 'int main(void) { return MPI_Finalize(); }' >>declared.c
     mpicc.$abi -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 -E -P declared.c | tr -cs 'A-Za-z0-9_' '\n' |
-      grep -v '^QMPI' | sort -u >declared
+      grep -Ev '^(QMPI|MPIR_F08_|MPI_[A-Z_]*_FN$|ompi_mpi_ldblcplex)' | sort -u >declared
     mpicc.$abi declared.c
     names $(ldd a.out | awk '/libmpi/ {print $3}') | comm -12 - declared >wanted
     wc -l <wanted >&2

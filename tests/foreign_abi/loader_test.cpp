@@ -25,7 +25,7 @@ constexpr const char* make_rival = R"(
   }
 )";
 
-TEST_P(OtherMpi, IsReplacedInAProgramThatAScriptOrASpawnStarts) {
+TEST_P(OtherMpi, IsReplacedInAScriptAndWhenNoVariablesArePassed) {
   const JobResult result = shell(R"(
     mpicc.$abi -no-pie "$programs/size.c" -o size
     oshrun -n 2 sh -c 'cd / && "$OLDPWD/size"'
@@ -43,8 +43,9 @@ TEST_P(OtherMpi, IsReplacedWhenLoadedLateAndDespiteARunPath) {
     cc "$programs/late.c" -o late
     oshrun -n 2 ./late ./size.so
     oshrun -n 2 ./late rival/libmpi.so ./size.so
+    LD_LIBRARY_PATH=rival oshrun -n 2 ./late libmpi.so ./size.so
     rm -r rival)"));
-  EXPECT_EQ(result.out, "size 2\nsize 2\n") << result;
+  EXPECT_EQ(result.out, "size 2\nsize 2\nsize 2\n") << result;
 }
 
 TEST_P(OtherMpi, IsReplacedUnderAnyLauncherByTheVariableThatInfoGives) {
@@ -79,6 +80,7 @@ TEST_P(OtherMpi, NeverRunsAsSeparateRanksIfItIsLeftInPlace) {
     mpicc.$abi "$programs/size.c" -o size
     oshrun -n 2 --abi none ./size)"),
                          "'./size' needs libmpi.*, and --abi none"));
+  EXPECT_TRUE(is_refused(shell("oshrun -n 2 --abi none sh -c ./size"), "MPI_Init"));
 }
 
 TEST_F(OtherMpis, CannotShareAProcess) {
@@ -150,7 +152,11 @@ TEST_F(OtherMpis, LeaveRoomForALibraryWithMuchStaticTls) {
 
 TEST_F(OtherMpis, AreReplacedWithoutUpsettingMemcheck) {
   if (shell("command -v valgrind").status != 0) GTEST_SKIP() << "Valgrind is not installed";
-  const JobResult result = shell("oshrun -n 1 valgrind -q --error-exitcode=9 env -C / --version");
+  const JobResult result = shell(R"(
+    cp -a "$prefix" without_spaces
+    for launcher in oshrun without_spaces/bin/oshrun; do
+      $launcher -n 1 valgrind -q --error-exitcode=9 true
+    done)");
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_EQ(result.err, "");
 }

@@ -133,8 +133,7 @@ std::string network_of_this_host() {
 
 Survey take_survey(const Words& hosts) {
   const bool is_here = hosts.empty();
-  Words neighbours{"--bind-to", "core"};
-  if (!is_here) neighbours.insert(neighbours.end(), {"--host", hosts[0] + ":2"});
+  const Words neighbours{"--bind-to", "core", "--host", (is_here ? "localhost" : hosts[0]) + ":2"};
   const Figures node = measure_with(neighbours, 1);
   const Figures network = measure_with(
       is_here ? Words{"--simulate-nodes", "2"} : Words{"--host", hosts[0] + "," + hosts[1]}, 2);

@@ -20,9 +20,6 @@ constexpr int most_local_ranks = 4096;
 /// Stands for the colon after --become-rank, since srun would take a colon for its own.
 constexpr std::string_view rank_separator = ":oshrun:";
 
-/// Whose binaries the programs are.
-enum class Abi { automatic, none, mpich, openmpi };
-
 /// Which of the launcher's own variables ranks inherit. Usually all do, but only the library's
 /// settings are sent through `ssh`.
 enum class Passing { usual, all, none };
@@ -54,7 +51,6 @@ struct Request {
   Words variables;       // for every program, whose own take precedence
   Words exported_names;  // that -x or -genvlist gives without a value; "A*" covers a prefix
   Passing passing = Passing::usual;
-  Abi abi = Abi::automatic;
   Placement placement;
   OutputOptions output;
   InputChoice input;

@@ -68,11 +68,6 @@ JobEnvironment environment_from_options(const Request& request, Words inherited)
   return environment;
 }
 
-JobEnvironment compose_environment(const Request& request, Words inherited) {
-  JobEnvironment environment = environment_from_options(request, std::move(inherited));
-  return environment;
-}
-
 bool is_sent_to_hosts(std::string_view name, const Program& program,
                       const JobEnvironment& environment) {
   if (is_among(setting_names, name) || is_among(program.passed_names, name)) return true;

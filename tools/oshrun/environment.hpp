@@ -22,9 +22,6 @@ struct JobEnvironment {
   Passing passing;  // for programs that make no choice of their own
 };
 
-/// The one place that decides what is job-wide. It runs once for a job, on the launcher's host.
-JobEnvironment compose_environment(const Request& request, Words inherited);
-
 /// What the options alone give. On another host they name all that has been composed.
 JobEnvironment environment_from_options(const Request& request, Words inherited);
 

@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <set>
+
+#include "other_mpis.hpp"
 #include "search.hpp"
 
 namespace isomer::oshrun {
@@ -29,6 +32,26 @@ std::string checked_folder(const std::string& folder) {
   return std::filesystem::canonical(folder);
 }
 
+/// As `exec` will find it.
+std::string file_of(const Launch& launch) {
+  const std::string& name = launch.file.empty() ? launch.command.front() : launch.file;
+  if (name.find('/') == name.npos) {
+    for (const std::filesystem::path& folder : folders_in_path(launch.environment)) {
+      if (is_program(folder / name)) return folder / name;
+    }
+  }
+  return std::filesystem::path(launch.folder) / name;
+}
+
+void keep_ranks_together(Launch& launch) {
+  static std::set<std::string> served;  // so that a program is read once for all its ranks
+  if (const std::string file = file_of(launch); !served.contains(file)) {
+    refuse_other_mpi(launch.command.front(), file, launch.environment);
+    served.insert(file);
+  }
+  assign(launch.environment, variables_against_lone_ranks());
+}
+
 }  // namespace
 
 Launch launch_for(const Program& program, const JobEnvironment& environment,
@@ -40,6 +63,7 @@ Launch launch_for(const Program& program, const JobEnvironment& environment,
     assign(launch.environment, {"PWD=" + launch.folder});
   }
   assign(launch.environment, variables_for(position));
+  if (position.size > 1) keep_ranks_together(launch);
   return launch;
 }
 

@@ -14,7 +14,8 @@ struct Position {
   int local_size;
 };
 
-/// Unbound, and with the launcher's own streams. It fails if the program's folder is missing.
+/// Unbound, and with the launcher's own streams. It fails if the program's folder is missing,
+/// or the program has an MPI that cannot be replaced.
 Launch launch_for(const Program& program, const JobEnvironment& environment,
                   const Position& position);
 

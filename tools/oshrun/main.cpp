@@ -12,6 +12,7 @@
 #include "command_line.hpp"
 #include "hosts/hand_over.hpp"
 #include "hosts/remote_rank.hpp"
+#include "other_mpis.hpp"
 #include "output.hpp"
 #include "placement/binding.hpp"
 #include "pmix_server.hpp"
@@ -39,11 +40,21 @@ void fill_closed_streams() {
 /// What the ranks inherit. The traces of an outer job go from the launcher's environment too.
 Words take_environment() {
   Words variables = own_environment();
+  const auto is_a_trace = [guards = variables_against_lone_ranks()](const std::string& variable) {
+    return belongs_to_another_job(variable) || std::ranges::count(guards, variable) != 0;
+  };
   for (const std::string& variable : variables) {
-    if (belongs_to_another_job(variable)) unsetenv(variable.substr(0, variable.find('=')).c_str());
+    if (is_a_trace(variable)) unsetenv(variable.substr(0, variable.find('=')).c_str());
   }
-  std::erase_if(variables, belongs_to_another_job);
+  std::erase_if(variables, is_a_trace);
   return variables;
+}
+
+/// It runs once for a job, on the launcher's host.
+JobEnvironment compose_environment(const Request& request) {
+  JobEnvironment environment = environment_from_options(request, take_environment());
+  assign(environment.job_wide, variables_for_other_mpis(environment_for({}, environment)));
+  return environment;
 }
 
 /// PMIx's threads use the launcher's objects to the last, so no destructor may run.
@@ -133,7 +144,7 @@ int processors_in(const std::vector<Processors>& places) {
   std::optional<Parent> parent;
   if (request.action == Request::Action::adopt_parent) parent.emplace();
   fill_closed_streams();
-  const JobEnvironment environment = compose_environment(request, take_environment());
+  const JobEnvironment environment = compose_environment(request);
   skip_unused_plugins();
 
   // A job on other hosts may ask for what this machine lacks, so it is looked at only if need be.

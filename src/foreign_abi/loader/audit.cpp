@@ -73,14 +73,22 @@ const char* serve(const Abi& abi, bool is_fortran, const char* asked) {
   return answer.c_str();
 }
 
-const char* serve_standard_abi() {
-  answer = Text(own_folder.view(), standard_soname);
+const char* own_library(std::string_view file) {
+  answer = Text(own_folder.view(), file);
   return answer.c_str();
 }
 
+/// A library that we supply in the middle of a search is still known by the path that the linker
+/// was about to try, so its $ORIGIN does not lead to the libraries that it needs.
+bool has_supplied_in_a_search = false;
+
 /// `asked` is first a soname or a path, and then each place where the linker is about to look.
-const char* library_for(const char* asked, unsigned stage) {
+const char* choose_library(const char* asked, unsigned stage) {
   const std::string_view file = file_of(asked);
+  if (has_supplied_in_a_search && stage == LA_SER_ORIG && folder_of(asked).empty() &&
+      (file.starts_with("libisomer") || file == standard_soname)) {
+    return own_library(file);
+  }
   if (!file.starts_with("libmpi")) return asked;
   if (const ServedLibrary* const served = find_served(file))
     return serve(*served->abi, served->is_fortran, asked);
@@ -91,14 +99,20 @@ const char* library_for(const char* asked, unsigned stage) {
   Text target(asked);
   if (folder_of(asked).empty() || !follow_links(target)) {
     const bool is_last_resort = stage == LA_SER_DEFAULT && file == standard_soname;
-    return is_last_resort ? serve_standard_abi() : asked;
+    return is_last_resort ? own_library(standard_soname) : asked;
   }
   if (const ServedLibrary* const served = find_served(file_of(target.view())))
     return serve(*served->abi, served->is_fortran, asked);
   // Another copy of Isomer is left alone, since the program may use its other libraries too.
   const bool is_a_rival = has_soname(file_of(target.view()), standard_soname) &&
                           !exists(Text(folder_of(target.view()), "libisomer_core.so"));
-  return is_a_rival ? serve_standard_abi() : asked;
+  return is_a_rival ? own_library(standard_soname) : asked;
+}
+
+const char* library_for(const char* asked, unsigned stage) {
+  const char* const chosen = choose_library(asked, stage);
+  if (chosen != asked && stage != LA_SER_ORIG) has_supplied_in_a_search = true;
+  return chosen;
 }
 
 bool is_of_mpi_f08(std::string_view symbol) {
@@ -142,7 +156,11 @@ void check_for_rival(const LoadedObject& object) {
 }
 
 void check(const LoadedObject& object) {
-  if (file_of(object.name()).starts_with("libisomer")) return;
+  const std::string_view file = file_of(object.name());
+  const auto is_of_isomer = [](std::string_view name) { return name.starts_with("isomer_MPI"); };
+  if (file.starts_with("libisomer") ||
+      (file.starts_with("libmpi") && object.find_name(is_of_isomer) != nullptr))
+    return;
   check_for_rival(object);
   const Abi* foreign = nullptr;
   object.for_each_needed_library([&](std::string_view needed) {

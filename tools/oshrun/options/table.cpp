@@ -18,7 +18,7 @@ void set_abi(Draft& draft, Values values) {
   constexpr auto names = std::to_array<std::string_view>({"auto", "none", "mpich", "openmpi"});
   const auto* const found = std::ranges::find(names, as_keyword(values[0]));
   if (found == names.end()) fail("it must be auto, none, mpich or openmpi");
-  draft.request.abi = static_cast<Abi>(found - names.begin());
+  draft.request.variables.push_back("ISOMER_ABI=" + std::string(*found));
 }
 
 constexpr auto program_options = std::to_array<Option>({
