@@ -98,7 +98,7 @@ def predefined_handles(abi: Abi) -> Iterator[str]:
     their_pointers: dict[int, str] = {}
     for handle in HANDLES:
         pairs = abi.pairs(handle.lower(), with_synonyms=True)
-        listed = ", ".join(f"{{{pair.theirs.fortran}, {pair.ours}}}" for pair in pairs)
+        listed = ", ".join(dict.fromkeys(f"{{{pair.theirs.fortran}, {pair.ours}}}" for pair in pairs))
         yield f"template <> [[gnu::visibility(\"hidden\")]] inline constexpr auto by_number<MPI_{handle}> = lookup_of<int>({{{listed}}});"
         for pair in reversed(pairs):
             their_numbers[pair.ours] = pair.theirs.fortran

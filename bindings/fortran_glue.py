@@ -170,6 +170,9 @@ def foreign_functions(table: list[Entry], abi: Abi) -> Iterator[str]:
         yield f"ISOMER_FORTRAN_ALIAS({name.lower()}_, {call_name.lower()}_)"
     for name in abi.answering_no:
         yield f'extern "C" int {name.lower()}_() {{ return 0; }}'
+    for name in abi.unsupported:
+        if name.startswith("MPIX_"):
+            yield f'extern "C" void {name.lower()}_() {{ die_of_extension("{name}"); }}'
     for symbol, size in abi.sizes.items():
         yield f'extern "C" void {symbol}(void*, int* size, int* ierror) {{ *size = {size}, *ierror = 0; }}'
 

@@ -8,14 +8,14 @@
 #include <tuple>
 
 #include "foreign_abi/call.hpp"
-#include "mpi/abi/habits.hpp"
 #include "util/immortal.hpp"
 
 namespace isomer::translation {
 namespace {
 
 [[gnu::constructor]] void take_their_habits() {
-  mpi::faces::habits = {their_error_code(MPI_ERR_SPAWN), has_logical_reals};
+  mpi::faces::habits = their_habits;
+  mpi::faces::habits.failed_spawn_code = their_error_code(MPI_ERR_SPAWN);
 }
 
 /// A predefined attribute is a pointer to an integer, which the program may keep.

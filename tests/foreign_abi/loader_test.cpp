@@ -83,6 +83,14 @@ TEST_P(OtherMpi, NeverRunsAsSeparateRanksIfItIsLeftInPlace) {
   EXPECT_TRUE(is_refused(shell("oshrun -n 2 --abi none sh -c ./size"), "MPI_Init"));
 }
 
+TEST_F(OtherMpis, CanBeLeftAloneWhereTheAuditorIsInherited) {
+  const JobResult result = shell(R"(
+    oshrun -n 1 env ISOMER_ABI=none echo runs
+    oshrun -n 1 oshrun -n 1 --abi none printenv LD_AUDIT
+    oshrun -n 1 sh -c 'mpichversion >/dev/null && ompi_info --version >/dev/null && echo tools')");
+  EXPECT_EQ(result.out, "runs\n\ntools\n") << result;
+}
+
 TEST_F(OtherMpis, CannotShareAProcess) {
   ASSERT_EQ(shell(R"(
     for abi in mpich openmpi; do mpicc.$abi -DLIBRARY -shared -fPIC "$programs/size.c" -o $abi.so; done

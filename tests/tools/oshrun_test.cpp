@@ -44,6 +44,12 @@ TEST(Oshrun, GivesEachProgramItsRanksAndVariables) {
       << result;
 }
 
+TEST(Oshrun, GivesEachProgramTheValueThatItExports) {
+  const JobResult result = run_job({"-n", "1", "-x", "A=1", "sh", "-c", "test $A = 1", ":",  //
+                                    "-n", "1", "-x", "A=2", "sh", "-c", "test $A = 2"});
+  EXPECT_EQ(result.status, 0) << result;
+}
+
 TEST(Oshrun, RefusesABadCommandLineInOneLine) {
   const std::vector<std::pair<Words, std::string>> cases{
       {{}, "no program to run"},

@@ -1,6 +1,7 @@
 #include "other_mpis.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <gelf.h>
 
 #include <cstring>
@@ -10,6 +11,7 @@
 #include "foreign_abi/loader/libraries.hpp"
 #include "installation.hpp"
 #include "job/oshrun_keys.hpp"
+#include "options/lists.hpp"
 #include "platform/descriptor.hpp"
 #include "settings/values.hpp"
 #include "util/error.hpp"
@@ -53,9 +55,12 @@ bool holds(std::string_view bytes, std::string_view text) {
 
 Words variables_for_other_mpis(const Words& environment) {
   const Installation installation = find_installation();
-  // A launcher in the build tree has no libraries beside it.
-  if (leaves_them_in_place(environment) || !std::filesystem::exists(installation.auditor()))
-    return {};
+  if (leaves_them_in_place(environment)) {
+    Words auditors = split(value_in(environment, "LD_AUDIT").value_or(""), ":");
+    if (std::erase(auditors, installation.auditor()) == 0) return {};
+    return {fmt::format("LD_AUDIT={}", fmt::join(auditors, ":"))};
+  }
+  if (!std::filesystem::exists(installation.auditor())) return {};  // as in the build tree
   std::string option = "--suppressions=" + installation.libraries + "/isomer/auditor.supp";
   if (option.find(' ') != option.npos)
     option = "--run-libc-freeres=no";  // Valgrind knows no quotes

@@ -37,7 +37,7 @@ constinit StaticTls static_tls;
     const auto in_lower_case = [](char letter) { return letter | ('a' - 'A'); };
     return std::ranges::equal(variable(environment, "ISOMER_ABI="), value, {}, in_lower_case);
   };
-  is_wanted = !setting_is("none");
+  is_wanted = !setting_is("none") && !is_tool_of_another_mpi(file_of(program.view()));
   if (setting_is(mpich_abi.option)) declared_abi = &mpich_abi;
   if (setting_is(openmpi_abi.option)) declared_abi = &openmpi_abi;
 }
@@ -110,6 +110,7 @@ const char* choose_library(const char* asked, unsigned stage) {
 }
 
 const char* library_for(const char* asked, unsigned stage) {
+  if (!is_wanted) return asked;
   const char* const chosen = choose_library(asked, stage);
   if (chosen != asked && stage != LA_SER_ORIG) has_supplied_in_a_search = true;
   return chosen;
@@ -174,7 +175,7 @@ void check(const LoadedObject& object) {
 }  // namespace isomer::loader
 
 extern "C" [[gnu::visibility("default")]] unsigned la_version(unsigned version) {
-  return isomer::loader::is_wanted ? std::min<unsigned>(version, LAV_CURRENT) : 0;
+  return std::min<unsigned>(version, LAV_CURRENT);  // to withdraw with 0 crashes glibc 2.36
 }
 
 extern "C" [[gnu::visibility("default")]] char* la_objsearch(const char* name,
@@ -186,7 +187,7 @@ extern "C" [[gnu::visibility("default")]] char* la_objsearch(const char* name,
 extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* map, Lmid_t /*space*/,
                                                               uintptr_t* /*cookie*/) {
   const isomer::loader::LoadedObject object(*map);
-  isomer::loader::check(object);
+  if (isomer::loader::is_wanted) isomer::loader::check(object);
   isomer::loader::static_tls.add(object.static_tls_size());
   return 0;  // no symbols are audited, so calls cost what they did
 }

@@ -58,6 +58,12 @@ constexpr bool starts_with_any(std::string_view text,
   return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
 }
 
+/// Scripts run these to log or to probe an MPI, and they need their own library's internals.
+constexpr bool is_tool_of_another_mpi(std::string_view file) noexcept {
+  return starts_with_any(file,
+                         {"ompi_info", "oshmem_info", "mpichversion", "mpivars", "impi_info"});
+}
+
 /// Of any version or vendor.
 constexpr bool is_named_like_mpi(std::string_view file) noexcept {
   return starts_with_any(file, {"libmpi.so", "libmpich.so", "libmpi_cray", "libmpi_gnu",

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "mpi/abi/habits.hpp"
+
 namespace isomer::translation {
 
 constexpr const char* their_name = "MPICH";
@@ -15,7 +17,7 @@ constexpr const char* their_versions = "3.1 to 5.0";
 /// Each release of MPICH has its own MPI_VERSION, and a program does not say which it saw.
 constexpr std::pair their_standard{MPI_VERSION, MPI_SUBVERSION};
 
-constexpr bool has_logical_reals = true;
+constexpr mpi::faces::Habits their_habits{.has_logical_reals = true};
 
 template <class Handle>
 using Their = std::conditional_t<std::is_same_v<Handle, MPI_File>, void*, int>;

@@ -1,4 +1,4 @@
-// The procedures of MPICH's module `mpi` that are no calls: == and /= for its handle types.
+// The Fortran procedures that only MPICH has, such as == and /= for the handle types of `use mpi`.
 
 // NOLINTBEGIN(readability-identifier-naming)
 #define ISOMER_MPICH_COMPARISONS(kind)                                                \
@@ -20,6 +20,10 @@ ISOMER_MPICH_COMPARISONS(op)
 ISOMER_MPICH_COMPARISONS(request)
 ISOMER_MPICH_COMPARISONS(session)
 ISOMER_MPICH_COMPARISONS(win)
+
+extern "C" void mpix_gpu_query_support_(const int* /*kind*/, int* is_supported, int* ierror) {
+  *is_supported = *ierror = 0;
+}
 
 /// With this, C code has MPICH find the common blocks. Here the dynamic linker has found them.
 extern "C" void mpirinitf_() {}

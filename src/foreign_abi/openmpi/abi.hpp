@@ -7,13 +7,15 @@
 #include <cstdint>
 #include <utility>
 
+#include "mpi/abi/habits.hpp"
+
 namespace isomer::translation {
 
 constexpr const char* their_name = "Open MPI";
 constexpr const char* their_versions = "v3.1, v4.0, v4.1 and v5.0";
 constexpr std::pair their_standard{3, 1};  // in all of them
 
-constexpr bool has_logical_reals = false;
+constexpr mpi::faces::Habits their_habits{.has_numeric_bytes = true, .has_aliased_terms = true};
 
 template <class Handle>
 using Their = void*;

@@ -11,6 +11,10 @@ struct Habits {
 
   /// MPICH goes beyond the standard, and applies MPI_LAND, MPI_LOR and MPI_LXOR to real numbers.
   bool has_logical_reals = false;
+
+  /// Open MPI reduces MPI_BYTE as a number, and lets a single term be its own result.
+  bool has_numeric_bytes = false;
+  bool has_aliased_terms = false;
 };
 
 /// The library of another ABI sets them as it is loaded. A process has only one ABI.

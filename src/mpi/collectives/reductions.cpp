@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "mpi/abi/habits.hpp"
 #include "mpi/collectives/roles.hpp"
 #include "util/small_array.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 
 layout::Buffer result_buffer(const ReduceArguments& given, MPI_Count count) {
   const layout::Buffer result = buffer_of(given.result, count, given.type);
-  if (given.terms == given.result && result.size != 0) {
+  if (given.terms == given.result && result.size != 0 &&
+      (count != 1 || !faces::habits.has_aliased_terms)) {
     fail(MPI_ERR_BUFFER, "the terms and the result are both at {}: use MPI_IN_PLACE", given.terms);
   }
   return result;

@@ -16,7 +16,8 @@ bool allows(Reducible reducible, layout::Operation operation) noexcept {
     case Reducible::as_real: return !is_logical || faces::habits.has_logical_reals;
     case Reducible::logically: return is_logical;
     case Reducible::bitwise:
-      return operation == bit_and || operation == bit_or || operation == bit_xor;
+      return operation == bit_and || operation == bit_or || operation == bit_xor ||
+             faces::habits.has_numeric_bytes;
     case Reducible::never: break;
   }
   return false;

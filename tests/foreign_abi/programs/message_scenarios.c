@@ -167,6 +167,10 @@ static void collectives(void) {
   float truth = (float)rank;
   MPI_Allreduce(MPI_IN_PLACE, &truth, 1, MPI_FLOAT, MPI_LXOR, MPI_COMM_WORLD);
   EXPECT(truth == 0.0F);
+#else
+  unsigned char byte = (unsigned char)rank;
+  MPI_Allreduce(&byte, &byte, 1, MPI_BYTE, MPI_SUM, MPI_COMM_WORLD);
+  EXPECT(byte == 3);
 #endif
 }
 

@@ -1,4 +1,5 @@
 // The options that set variables, or choose which are inherited.
+#include "environment.hpp"
 #include "options/lists.hpp"
 #include "options/table.hpp"
 
@@ -18,7 +19,10 @@ void export_variable(Draft& draft, Values values) {
   const std::string name = values[0].substr(0, values[0].find('='));
   Request& request = draft.request;
   checked_name(name);
-  (name == values[0] ? request.exported_names : request.variables).push_back(values[0]);
+  if (name == values[0]) return request.exported_names.push_back(name);
+  // In Open MPI it belongs to its program. So a later program's does not undo an earlier one's.
+  const bool is_taken = !request.programs.empty() && value_in(request.variables, name).has_value();
+  (is_taken ? draft.program.variables : request.variables).push_back(values[0]);
 }
 
 void pass_only(Passing& passing, Words& names, const std::string& list) {

@@ -31,6 +31,11 @@ constexpr auto switch_synonyms = std::to_array<Synonym>({
     {"hwloc_base_use_hwthreads_as_cpus", "--use-hwthread-cpus"},
 });
 
+bool places_ranks(std::string_view name) {
+  if (name.ends_with("_verbose") || name.starts_with("hwloc_base_mem_")) return false;
+  return name.starts_with("rmaps") || name.starts_with("hwloc_") || name == "orte_rankfile";
+}
+
 void set_parameter(Draft& draft, Values values) {
   const std::string& name = values[0];
   const auto begins_it = [&](std::string_view prefix) { return name.starts_with(prefix); };
@@ -46,7 +51,7 @@ void set_parameter(Draft& draft, Values values) {
     for (const std::string& entry : split(values[1], ";")) {
       if (!entry.empty()) take_option(draft, Words{"-x", entry});
     }
-  } else if (begins_it("rmaps") || begins_it("hwloc_") || name == "orte_rankfile") {
+  } else if (places_ranks(name)) {
     fail("that would place ranks; use --map-by, --rank-by or --bind-to");
   } else if (std::ranges::any_of(std::array{"plm", "oob", "routed", "orte_", "prte_"}, begins_it)) {
     draft.request.parameters.push_back(name + '=' + values[1]);

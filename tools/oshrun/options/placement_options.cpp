@@ -52,7 +52,7 @@ constexpr auto placement_table = std::to_array<Option>({
      [](Draft& draft, Values) { draft.request.placement.oversubscribes = false; },
      "refuse more ranks than slots"},
     {"--report-bindings", "", report_bindings, "print each rank's host and processors"},
-    {"--display-map -print-rank-map", "", report_bindings},
+    {"--display-map --display-devel-map -print-rank-map", "", report_bindings},
     {"--display", "WHAT", set_display},
 
     // Open MPI's older forms
