@@ -9,8 +9,13 @@
 //     program_inside = true          locks the mutex; needs_mutex = true
 //     (no fence)                     membarrier()
 //     if needs_mutex: use the mutex  if program_inside: back off
+//
+// A program that may call from many threads mostly calls from one. So a shared lock *favours* a
+// thread that has entered many times in a row, by the same handshake on that thread's own flag.
+// Any other thread that enters ends the favour.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 
@@ -18,7 +23,6 @@
 
 namespace isomer {
 
-/// Once shared among the program's threads, it is an ordinary mutex.
 /// It is not recursive.
 class alignas(false_sharing_range) BiasedLock {
  public:
@@ -35,7 +39,7 @@ class alignas(false_sharing_range) BiasedLock {
       if (biased_) [[likely]] {
         lock_.leave_biased();
       } else {
-        lock_.mutex_.unlock();
+        lock_.leave_mutex();
       }
     }
     Guard(const Guard&) = delete;
@@ -73,7 +77,20 @@ class alignas(false_sharing_range) BiasedLock {
 
   bool is_shared() const noexcept { return shared_.load(std::memory_order_relaxed); }
 
+  /// Acquire: a seat has its thread before it is favoured.
+  [[gnu::always_inline]] bool favours_this_thread() const noexcept {
+    const Seat* const seat = favoured_.load(std::memory_order_acquire);
+    return seat != nullptr && seat->thread == __builtin_thread_pointer();
+  }
+
  private:
+  /// A thread keeps its seat for good, so one that has been slow to see the end of its favour
+  /// cannot spoil the next thread's flag.
+  struct Seat {
+    const void* thread = nullptr;
+    std::atomic<bool> is_inside{false};
+  };
+
   [[gnu::always_inline]] bool enter_biased() noexcept {
     program_inside_.store(true, std::memory_order_relaxed);
     // The progress thread's membarrier turns this into a full fence whenever one is needed.
@@ -87,6 +104,10 @@ class alignas(false_sharing_range) BiasedLock {
     program_inside_.store(false, std::memory_order_release);
   }
   void enter_mutex() noexcept;
+  void leave_mutex() noexcept;
+  bool try_enter_favoured() noexcept;
+  Seat* end_favour() noexcept;
+  void count_entry() noexcept;
   bool try_enter_from_outside() noexcept;
   void leave_from_outside() noexcept;
 
@@ -94,6 +115,12 @@ class alignas(false_sharing_range) BiasedLock {
   std::atomic<bool> needs_mutex_{true};  // shared, or a progress thread is entering or inside
   std::atomic<bool> shared_{true};
   std::mutex mutex_;
+
+  std::atomic<Seat*> favoured_{nullptr};  // changed under the mutex
+  Seat* holder_ = nullptr;                // while a favoured thread is inside, and only for it
+  const void* last_entrant_ = nullptr;    // this and the next are guarded by the mutex
+  unsigned entries_in_a_row_ = 0;
+  std::array<Seat, 8> seats_{};
 };
 
 }  // namespace isomer

@@ -110,5 +110,50 @@ TEST(BiasedLock, ExcludesManyThreadsOnceShared) {
   expect_exclusion(lock, 3);
 }
 
+/// False if the kernel has no `membarrier`.
+bool win_favour(BiasedLock& lock) {
+  for (int entry = 0; entry < 5000 && !lock.favours_this_thread(); ++entry) {
+    const BiasedLock::Guard guard(lock);
+  }
+  return lock.favours_this_thread();
+}
+
+TEST(BiasedLock, FavoursTheOneThreadThatUsesItUntilAnotherEnters) {
+  BiasedLock lock;
+  lock.share();
+  if (!win_favour(lock)) GTEST_SKIP() << "the kernel has no membarrier";
+  {
+    const BiasedLock::Guard guard(lock);
+    EXPECT_FALSE(progress_thread_gets_in(lock));
+    EXPECT_FALSE(BiasedLock::TryGuard(lock));
+  }
+  EXPECT_TRUE(progress_thread_gets_in(lock));
+  EXPECT_FALSE(lock.favours_this_thread());
+  std::jthread([&] { EXPECT_TRUE(win_favour(lock)); }).join();
+  EXPECT_FALSE(lock.favours_this_thread());
+  EXPECT_TRUE(win_favour(lock));
+}
+
+TEST(BiasedLock, ExcludesThreadsThatKeepWinningAndLosingItsFavour) {
+  constexpr int bursts = 100;
+  constexpr int entries = 3000;
+  BiasedLock lock;
+  lock.share();
+  RacyCounter counter;
+  const auto program = [&] {
+    for (int entry = 1; entry <= bursts * entries; ++entry) {
+      if (entry % entries == 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+      const BiasedLock::Guard guard(lock);
+      counter.increment();
+    }
+  };
+  {
+    const std::jthread threads[]{std::jthread(program), std::jthread(program),
+                                 std::jthread(program)};
+  }
+  const long counted = counter.value;
+  EXPECT_EQ(counted, 3 * bursts * entries);
+}
+
 }  // namespace
 }  // namespace isomer
