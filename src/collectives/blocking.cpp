@@ -19,6 +19,7 @@ Buffer buffer_at(const void* address, std::size_t size) noexcept {
     return false;
   StepsInSharedMemory steps{group.name().context, &reduction, count};
   cells->reduce(steps, terms, result);
+  wake_watchers();
   return true;
 }
 
@@ -45,6 +46,7 @@ void barrier(Group& group) {
   if (cells == nullptr) return barrier_by_schedule(group);
   StepsInSharedMemory steps{group.name().context};
   cells->barrier(steps);
+  wake_watchers();
 }
 
 void broadcast(Group& group, Bytes data, int root) {
@@ -53,6 +55,7 @@ void broadcast(Group& group, Bytes data, int root) {
     return broadcast_by_schedule(group, data, root);
   StepsInSharedMemory steps{group.name().context};
   cells->broadcast(steps, Buffer::of(data), root);
+  wake_watchers();
 }
 
 void reduce(Group& group, const void* terms, void* result, std::size_t count,

@@ -37,7 +37,7 @@ void BlockingSchedule::add(const Step& step) {
       return;
     case Step::Kind::copy:
     case Step::Kind::combine: return take_local_step(step, reduction);
-    case Step::Kind::signal: return step.flag->set(step.stamp);
+    case Step::Kind::signal: step.flag->set(step.stamp); return wake_watchers();
     case Step::Kind::await:
       return StepsInSharedMemory{envelope().context}.await(step.peer, *step.flag, step.stamp,
                                                            step.fit);

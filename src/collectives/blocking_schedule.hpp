@@ -4,12 +4,14 @@
 #include "collectives/transfers.hpp"
 #include "matching/context_facts.hpp"
 #include "platform/copy.hpp"
+#include "progress/neighbours.hpp"
 #include "progress/wait.hpp"
 
 namespace isomer::collectives {
 
 /// The steps in shared memory alone. On one node, a barrier and a short broadcast or reduction need
-/// no more.
+/// no more. A signal does not wake its watchers, so as not to delay the await that follows: a wait
+/// that lasts does that, and otherwise the caller must at the end.
 struct StepsInSharedMemory {
   [[gnu::always_inline]] static void copy(const Buffer& to, const Buffer& from) noexcept {
     copy_bytes(to.origin, from.origin, to.size);

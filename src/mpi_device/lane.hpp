@@ -26,6 +26,7 @@
 #include "mpi_device/packet.hpp"
 #include "platform/cpu.hpp"
 #include "polling/policy.hpp"
+#include "progress/neighbours.hpp"
 #include "rma/one_sided.hpp"
 
 namespace isomer::device {
@@ -83,8 +84,9 @@ constexpr std::uint32_t lane_bytes_for(std::size_t payload) noexcept {
 /// The sender's end. It has no room until it is opened.
 class LaneWriter {
  public:
-  void open(LaneMemory& memory, ProcessId receiver) noexcept {
+  void open(LaneMemory& memory, ProcessId receiver, Doorbell& doorbell) noexcept {
     memory_ = &memory;
+    doorbell_ = &doorbell;
     receiver_ = receiver;
     limit_ = lane_slots;
   }
@@ -121,6 +123,7 @@ class LaneWriter {
     slot.size = static_cast<std::uint16_t>(payload.size);
     slot.credit = credit;
     rma::put_signal(slot.header, {packet.envelope, packet.token}, slot.lap, lap);
+    doorbell_->wake_if_wanted();
     if (payload.size > inline_limit) prefetch_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.
     if (is_in_burst) {
@@ -132,7 +135,9 @@ class LaneWriter {
   /// asked for, by stores.
   [[gnu::always_inline]] void claim_next_payload() noexcept {
     const std::size_t size = std::exchange(unclaimed_, 0);
-    if (size == 0 || (size >= transport::shortest_streamed && transport::streams_to(receiver_)) ||
+    if (size == 0 ||
+        (size >= transport::shortest_streamed &&
+         (overwrites_without_fetching() || transport::streams_to(receiver_))) ||
         !fits_known_room(size))
       return;
     std::byte* const start = next_payload();
@@ -191,6 +196,7 @@ class LaneWriter {
   }
 
   LaneMemory* memory_ = nullptr;
+  Doorbell* doorbell_ = nullptr;  // the receiver's
   std::uint32_t sent_ = 0;
   std::uint32_t limit_ = 0;  // packets known to be taken, plus the slots
   std::uint32_t bytes_sent_ = 0;
@@ -263,6 +269,7 @@ class LaneReader : public polling::Lane {
   void give_credit(std::uint32_t count) noexcept {
     bytes_credited_ = bytes_taken_;
     rma::signal(memory_->credit, count);  // we have read what the sender may now overwrite
+    wake_watchers();
   }
 
   LaneMemory* memory_ = nullptr;

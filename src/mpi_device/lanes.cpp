@@ -209,7 +209,8 @@ void change_to_lane(Peer& receiver, std::size_t offset) {
   empty_lane_of(receiver);  // its packets may carry credit for an earlier lane of ours
   post_control(receiver.process, Packet::Kind::lane_opened);
   LaneMemory& memory = *arena::object_at<LaneMemory>(receiver.process, offset);
-  receiver.out.open(memory, receiver.process);
+  receiver.out.open(memory, receiver.process,
+                    transport::control_block_of(receiver.process).doorbell);
   if (memory.ready_bits_offset != 0) {
     receiver.ready_bits =
         arena::object_at<polling::ReadyBits>(receiver.process, memory.ready_bits_offset);

@@ -35,7 +35,8 @@ constexpr unsigned receives_between_polls = 64;
     return false;
   };
   // Other threads may need the lock that we hold.
-  return watch(has_come, calls_are_concurrent() || looks_before_polling == 0 ? 1 : looks_at_lane);
+  const bool is_alone = !calls_are_concurrent() || main_engine.lock.favours_this_thread();
+  return watch(has_come, is_alone && looks_before_polling != 0 ? looks_at_lane : 1);
 }
 
 /// Takes an eager message straight from its sender's lane, with no receive posted. All that can be

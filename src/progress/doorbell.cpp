@@ -32,6 +32,10 @@ void Doorbell::ring() noexcept {
   }
 }
 
+void Doorbell::wake_as_wanted() noexcept {
+  if (wants_waking.exchange(false)) program.wake();  // only the first of many senders pays
+}
+
 void Doorbell::wake_sleeping_program() noexcept {
   if (threads_asleep.load(std::memory_order_relaxed) != 0) program.wake();
 }

@@ -1,6 +1,7 @@
 // How one rank gets another's attention.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -32,6 +33,26 @@ struct alignas(false_sharing_range) Doorbell {
 
   /// Grows whenever the owner's program polls. On a line of its own, as it is written so often.
   alignas(false_sharing_range) std::atomic<unsigned> polls{0};
+
+  /// The owner's program is about to sleep, and wants to be woken by the next message. Every sender
+  /// reads this line, and nobody writes it unless somebody sleeps.
+  alignas(false_sharing_range) std::atomic<bool> wants_waking{false};
+  /// Some neighbour sleeps until the owner acts. Each has set its bit: see neighbours.hpp.
+  std::atomic<bool> is_watched{false};
+  alignas(false_sharing_range) std::array<std::atomic<std::uint64_t>, 16> watchers{};
+
+  /// Where and when the owner last gave up its core: see yielding.hpp.
+  alignas(false_sharing_range) std::atomic<int> processor{0};
+  std::atomic<std::chrono::steady_clock::time_point> last_yield{};
+
+  /// After a store that the owner may be waiting for. There is no fence before the load, so a
+  /// sleeper looks once more after it has asked, and never sleeps without a time limit.
+  [[gnu::always_inline]] void wake_if_wanted() noexcept {
+    if (wants_waking.load(std::memory_order_relaxed)) [[unlikely]] {
+      wake_as_wanted();
+    }
+  }
+  [[gnu::cold]] void wake_as_wanted() noexcept;
 
   /// Makes the owner poll soon: wakes its program if that sleeps in a wait, and its progress thread
   /// if the program is elsewhere.

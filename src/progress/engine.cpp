@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/races_excused.hpp"
+#include "progress/neighbours.hpp"
 #include "progress/program_tasks.hpp"
 #include "util/error.hpp"
 
@@ -20,11 +21,6 @@ std::atomic<std::size_t> engine_count{1};
 std::atomic<int> engines_with_callbacks{0};  // relaxed: as each engine's count
 
 Doorbell private_doorbell;
-Doorbell* doorbell_in_use = &private_doorbell;
-
-void count_poll() noexcept {
-  doorbell_in_use->polls.store(program_polls() + 1, std::memory_order_relaxed);
-}
 
 [[gnu::noinline]] bool poll_further_engines() {
   bool any = false;
@@ -35,6 +31,8 @@ void count_poll() noexcept {
 }
 
 }  // namespace
+
+constinit Doorbell* doorbell_in_use = &private_doorbell;
 
 /// Calls `visit` on every source, and says whether it returned true for any.
 template <class Visit>
@@ -66,7 +64,23 @@ void ProgressEngine::remove(ProgressSource& source) {
   }
 }
 
-[[gnu::noinline]] bool ProgressEngine::poll_among_threads() {
+[[gnu::always_inline]] inline bool ProgressEngine::poll_alone(bool is_spinning) {
+  if (!is_spinning || favourite_ == nullptr || ++polls_of_favourite_ % polls_for_each_round == 0) {
+    return poll_sources();
+  }
+  if (!to_completion([this] { return favourite_->poll(); })) return false;
+  if (holds_messages()) send_held();
+  wake_watchers();
+  return true;
+}
+
+[[gnu::noinline]] bool ProgressEngine::poll_among_threads(bool is_spinning) {
+  if (lock.favours_this_thread()) {
+    const BiasedLock::Guard guard(lock);
+    const RacesExcused for_all_threads;
+    if (this == &main_engine) count_poll();
+    return poll_alone(is_spinning);
+  }
   if (!visit_sources([](ProgressSource& source) { return source.may_have_work(); })) return false;
   // Waiting threads do not queue up to poll: one does it for all, and each comes again.
   const BiasedLock::TryGuard unless_in_use(lock);
@@ -77,15 +91,10 @@ void ProgressEngine::remove(ProgressSource& source) {
 }
 
 bool ProgressEngine::poll(bool is_spinning) {
-  if (lock.is_shared()) return poll_among_threads();
+  if (lock.is_shared()) return poll_among_threads(is_spinning);
   const BiasedLock::Guard guard(lock);
   count_poll();
-  if (!is_spinning || favourite_ == nullptr || ++polls_of_favourite_ % polls_for_each_round == 0) {
-    return poll_sources();
-  }
-  if (!to_completion([this] { return favourite_->poll(); })) return false;
-  if (holds_messages()) send_held();
-  return true;
+  return poll_alone(is_spinning);
 }
 
 bool ProgressEngine::poll_sources() {
@@ -95,6 +104,7 @@ bool ProgressEngine::poll_sources() {
     return true;
   });
   if (holds_messages()) send_held();
+  if (any) wake_watchers();  // we may have made room, or handled what a neighbour waits for
   return any;
 }
 
@@ -173,11 +183,6 @@ void send_held_messages_now() {
     engine->send_held();
   }
 }
-
-// Relaxed: a stale count only makes the progress thread look once too often.
-unsigned program_polls() noexcept { return doorbell_in_use->polls.load(std::memory_order_relaxed); }
-
-Doorbell& own_doorbell() noexcept { return *doorbell_in_use; }
 
 void set_own_doorbell(Doorbell* doorbell) noexcept {
   doorbell_in_use = doorbell != nullptr ? doorbell : &private_doorbell;

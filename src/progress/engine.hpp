@@ -92,7 +92,8 @@ class ProgressEngine {
  private:
   template <class Visit>
   bool visit_sources(Visit visit) const;
-  bool poll_among_threads();
+  bool poll_alone(bool is_spinning);
+  bool poll_among_threads(bool is_spinning);
   void wake_progress_thread() noexcept;
 
   // Written under the lock, and atomic for the threads that only ask `may_have_work`.
@@ -157,10 +158,19 @@ extern std::atomic<int> engines_holding_messages;
   }
 }
 
-/// Grows whenever the program polls, which tells a progress thread that it is not needed.
-unsigned program_polls() noexcept;
+extern constinit Doorbell* doorbell_in_use;
 
-Doorbell& own_doorbell() noexcept;
+[[gnu::always_inline]] inline Doorbell& own_doorbell() noexcept { return *doorbell_in_use; }
+
+/// Grows whenever the program polls, which tells a progress thread that it is not needed. Relaxed:
+/// a stale count only makes that thread look once too often.
+inline unsigned program_polls() noexcept {
+  return own_doorbell().polls.load(std::memory_order_relaxed);
+}
+
+inline void count_poll() noexcept {
+  own_doorbell().polls.store(program_polls() + 1, std::memory_order_relaxed);
+}
 
 /// Null goes back to a doorbell that no peer can reach.
 void set_own_doorbell(Doorbell* doorbell) noexcept;

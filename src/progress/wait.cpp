@@ -10,7 +10,9 @@
 #include "diagnostics/long_wait.hpp"
 #include "diagnostics/statistics.hpp"
 #include "platform/races_excused.hpp"
+#include "progress/neighbours.hpp"
 #include "progress/per_thread.hpp"
+#include "progress/yielding.hpp"
 
 namespace isomer {
 namespace {
@@ -23,13 +25,13 @@ constexpr unsigned spins_with_own_core = 1000;
 constexpr auto first_ring_after = 20us;
 constexpr auto first_sleep_after = 2ms;
 
-/// A store wakes nobody, so a sleep lasts this share of the time already waited, up to a bound.
-constexpr int sleep_divisor = 16;
-constexpr auto longest_sleep = 1ms;
+/// Beside a stranger, a rank with a core of its own spins this long before it sleeps.
+constexpr auto patience_beside_a_stranger = 50us;
 
-/// Rests before the clock is first read. On an oversubscribed node most waits end within one or
-/// two.
-constexpr unsigned untimed_rests = 2;
+/// A put wakes nobody, so a sleep lasts this share of the time already waited, within bounds.
+constexpr int sleep_divisor = 16;
+constexpr auto shortest_sleep = 100us;
+constexpr auto longest_sleep = 1ms;
 
 /// A wait that has lasted this long is noted for the launcher, and brought up to date as often.
 constexpr auto between_questions = 20ms;
@@ -59,13 +61,6 @@ void ring_peers() {
     engine->poll_sources();
     engine->ring_slow_peers();
   }
-}
-
-void sleep_at_most(std::chrono::nanoseconds time) {
-  Doorbell& doorbell = own_doorbell();
-  doorbell.threads_asleep.fetch_add(1, std::memory_order_relaxed);
-  doorbell.program.sleep(doorbell.program.wakes(), time);
-  doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
 }
 
 /// A loop of tests has no end that the library sees, so its note is left to go stale, and ends with
@@ -106,7 +101,10 @@ bool poll_or_yield() {
     ring_peers();
     note_polling(idle_polls == idle_polls_between_rings);
   }
-  if (long_run || is_oversubscribed()) sched_yield();
+  if (long_run || is_oversubscribed()) {
+    const auto now = std::chrono::steady_clock::now();
+    if (is_oversubscribed() || !shares_core_with_a_stranger(now)) yield_core(now);
+  }
   return false;
 }
 
@@ -131,6 +129,7 @@ Waiter::Waiter(ProgressEngine& engine) noexcept
       spins_left_(spins_before_rest),
       needs_ending_(statistics::is_on()) {
   if (needs_ending_) statistics::begin_wait();
+  wake_watchers();  // those that we are about to wait for may be waiting for us
 }
 
 void Waiter::note_progress() {
@@ -140,7 +139,7 @@ void Waiter::note_progress() {
     keep_note(idle_since_);
   }
   spins_left_ = spins_before_rest;
-  rests_ = 0;
+  is_idle_ = is_drowsy_ = was_woken_in_vain_ = false;
 }
 
 void Waiter::rest() {
@@ -149,36 +148,57 @@ void Waiter::rest() {
     if (statistics::is_on()) statistics::name_wait();
     own_doorbell().threads_waiting.fetch_add(1, std::memory_order_relaxed);
   }
-  if (rests_ <= untimed_rests) {
-    if (rests_++ == untimed_rests) {
-      idle_since_ = Clock::now();
-      next_ring_ = first_ring_after;
-    }
-    sched_yield();
-    return;
-  }
   const Clock::time_point now = Clock::now();
-  keep_note(now);
+  if (!std::exchange(is_idle_, true)) {
+    idle_since_ = now;
+    next_ring_ = first_ring_after;
+  }
   const Clock::duration idle = now - idle_since_;
+  if (is_drowsy_) return sleep(idle);
+  keep_note(now);
   if (idle >= next_ring_) {
     ring_peers();
     next_ring_ = idle + std::min<Clock::duration>(idle, longest_sleep);
   }
-  if (idle < first_sleep_after) {
-    sched_yield();
-  } else {
-    sleep_at_most(std::min<Clock::duration>(idle / sleep_divisor, longest_sleep));
+  if (!shares_core_with_a_stranger(now)) {
+    idle < first_sleep_after ? yield_core(now) : ask_to_be_woken();
+  } else if (is_oversubscribed() || idle >= patience_beside_a_stranger) {
+    ask_to_be_woken();
   }
+}
+
+/// A neighbour that is busy with others would wake us again and again, and so would the messages of
+/// other threads. So after a wake that brought nothing, one sleep runs its course.
+void Waiter::ask_to_be_woken() {
+  Doorbell& doorbell = own_doorbell();
+  wakes_seen_ = doorbell.program.wakes();
+  is_drowsy_ = true;
+  if (was_woken_in_vain_ && calls_are_concurrent()) return;
+  doorbell.wants_waking = true;  // sequentially consistent: before our last look
+  is_asked_ |= !was_woken_in_vain_;
+}
+
+void Waiter::sleep(Clock::duration idle) {
+  Doorbell& doorbell = own_doorbell();
+  doorbell.threads_asleep.fetch_add(1, std::memory_order_relaxed);
+  doorbell.program.sleep(wakes_seen_, std::clamp<Clock::duration>(idle / sleep_divisor,
+                                                                  shortest_sleep, longest_sleep));
+  doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
+  is_drowsy_ = false;
+  was_woken_in_vain_ =
+      doorbell.program.wakes() != wakes_seen_;  // unless the next poll says otherwise
 }
 
 void Waiter::keep_note(Clock::time_point now) {
   if (next_question_ == Clock::time_point{}) next_question_ = now + between_questions;
-  is_asked_ = now >= next_question_;
-  if (is_asked_) next_question_ = now + between_questions;
+  is_asked_ = is_to_note_ = now >= next_question_;
+  if (is_to_note_) next_question_ = now + between_questions;
   if (long_wait_ != nullptr) long_wait_->note_poll(idle_since_, now);
 }
 
 void Waiter::publish(const Awaited& awaited) {
+  if (is_drowsy_) watch_neighbours(awaited.ranks);
+  if (!std::exchange(is_to_note_, false)) return;
   needs_ending_ = true;
   if (long_wait_ != nullptr) return long_wait_->update(awaited);
   long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
@@ -188,7 +208,12 @@ void Waiter::end() noexcept {
   if (statistics::is_on()) statistics::end_wait();
   delete long_wait_;
   if (!resting_) return;
-  own_doorbell().threads_waiting.fetch_sub(1, std::memory_order_relaxed);
+  Doorbell& doorbell = own_doorbell();
+  // Relaxed: a request that is left standing costs a sender one system call.
+  if (doorbell.threads_waiting.fetch_sub(1, std::memory_order_relaxed) == 1 &&
+      doorbell.wants_waking.load(std::memory_order_relaxed)) {
+    doorbell.wants_waking.store(false, std::memory_order_relaxed);
+  }
 }
 
 void poll_once() {

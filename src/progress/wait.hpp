@@ -1,5 +1,5 @@
-// The one way to wait: perhaps watch a word, then spin while polling, then yield, then sleep for a
-// bounded time.
+// The one way to wait: perhaps watch a word, then spin while polling, then yield, then sleep until
+// a neighbour wakes us, or for a bounded time. Beside a stranger it does not yield.
 #pragma once
 
 #include <sched.h>
@@ -77,16 +77,22 @@ class Waiter {
   void keep_note(Clock::time_point now);
   void note_progress();
   void rest();
+  void ask_to_be_woken();
+  void sleep(Clock::duration idle);
   void end() noexcept;
 
   ProgressEngine* further_;  // null if it waits on the main engine
   unsigned spins_left_;
   unsigned further_polls_ = 0;
-  unsigned rests_ = 0;
   unsigned busy_polls_ = 0;
   bool needs_ending_;  // it has rested, or is timed
   bool resting_ = false;
-  bool is_asked_ = false;          // what it waits for
+  bool is_idle_ = false;     // it has rested since anything last happened
+  bool is_asked_ = false;    // what it waits for
+  bool is_to_note_ = false;  // that, for the launcher
+  bool is_drowsy_ = false;   // it has asked to be woken, and will sleep after one more look
+  bool was_woken_in_vain_ = false;
+  std::uint32_t wakes_seen_ = 0;
   LongWait* long_wait_ = nullptr;  // owned; ended by `end`
   Clock::time_point next_question_{};
   Clock::time_point idle_since_;

@@ -18,7 +18,7 @@ class LaneEnds : public testing::Test {
 
   void open() {
     written_ = 0;
-    writer.open(*memory_, 0);
+    writer.open(*memory_, 0, own_doorbell());
     reader.open(*memory_);
   }
 

@@ -1,6 +1,7 @@
 #include "progress/wait.hpp"
 
 #include <gtest/gtest.h>
+#include <sched.h>
 
 #include <atomic>
 #include <chrono>
@@ -8,6 +9,8 @@
 
 #include "progress/doorbell.hpp"
 #include "progress/engine.hpp"
+#include "progress/neighbours.hpp"
+#include "progress/yielding.hpp"
 
 namespace isomer {
 namespace {
@@ -91,6 +94,65 @@ TEST(Wait, RingsPeersThenSleepsAndStillSeesAPlainStore) {
   EXPECT_GT(source.rings, 0);
   EXPECT_EQ(own_doorbell().threads_waiting, 0U);
   EXPECT_EQ(own_doorbell().threads_asleep, 0U);
+}
+
+/// This process as rank 0 of two. The other's doorbell is never rung by anybody else.
+struct WithANeighbour {
+  WithANeighbour() {
+    neighbours = {0, ranks, [](int rank) noexcept { return rank == 0 ? &own_doorbell() : other; }};
+    other = &doorbell;
+  }
+  ~WithANeighbour() { neighbours = {}; }
+
+  static constexpr std::array ranks{0, 1};
+  static inline Doorbell* other = nullptr;
+  Doorbell doorbell;
+};
+
+TEST(Wait, AsksToBeWokenAndWatchesThoseItWaitsFor) {
+  WithANeighbour neighbour;
+  wait_until([&] { return neighbour.doorbell.is_watched && own_doorbell().wants_waking; },
+             [](Awaited& awaited) { awaited.ranks = {1}; });
+  EXPECT_EQ(neighbour.doorbell.watchers[0], 1U);
+  EXPECT_FALSE(own_doorbell().wants_waking) << "or the next sender would make a system call";
+}
+
+TEST(Watchers, AreWokenOnceAndOnlyIfTheySleep) {
+  WithANeighbour neighbour;
+  const auto watch_us_and_act = [] {
+    own_doorbell().watchers[0] = 1U << 1;
+    own_doorbell().is_watched = true;
+    wake_watchers();
+  };
+  watch_us_and_act();
+  EXPECT_EQ(neighbour.doorbell.program.wakes(), 0U);
+  neighbour.doorbell.wants_waking = true;
+  wake_watchers();
+  EXPECT_EQ(neighbour.doorbell.program.wakes(), 0U) << "it no longer watches";
+  watch_us_and_act();
+  watch_us_and_act();
+  EXPECT_EQ(neighbour.doorbell.program.wakes(), 1U);
+}
+
+TEST(Yielding, FindsAStrangerUnlessANeighbourComputesOnTheCore) {
+  using Clock = std::chrono::steady_clock;
+  WithANeighbour neighbour;
+  // A yield that began long ago has lost a time slice.
+  const auto lose_a_slice = [] {
+    const auto start = Clock::now();
+    yield_core(start - std::chrono::milliseconds(5));
+    return shares_core_with_a_stranger(start);
+  };
+  std::jthread([&] {
+    cpu_set_t here{};
+    CPU_SET(sched_getcpu(), &here);
+    ASSERT_EQ(sched_setaffinity(0, sizeof here, &here), 0);
+    while (shares_core_with_a_stranger(Clock::now())) std::this_thread::yield();
+    neighbour.doorbell.processor = sched_getcpu() + 1;
+    EXPECT_FALSE(lose_a_slice());
+    neighbour.doorbell.threads_waiting = 1;
+    EXPECT_TRUE(lose_a_slice());
+  });
 }
 
 TEST(Wait, DoesNotSpinOnAnOversubscribedNode) {

@@ -38,6 +38,7 @@ void open_control_block() {
   const char* const preloaded = std::getenv("LD_PRELOAD");
   const bool is_under_memcheck =
       preloaded != nullptr && std::strstr(preloaded, "vgpreload_memcheck") != nullptr;
+  admit_kernel_copies();
   ControlBlock& own = control_block_of(processes::self());
   own.kernel = {getpid(), is_under_memcheck, mark, address_of(&mark)};
   if (sched_getaffinity(0, sizeof own.processors, &own.processors) != 0) {
@@ -66,8 +67,9 @@ ShmTransport::ShmTransport(std::uint8_t endpoint, ProgressEngine& engine, Dispat
 
 void ShmTransport::connect(ProcessId process) {
   Connection& to = connection_to({process});
+  ControlBlock& theirs = control_block_of(process);
   if (to.inbox == nullptr)
-    to = {&control_block_of(process).main_inbox, process, processes::self_at(process)};
+    to = {&theirs.main_inbox, &theirs.doorbell, process, processes::self_at(process)};
 }
 
 void ShmTransport::disconnect(ProcessId guest) {
@@ -81,7 +83,8 @@ ShmTransport::Connection& ShmTransport::connection_to_further(Address address) {
   Connection& to = to_further_endpoints_[address.key()];
   if (to.inbox != nullptr) return to;
   const std::size_t offset = control_block_of(address.process).inbox_offsets.at(address.endpoint);
-  return to = {arena::object_at<Inbox>(address.process, offset), address.process,
+  return to = {arena::object_at<Inbox>(address.process, offset),
+               &control_block_of(address.process).doorbell, address.process,
                processes::self_at(address.process)};
 }
 

@@ -54,6 +54,7 @@ class ShmTransport final : public Transport {
     }
     Inbox::publish(slot, at,
                    {to.own_id_there, static_cast<std::uint16_t>(size), message.handler, endpoint_});
+    to.doorbell->wake_if_wanted();
 
     if (message.payload_released != nullptr) message.payload_released->increment();
     // A put must arrive even if neither program calls the library again.
@@ -80,6 +81,7 @@ class ShmTransport final : public Transport {
   /// What we know of one inbox that we send to.
   struct Connection {
     Inbox* inbox = nullptr;
+    Doorbell* doorbell = nullptr;
     ProcessId process = 0;
     ProcessId own_id_there = 0;
     bool is_awaited = false;    // it is among `awaited_`
