@@ -26,7 +26,13 @@ template <class Word>
 /// source's end, which another core may be about to fill.
 void copy_prefetching(void* to, const void* from, std::size_t size) noexcept;
 
-/// The same, unless the ranges overlap.
+/// Copies into lines that another core has read, or out of lines that it has written.
+void copy_between_cores(void* to, const void* from, std::size_t size) noexcept;
+
+/// Whether that takes whole lines without first fetching what they hold, wherever they are.
+bool overwrites_without_fetching() noexcept;
+
+/// As `copy_prefetching`, unless the ranges overlap.
 void copy_or_move(void* to, const void* from, std::size_t size) noexcept;
 
 /// Copies past the caches, where the processor can, and ends with a store fence.

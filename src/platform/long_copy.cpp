@@ -5,6 +5,7 @@
 #include "platform/cpu.hpp"
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 #include <immintrin.h>
 #endif
 
@@ -35,9 +36,40 @@ namespace {
   }
   return at;
 }
+
+/// AMD's `rep movsb` is slower than a loop between cores before Zen 5, and twice as fast since.
+bool has_quick_string_moves() noexcept {
+  unsigned version = 0, features = 0, unused = 0;
+  __get_cpuid(1, &version, &unused, &unused, &unused);
+  __get_cpuid_count(7, 0, &unused, &features, &unused, &unused);
+  const unsigned family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
+  constexpr unsigned zen_5 = 0x1a;
+  constexpr unsigned enhanced_rep_movsb = 1U << 9;
+  return __builtin_cpu_is("amd") && family >= zen_5 && (features & enhanced_rep_movsb) != 0;
+}
 #endif
 
 }  // namespace
+
+bool overwrites_without_fetching() noexcept {
+#if defined(__x86_64__)
+  static const bool does = has_quick_string_moves();  // in a virtual machine, asking traps
+  return does;
+#else
+  return false;
+#endif
+}
+
+void copy_between_cores(void* to, const void* from, std::size_t size) noexcept {
+#if defined(__x86_64__)
+  if (overwrites_without_fetching() && !is_slow_for_glibc(to, from, size)) {
+    asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+    return;
+  }
+#endif
+  constexpr std::size_t shortest_that_prefetches = 8 * kibibyte;
+  size < shortest_that_prefetches ? copy_bytes(to, from, size) : copy_prefetching(to, from, size);
+}
 
 void copy_prefetching(void* to, const void* from, std::size_t size) noexcept {
   auto* const target = static_cast<std::byte*>(to);

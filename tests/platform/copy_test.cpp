@@ -31,6 +31,19 @@ TEST(CopyBytes, AgreesWithMemmoveAtEverySizeAndOverlap) {
   }
 }
 
+TEST(CopyBetweenCores, CopiesExactlyItsRangeAtAnyOffset) {
+  const auto source = counting_bytes(40 * kibibyte);
+  for (const std::size_t size : {2 * kibibyte + 1, 8 * kibibyte, 32 * kibibyte - 3}) {
+    for (std::size_t offset = 0; offset < 4 * kibibyte; offset += 29) {
+      std::vector<unsigned char> actual(source.size());
+      auto expected = actual;
+      copy_between_cores(&actual[offset], source.data(), size);
+      std::memcpy(&expected[offset], source.data(), size);
+      ASSERT_EQ(actual, expected) << size << " bytes to offset " << offset;
+    }
+  }
+}
+
 TEST(CopyBytes, TakesAnEmptyViewOfNothing) {
   int untouched = 7;
   copy_bytes(&untouched, ConstBytes{});

@@ -15,7 +15,7 @@ Stores choose_stores_for(ProcessId reader) noexcept try {
   if (asked != Override::automatic)
     return asked == Override::on ? Stores::streaming : Stores::cached;
   // On an oversubscribed node the reader may well run on this very core.
-  if (is_oversubscribed()) return Stores::cached;
+  if (is_oversubscribed() || overwrites_without_fetching()) return Stores::cached;
   const ControlBlock& theirs = control_block_of(reader);
   if (!theirs.is_open.load(std::memory_order_acquire)) return Stores::unknown;
   const cpu_set_t& own = control_block_of(processes::self()).processors;
@@ -42,8 +42,7 @@ bool streams_to(ProcessId reader) noexcept {
 
 void write_long_for(ProcessId reader, Bytes into, const std::byte* from) noexcept {
   if (streams_to(reader)) return copy_streaming(into.data(), from, into.size());
-  into.size() < shortest_prefetched ? copy_bytes(into.data(), from, into.size())
-                                    : copy_prefetching(into.data(), from, into.size());
+  copy_between_cores(into.data(), from, into.size());
 }
 
 }  // namespace isomer::transport

@@ -2,6 +2,7 @@
 //
 // Between cores that share a cache, ordinary stores are fastest. Between others, each line must
 // first be taken from the reader, and streaming stores, which go to memory, are twice as fast.
+// A processor that can overwrite a line without fetching it needs none.
 #pragma once
 
 #include "job/processes.hpp"
@@ -30,7 +31,7 @@ void write_long_for(ProcessId reader, Bytes into, const std::byte* from) noexcep
                                                 ConstBytes data) noexcept {
   if (data.size() < shortest_prefetched || !into.is_contiguous())
     return into.unpack(position, data);
-  copy_prefetching(into.origin + position, data.data(), data.size());
+  copy_between_cores(into.origin + position, data.data(), data.size());
 }
 
 }  // namespace isomer::transport
