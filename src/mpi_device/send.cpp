@@ -143,8 +143,13 @@ bool try_transmit(ProcessId receiver, Peer* peer, const Packet& packet,
   static_assert(sizeof(rma::ReadyToSend) <= inline_limit);
   if (send.announcement.empty())
     send.announcement = rma::offer(receiver, data, send.owner_waits, send);
-  return try_transmit(receiver, peer, {envelope, signature, Packet::Kind::rendezvous},
-                      layout::Buffer::of(send.announcement), departure);
+  const std::uint32_t number = rma::number_offered(send.announcement);
+  if (!try_transmit(receiver, peer, {envelope, signature, Packet::Kind::rendezvous},
+                    layout::Buffer::of(send.announcement), departure)) {
+    return false;
+  }
+  rma::send_leading_piece(number);
+  return true;
 }
 
 [[gnu::cold]] bool try_to_leave_counted(Send& send, Peer* peer) {

@@ -7,6 +7,7 @@
 
 #include "model/tuning.hpp"
 #include "platform/races_excused.hpp"
+#include "progress/wait.hpp"
 #include "rma/rdma_read.hpp"
 #include "symmetric_heap/shared_place.hpp"
 #include "transport/endpoints.hpp"
@@ -39,7 +40,7 @@ struct RdmaOffer {
 struct OfferedBuffer final : transport::PendingSend {
   Step try_step() override;
   bool try_stage_piece();
-  Step try_send_piece();
+  Step try_send_piece(PullHeader::Kind kind, std::size_t longest);
 
   ReadyToSend ready{};
   layout::Buffer data;
@@ -97,7 +98,7 @@ OfferedBuffer::Step OfferedBuffer::try_step() {
     if (stages == segments_at_once) return Step::stalled;
     if (try_stage_piece()) return Step::advanced;
   }
-  return try_send_piece();
+  return try_send_piece(PullHeader::Kind::piece, piece_size);
 }
 
 bool OfferedBuffer::try_stage_piece() {
@@ -117,10 +118,10 @@ bool OfferedBuffer::try_stage_piece() {
   return true;
 }
 
-OfferedBuffer::Step OfferedBuffer::try_send_piece() {
-  const PieceHeader header{{PullHeader::Kind::piece, ready.number, data.size}};
+OfferedBuffer::Step OfferedBuffer::try_send_piece(PullHeader::Kind kind, std::size_t longest) {
+  const PieceHeader header{{kind, ready.number, data.size}};
   const std::size_t size = std::min(
-      {data.size - position, piece_size, data.is_contiguous() ? SIZE_MAX : transport::max_payload});
+      {data.size - position, longest, data.is_contiguous() ? SIZE_MAX : transport::max_payload});
   transport::ActiveMessage piece{
       {puller}, HandlerId::pull, bytes_of(header), {data, position, size}, true};
   if (data.is_contiguous()) piece.payload_released = &pieces_released;
@@ -154,6 +155,21 @@ ConstBytes offer(ProcessId puller, const layout::Buffer& data, bool owner_waits,
   return bytes_of(added.ready);
 }
 
+void send_leading_piece(std::uint32_t number) {
+  // With no other offer, no piece is still to be sent that should come before this one, and the
+  // puller has only one dropped piece to remember.
+  if (offers->by_number.size() != 1 || is_oversubscribed()) return;
+  OfferedBuffer& buffer = offers->by_number.begin()->second;
+  const ProcessId puller = buffer.puller;
+  if (buffer.ready.number != number || !buffer.ready.owner_waits ||
+      buffer.ready.memory == ReadyToSend::Memory::shared || !processes::is_local(puller) ||
+      puller == processes::self()) {
+    return;
+  }
+  const std::size_t size = transport::piece_size(puller, buffer.data.size);
+  if (size < buffer.data.size) buffer.try_send_piece(PullHeader::Kind::leading_piece, size);
+}
+
 Callback& withdraw_offer(ProcessId puller, std::uint32_t number) {
   return forget(offer_to(puller, number, false));
 }
@@ -165,7 +181,10 @@ void answer_puller(ProcessId puller, const PullHeader& request) {
     if (buffer.rdma) buffer.rdma->stages.erase(request.size);
     return;
   }
+  if (request.kind != PullHeader::Kind::clear_for_rest) buffer.position = 0;
   buffer.data.size = std::min<std::size_t>(buffer.data.size, request.size);
+  if (buffer.position > buffer.data.size)
+    fail("refused rank {}'s pull of less than it has", puller);
   if (buffer.data.size == 0) return release(buffer);
   buffer.piece_size = transport::piece_size(puller, buffer.data.size);
   transport::Backlog& backlog = main_endpoint->backlog();

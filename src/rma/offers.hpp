@@ -12,10 +12,12 @@ namespace isomer::rma {
 
 struct PullHeader {
   enum class Kind : std::uint32_t {
-    clear_to_send,  // for `size` bytes
-    piece,          // a `PieceHeader`, then the data
-    staged_piece,   // of `size` bytes; a `MemoryKey` follows
-    stage_read,     // the one that starts at position `size`
+    clear_to_send,   // for `size` bytes
+    piece,           // a `PieceHeader`, then the data
+    staged_piece,    // of `size` bytes; a `MemoryKey` follows
+    stage_read,      // the one that starts at position `size`
+    leading_piece,   // the first, which nobody has asked for yet
+    clear_for_rest,  // as `clear_to_send`, from a puller that will take a leading piece
   } kind;
   std::uint32_t number;  // of the offer
   std::uint64_t size;
@@ -28,7 +30,7 @@ struct PieceHeader {
 };
 static_assert(sizeof(PieceHeader) <= transport::max_header);
 
-/// For the two kinds that a puller sends.
+/// For the kinds that a puller sends.
 void answer_puller(ProcessId puller, const PullHeader& request);
 
 /// A pull by the owner itself. It releases the offer.

@@ -37,7 +37,7 @@ Path put(Context& context, const Target& to, ConstBytes data, Next next) {
     return Path::direct;
   }
   if (is_worth_a_system_call(data.size()) && kernel_reaches(to) &&
-      !transport::would_help(to.process) &&
+      !transport::would_help(to.process, data.size()) &&
       transport::write_by_kernel(to.process, to.address, data)) {
     return Path::kernel;
   }

@@ -16,6 +16,7 @@
 #include "transport/shm/control_block.hpp"
 #include "transport/shm/kernel_copy.hpp"
 #include "util/recycling.hpp"
+#include "util/sparse_map.hpp"
 
 namespace isomer::rma {
 namespace {
@@ -62,6 +63,7 @@ struct PullInProgress {
   layout::Buffer into;
   Callback* done;
   std::uint32_t number;
+  bool takes_leading_piece;
   std::size_t position = 0;
   std::shared_ptr<PartsMissing> parts{};  // from its first staged piece on
 };
@@ -89,14 +91,22 @@ class Pulls final : public ProgressSource {
       tell(owner, needs_nothing);
       return done.on_complete();
     }
-    tell(owner, {PullHeader::Kind::clear_to_send, offer.number, into.size});
-    incoming_.find_or_add(owner).push_back({into, &done, offer.number});
+    const bool takes_leading = processes::is_local(owner) && into.size == offer.size &&
+                               !incoming_.contains(owner) && last_dropped_[owner] != offer.number;
+    using enum PullHeader::Kind;
+    tell(owner, {takes_leading ? clear_for_rest : clear_to_send, offer.number, into.size});
+    incoming_.find_or_add(owner).push_back({into, &done, offer.number, takes_leading});
   }
 
   void handle(ProcessId sender, ConstBytes message) {
     ConstBytes rest = message;
     const auto header = take_header<PullHeader>(rest);
-    if (header.kind == PullHeader::Kind::piece) {
+    const bool is_leading = header.kind == PullHeader::Kind::leading_piece;
+    if (is_leading && !awaits_leading_piece(sender, header.number)) {
+      last_dropped_[sender] = header.number;
+      return;
+    }
+    if (is_leading || header.kind == PullHeader::Kind::piece) {
       take_header<PieceHeader>(message);
       return take_piece(sender, header.number, message);
     }
@@ -125,9 +135,8 @@ class Pulls final : public ProgressSource {
     if (offer.memory == ReadyToSend::Memory::shared) {
       target.mapped = map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
     } else if (offer.memory == ReadyToSend::Memory::contiguous) {
-      const bool owner_helps =
-          (!is_oversubscribed() && (offer.owner_waits || incoming_.contains(owner))) ||
-          transport::would_help(owner);
+      const bool owner_helps = offer.owner_waits || incoming_.contains(owner) ||
+                               transport::would_help(owner, offer.size);
       if (!owner_helps) target.address = offer.address;
     }
     return target;
@@ -137,6 +146,12 @@ class Pulls final : public ProgressSource {
     const std::optional<Path> path = try_get_alone(into, target_of(owner, offer));
     if (path) count(path == Path::direct ? Path::segment : *path, into.size);
     return path.has_value();
+  }
+
+  bool awaits_leading_piece(ProcessId owner, std::uint32_t number) {
+    const auto queue = incoming_.find(owner);
+    return queue != incoming_.end() && queue->second.front().number == number &&
+           queue->second.front().takes_leading_piece;
   }
 
   PullInProgress& awaiting(ProcessId owner, std::uint32_t number, std::size_t size) {
@@ -183,6 +198,7 @@ class Pulls final : public ProgressSource {
   }
 
   Recycling<std::map<ProcessId, std::deque<PullInProgress>>> incoming_;  // by owner; none is empty
+  SparseMap<std::optional<std::uint32_t>> last_dropped_;  // by owner: the offer of a leading piece
 };
 
 Pulls* pulls = nullptr;

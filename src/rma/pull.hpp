@@ -10,6 +10,9 @@
 //              <--clear-to-send--    for the rest, which may be nothing
 //     backlog  --piece, piece, ...-> copies each into place
 //
+// On a node, an owner that waits does not stand idle for that round trip: it sends a *leading
+// piece* at once. A puller that is not ready for that drops it, and asks for everything later.
+//
 // Where RDMA is the carrier, the owner packs each long piece into a stage and sends only its key.
 // The puller reads it, and says so.
 //
@@ -37,6 +40,9 @@ struct ReadyToSend {
 /// announcement that this gives. An owner that is about to wait says so, and then does half of the
 /// copying.
 ConstBytes offer(ProcessId puller, const layout::Buffer& data, bool owner_waits, Callback& done);
+
+/// Once that offer's announcement has left. The offer may be over already.
+void send_leading_piece(std::uint32_t number);
 
 bool is_announcement(ConstBytes bytes) noexcept;
 

@@ -9,6 +9,8 @@
 #include "diagnostics/statistics.hpp"
 #include "job/job.hpp"
 #include "platform/threads.hpp"
+#include "progress/neighbours.hpp"
+#include "progress/wait.hpp"
 #include "transport/progress_thread.hpp"
 #include "transport/shm/control_block.hpp"
 
@@ -68,6 +70,13 @@ void connect_on_node(ProcessId process) {
     set_oversubscribed(true);
 }
 
+/// A guest may be unmapped at any moment.
+Doorbell* doorbell_of(ProcessId process) noexcept {
+  const bool is_mapped = !processes::is_guest(process) && processes::is_local(process) &&
+                         arena::base_of(process) != nullptr;
+  return is_mapped ? &control_block_of(process).doorbell : nullptr;
+}
+
 void note_own_leaving(bool has_left) noexcept {
   // Release: a guest that sees our connection end finds this.
   control_block_of(processes::self()).has_left.store(has_left, std::memory_order_release);
@@ -79,6 +88,7 @@ void start() {
   endpoints = new Endpoints;
   open_control_block();
   set_own_doorbell(&control_block_of(processes::self()).doorbell);
+  neighbours = {processes::self(), processes::local(), doorbell_of};
   if (job::node_count() > 1) {
     endpoints->network = open_network(
         {job::has_met() ? NetworkPlan::with_job : NetworkPlan::alone, job::nodes_are_simulated()});
@@ -121,6 +131,7 @@ void stop(Stop how) {
   endpoints->progress_thread.reset();
   forget_further_engines();
   delete std::exchange(endpoints, nullptr);
+  neighbours = {};
   set_own_doorbell(nullptr);
 }
 

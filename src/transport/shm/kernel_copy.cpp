@@ -1,10 +1,17 @@
 #include "transport/shm/kernel_copy.hpp"
 
+#include <fmt/core.h>
+#include <sys/prctl.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
+#include <fstream>
 
+#include "job/environment.hpp"
+#include "model/tuning.hpp"
 #include "progress/wait.hpp"
 #include "settings/settings.hpp"
 #include "transport/shm/control_block.hpp"
@@ -38,7 +45,35 @@ bool copy_by_kernel(decltype(process_vm_readv)& call, ProcessId owner, std::uint
   return true;
 }
 
+/// Whether a process is a rank, or a script or another wrapper that the launcher has started.
+bool is_of_job(pid_t process, std::string_view variable) {
+  std::ifstream environment(fmt::format("/proc/{}/environ", process));
+  for (std::string entry; std::getline(environment, entry, '\0');) {
+    if (entry == variable) return true;
+  }
+  return false;
+}
+
+/// 0 if that cannot be learnt.
+pid_t parent_of(pid_t process) {
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  pid_t parent = 0;
+  for (std::string word; status >> word && !(word == "PPid:" && status >> parent);) continue;
+  return parent;
+}
+
 }  // namespace
+
+void admit_kernel_copies() {
+  const char* const job = job::pmix_job_name();
+  if (!settings().kernel_copy || job == nullptr) return;
+  pid_t launcher = getppid();
+  // Without Yama the call fails, and is not needed.
+  if (launcher <= 1 || prctl(PR_SET_PTRACER, 0) != 0) return;
+  const std::string variable = fmt::format("PMIX_NAMESPACE={}", job);
+  while (launcher > 1 && is_of_job(launcher, variable)) launcher = parent_of(launcher);
+  if (launcher > 1) prctl(PR_SET_PTRACER, launcher);  // every process descends from the first
+}
 
 void forget_kernels_way_to(ProcessId guest) { kernels_way_to(guest) = KernelsWay::untried; }
 
@@ -55,17 +90,28 @@ bool kernel_may_copy(ProcessId owner) {
   return way.load(std::memory_order_relaxed) == KernelsWay::open;
 }
 
-bool would_help(ProcessId process) noexcept {
-  if (is_oversubscribed()) return false;
+bool would_help(ProcessId process, std::size_t size) noexcept {
+  const model::Parameters& costs = model::tuning().parameters;
+  const auto bytes = static_cast<double>(size);
+  const double by_kernel = costs.kernel_call + bytes * costs.kernel_byte;
   const Doorbell& doorbell = control_block_of(process).doorbell;
-  const std::atomic<unsigned>& polls = doorbell.polls;
   // Relaxed: only the choice between two correct ways depends on these.
-  if (doorbell.threads_waiting.load(std::memory_order_relaxed) >
-      doorbell.threads_asleep.load(std::memory_order_relaxed))
-    return true;
-  const unsigned before = polls.load(std::memory_order_relaxed);
-  return watch([&] { return polls.load(std::memory_order_relaxed) != before; },
-               looks_for_an_answer);
+  const unsigned waiting = doorbell.threads_waiting.load(std::memory_order_relaxed);
+  // Ranks that take turns on a core cannot overlap their copies, but find the stage in its cache.
+  if (is_oversubscribed()) return waiting != 0 && 2 * bytes * costs.copy_byte < by_kernel;
+  if (waiting > doorbell.threads_asleep.load(std::memory_order_relaxed)) return true;
+
+  // It may be between two polls, or about to wait. To wait for it as long as its help would save
+  // loses at most that much again. It may be doing the same, so we show that we are here too.
+  const std::chrono::duration<double, std::nano> saving(by_kernel - bytes * costs.staged_byte);
+  const auto start = std::chrono::steady_clock::now();
+  const unsigned before = doorbell.polls.load(std::memory_order_relaxed);
+  const auto has_polled = [&] { return doorbell.polls.load(std::memory_order_relaxed) != before; };
+  do {
+    count_poll();
+    if (watch(has_polled, looks_for_an_answer)) return true;
+  } while (std::chrono::steady_clock::now() - start < saving);
+  return false;
 }
 
 bool read_by_kernel(ProcessId owner, std::uint64_t address, Bytes into) noexcept {

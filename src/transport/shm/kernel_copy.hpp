@@ -7,12 +7,16 @@
 
 namespace isomer::transport {
 
+/// Yama lets a process reach only its own descendants, unless the other names an ancestor of both.
+/// This names the launcher.
+void admit_kernel_copies();
+
 /// False if ISOMER_KERNEL_COPY is off, or the kernel will not lead to that process.
 bool kernel_may_copy(ProcessId owner);
 
-/// Whether a process is polling on a core of its own, and so would make its half of a copy through
-/// its inbox at once. Those two copies overlap, and then beat the kernel's one.
-bool would_help(ProcessId process) noexcept;
+/// Whether a process is in the library, and so would soon make its half of a copy through an inbox,
+/// and whether by the model those two copies beat the kernel's one. It may watch for a moment.
+bool would_help(ProcessId process, std::size_t size) noexcept;
 
 /// False, with the bytes that were to be written undefined, if the kernel cannot or will not.
 bool read_by_kernel(ProcessId owner, std::uint64_t address, Bytes into) noexcept;
