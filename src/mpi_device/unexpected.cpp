@@ -78,6 +78,8 @@ void drop(ProcessId sender, const Packet& packet, ConstBytes payload) {
 
 }  // namespace
 
+constinit Counter unexpected_arrivals;
+
 Match Message::match() const noexcept {
   const bool is_long = packet.kind == Packet::Kind::rendezvous;
   return {packet.envelope.source, packet.envelope.tag,
@@ -117,6 +119,7 @@ void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload)
   }
   copy_bytes(message.large ? message.large.get() : message.inline_payload.data(), payload);
   state->unexpected.add(message, packet.envelope);
+  unexpected_arrivals.increment();
 }
 
 void deliver_unexpected(Receive& receive, Message& message) {

@@ -30,6 +30,9 @@ void stop_unexpected() noexcept;
 
 void keep_unexpected(ProcessId sender, const Packet& packet, ConstBytes payload);
 
+/// Counts those. A probe that has found nothing need not look again, or lock, until it grows.
+extern Counter unexpected_arrivals;
+
 // These two are for a message that has been removed from the queue, and both free it.
 
 void free_message(Message& message);

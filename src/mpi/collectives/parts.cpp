@@ -20,15 +20,22 @@ Parts Parts::equal(int members, const void* address, MPI_Count count, MPI_Dataty
 Parts Parts::varying(int members, const void* address, Numbers counts, Numbers displacements,
                      MPI_Datatype type) {
   const MPI_Count extent = datatype_of(type).extent();
+  const auto bytes_before = [&](int member, std::size_t size) {
+    MPI_Count bytes = 0;
+    if (size != 0 && __builtin_mul_overflow(displacements[member], extent, &bytes)) {
+      fail(MPI_ERR_ARG, "displacement {} lies outside memory", displacements[member]);
+    }
+    return bytes;
+  };
   Parts parts;
   parts.listed_.reserve(static_cast<std::size_t>(members));
   for (int member = 0; member < members; ++member) {
-    const Operand operand(address, counts[member], type);
-    MPI_Count bytes = 0;
-    if (operand.buffer.size != 0 && __builtin_mul_overflow(displacements[member], extent, &bytes)) {
-      fail(MPI_ERR_ARG, "displacement {} lies outside memory", displacements[member]);
+    if (std::size_t size = 0; is_plain_buffer(address, counts[member], type, size)) [[likely]] {
+      parts.listed_.emplace_back(Datatype::displaced(address, bytes_before(member, size)), size);
+    } else {
+      const Operand operand(address, counts[member], type);
+      parts.append(operand, bytes_before(member, operand.buffer.size));
     }
-    parts.append(operand, bytes);
   }
   return parts;
 }

@@ -19,6 +19,19 @@ class ProbedMessage final : public Object {
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
 
+  /// Without a request. False if the arguments or `--check` need the general way.
+  bool try_receive(void* address, MPI_Count count, MPI_Datatype type, device::Match& match,
+                   std::size_t& room) const {
+    if (checks::enabled || !is_plain_buffer(address, count, type, room)) return false;
+    device::Receive receive(claimed_.packet.envelope, layout::Buffer::of(bytes_at(address, room)));
+    device::start(receive, claimed_);
+    receive.wait();
+    match = receive.match;
+    return true;
+  }
+
+  const Ref<Communicator>& communicator() const noexcept { return communicator_; }
+
   MPI_Request start(void* address, MPI_Count count, MPI_Datatype type, const char* function) const {
     try {
       const Incoming message{*communicator_, claimed_.packet.envelope,
@@ -55,8 +68,13 @@ bool look_for_message(Communicator& communicator, const device::Key& pattern, MP
 void probe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
   Communicator& communicator = communicator_of(comm);
   const device::Key pattern = pattern_of(communicator, source, tag);
-  wait_until([&] { return look_for_message(communicator, pattern, message, status); },
-             [&](Awaited& awaited) { device::describe_receive(pattern, awaited); });
+  std::optional<std::uint64_t> arrivals;
+  const auto is_found = [&] {
+    const std::uint64_t now = device::unexpected_arrivals.value();
+    return std::exchange(arrivals, now) != now &&
+           look_for_message(communicator, pattern, message, status);
+  };
+  wait_until(is_found, [&](Awaited& awaited) { device::describe_receive(pattern, awaited); });
 }
 
 void probe_once(int source, int tag, MPI_Comm comm, int& flag, MPI_Message* message,
@@ -85,6 +103,19 @@ MPI_Request receive_probed(void* address, MPI_Count count, MPI_Datatype type, MP
   return request;
 }
 
+bool try_receive_probed(void* address, MPI_Count count, MPI_Datatype type, MPI_Message& handle,
+                        MPI_Status* status) {
+  auto* const message = Object::behind<ProbedMessage>(handle);
+  device::Match match{};
+  std::size_t room = 0;
+  if (message == nullptr || !message->try_receive(address, count, type, match, room)) return false;
+  const Ref<Communicator> communicator = message->communicator();
+  handle = MPI_MESSAGE_NULL;
+  message->drop_handle();
+  report_match(*communicator, match, room, status);
+  return true;
+}
+
 }  // namespace
 
 ISOMER_MPI_CALL(Probe, (int source, int tag, MPI_Comm comm, MPI_Status* status), comm,
@@ -109,9 +140,11 @@ ISOMER_MPI_TWINS(Mrecv,
                  (void* buf, Count count, MPI_Datatype type, MPI_Message* message,
                   MPI_Status* status),
                  no_handle, {
-                   MPI_Request handle =
-                       receive_probed(buf, count, type, required(message, "message"));
-                   Request::of(handle).wait_and_finish(handle, status);
+                   MPI_Message& probed = required(message, "message");
+                   if (!try_receive_probed(buf, count, type, probed, status)) {
+                     MPI_Request handle = receive_probed(buf, count, type, probed);
+                     Request::of(handle).wait_and_finish(handle, status);
+                   }
                  })
 
 ISOMER_MPI_TWINS(Imrecv,
