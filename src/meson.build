@@ -116,5 +116,6 @@ libmpi_abi = shared_library(
 install_symlink('libmpi.so', pointing_to: 'libmpi_abi.so', install_dir: get_option('libdir'))
 mpi_dep = declare_dependency(link_with: libmpi_abi, include_directories: public_includes)
 
+subdir('shared_malloc')
 subdir('fortran')
 subdir('foreign_abi')

@@ -29,6 +29,7 @@ foreach folder : [
   'shmem',
   'mpi',
   'process',
+  'shared_malloc',
   'checks',
   'directory',
   'fortran',
@@ -88,7 +89,7 @@ unit_tests = executable(
   link_whole: unit_test_folders,
   dependencies: [support_dep, library_deps],
   override_options: quick_to_compile,
-  link_depends: [oshrun, network_module, lines_module, fortran_targets, foreign_targets, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
+  link_depends: [oshrun, network_module, lines_module, malloc_module, fortran_targets, foreign_targets, wrapper, isomer_tool, programs, applications, scale_benchmark] + manual_pages,
 )
 test(
   'unit_tests',

@@ -13,6 +13,9 @@ struct Installation {
 
   /// For LD_AUDIT: it puts Isomer in the place of other MPIs' libraries.
   std::string auditor() const { return libraries + "/libisomer_audit.so"; }
+
+  /// For LD_PRELOAD: it takes large blocks from memory that the node's ranks can map.
+  std::string allocator() const { return libraries + "/isomer/libisomer_malloc.so"; }
 };
 
 Installation find_installation();

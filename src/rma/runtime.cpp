@@ -21,6 +21,7 @@
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/executable.hpp"
 #include "symmetric_heap/heap.hpp"
+#include "symmetric_heap/malloc_blocks.hpp"
 #include "symmetric_heap/static_data.hpp"
 #include "transport/endpoints.hpp"
 #include "transport/introductions.hpp"
@@ -103,11 +104,13 @@ void start(Start how) {
     const ProgressGuard guard;
     transport::set_handler(transport::HandlerId::rma_request, serve_request);
   }
+  malloc_blocks::start_serving();
   statistics::start();
 }
 
 void stop() {
   statistics::stop();
+  malloc_blocks::stop_serving();
   const OwnThreads counted;
   transport::stop(transport::Stop::with_job);
   stop_pulls();

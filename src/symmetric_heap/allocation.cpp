@@ -7,6 +7,8 @@
 #include "job/job.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/fork_copies.hpp"
+#include "symmetric_heap/huge_pages.hpp"
+#include "symmetric_heap/numa.hpp"
 
 namespace isomer {
 
@@ -17,7 +19,7 @@ Allocation::Allocation(std::size_t size, std::size_t alignment, Use use) : grant
     room = round_up(size, page_size());
     alignment = std::max(alignment, page_size());
   }
-  if (!job::is_forked_child()) block_ = arena::lend(room + alignment - 1, use != Use::buffer);
+  if (!job::is_forked_child()) block_ = arena::lend(room + alignment - 1, 1, use != Use::buffer);
   const Segment* segment = &arena::own_segment();
   std::size_t offset = 0;
   if (block_ != nullptr) {
@@ -29,12 +31,28 @@ Allocation::Allocation(std::size_t size, std::size_t alignment, Use use) : grant
     madvise(mapping_.start(), mapping_.size(), MADV_DODUMP);
     bytes_ = {mapping_.start(), size};
   }
-  if (use != Use::shared_window && size != 0) copy_on_fork(bytes_, *segment, offset);
+  if (size == 0) return;
+  if (use == Use::shared_window) {
+    // It may hold all members' parts, and each belongs near the member that fills it.
+    if (block_ != nullptr) placed_by_first_touch_ = {bytes_.data(), room};
+    numa::place_by_first_touch(placed_by_first_touch_);
+    return;
+  }
+  copy_on_fork(bytes_, *segment, offset);
+  if (block_ != nullptr) {
+    arena::use_huge_pages(block_);
+  } else {
+    const Bytes whole(mapping_.start(), mapping_.size());
+    numa::prefer_own_node(whole);
+    HugePages(whole, size_of_huge_pages_on_request()).request(whole);
+  }
 }
 
 Allocation::~Allocation() {
   stop_copying_on_fork(bytes_.data());
-  if (block_ != nullptr && !job::is_forked_child()) arena::take_back(block_);
+  if (block_ == nullptr || job::is_forked_child()) return;
+  numa::prefer_own_node(placed_by_first_touch_);
+  arena::take_back(block_);
 }
 
 }  // namespace isomer

@@ -36,6 +36,7 @@ class Allocation {
   std::optional<Segment> segment_;
   Mapping mapping_;
   Bytes bytes_;
+  Bytes placed_by_first_touch_;  // of the arena
 };
 
 }  // namespace isomer

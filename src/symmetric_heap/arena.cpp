@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "job/job.hpp"
 #include "platform/cpu.hpp"
+#include "symmetric_heap/allocator_lock.hpp"
 #include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/pool.hpp"
 #include "symmetric_heap/segment_ring.hpp"
 #include "util/error.hpp"
+#include "util/immortal.hpp"
 
 namespace isomer::arena {
 namespace {
@@ -23,7 +26,11 @@ constexpr std::size_t arena_address_share = 8;
 /// The program's blocks may fill this many quarters of an arena.
 constexpr std::size_t quarters_for_the_program = 3;
 
-constexpr std::size_t first_block = reserved_front + sizeof(budget::Account) + cache_line;
+/// Programs align their arrays for huge pages, but hardly ever further.
+constexpr std::size_t largest_lent_alignment = 2 * mebibyte;
+
+constexpr std::size_t first_block =
+    reserved_front + round_up(sizeof(budget::Account), false_sharing_range);
 static_assert(first_block % false_sharing_range == 0);
 
 struct ArenaFacts {
@@ -41,7 +48,7 @@ struct Arenas {
   Arenas(Segment segment, std::size_t common_size)
       : own(std::move(segment), {{first_block, common_size},
                                  false_sharing_range,
-                                 page_size(),
+                                 largest_lent_alignment,
                                  budget::most_spare_bytes()}),
         size(common_size),
         bases(processes::local_index_count()) {}
@@ -49,14 +56,40 @@ struct Arenas {
   Pool own;
   std::size_t size;                            // that is in use
   std::vector<std::atomic<std::byte*>> bases;  // by local index
-  std::mutex mutex;                            // guards the pool's books and what follows
+
+  // The allocator lock guards these, and the pool's books.
   std::map<ProcessId, Mapping> of_peers;
   std::vector<Retired> retired;
   std::size_t blocks_lent = 0;
 };
 
 Arenas* arenas = nullptr;  // never destroyed by `exit`, during which peers are still served
-[[gnu::used]] Arenas* arenas_kept_for_program = nullptr;  // so that no tool takes them for a leak
+
+/// The open one, and those that have closed while the program held blocks. Under the allocator
+/// lock.
+Immortal<std::vector<std::unique_ptr<Arenas>>> lenders;
+
+Arenas* lender_of(const void* address) noexcept {
+  const auto found = std::ranges::find_if(*lenders, [&](const auto& each) {
+    return fits(address_of(address) - address_of(each->own.base()), 1, each->size);
+  });
+  return found != lenders->end() ? found->get() : nullptr;
+}
+
+/// A closed arena keeps only the program's blocks, and goes with the last of them.
+void trim_closed(Arenas& closed) {
+  closed.own.discard_spares();
+  if (closed.blocks_lent != 0) return;
+  const auto entry = std::ranges::find(*lenders, &closed, &std::unique_ptr<Arenas>::get);
+  const std::unique_ptr last = std::move(*entry);
+  // It leaves the list first, since its destructor calls `free`, which may search that.
+  lenders->erase(entry);
+}
+
+bool has_room_to_lend(const Arenas& lender, std::size_t size) noexcept {
+  return fits(first_block + lender.own.bytes_in_use(), size,
+              lender.size / 4 * quarters_for_the_program);
+}
 
 void release_unused() {
   std::erase_if(arenas->retired, [](const Retired& block) {
@@ -75,7 +108,9 @@ Segment make_arena_segment() { return {"isomer-arena", roomy_segment_size(arena_
 
 void open_own(Segment segment, std::size_t size) {
   budget::open(account_of);
-  arenas = new Arenas(std::move(segment), size);
+  auto opened = std::make_unique<Arenas>(std::move(segment), size);
+  const std::lock_guard lock(allocator_lock);
+  arenas = lenders->emplace_back(std::move(opened)).get();
   arenas->bases[processes::local_index(processes::self())] = arenas->own.base();
   budget::open_account();
 }
@@ -113,14 +148,14 @@ void open_with_job() {
 }
 
 void map_peer(ProcessId process, const Segment& segment, std::size_t size) {
-  const std::lock_guard lock(arenas->mutex);
+  const std::lock_guard lock(allocator_lock);
   if (base_of(process) != nullptr) return;
   arenas->bases[processes::local_index(process)] =
       arenas->of_peers.emplace(process, segment.map_part(0, size)).first->second.start();
 }
 
 void unmap_peer(ProcessId process) noexcept {
-  const std::lock_guard lock(arenas->mutex);
+  const std::lock_guard lock(allocator_lock);
   arenas->bases[processes::local_index(process)] = nullptr;
   arenas->of_peers.erase(process);
 }
@@ -129,9 +164,8 @@ std::size_t own_size() noexcept { return arenas->size; }
 
 void close() noexcept {
   budget::close();
-  if (arenas->blocks_lent == 0) return delete std::exchange(arenas, nullptr);
-  arenas->own.discard_spares();
-  arenas_kept_for_program = std::exchange(arenas, nullptr);
+  const std::lock_guard lock(allocator_lock);
+  trim_closed(*std::exchange(arenas, nullptr));
 }
 
 std::byte* base_of(ProcessId process) noexcept {
@@ -141,7 +175,7 @@ std::byte* base_of(ProcessId process) noexcept {
 }
 
 std::size_t allocate(std::size_t size, Contents contents) {
-  const std::lock_guard lock(arenas->mutex);
+  const std::lock_guard lock(allocator_lock);
   release_unused();
   Pool& pool = arenas->own;
   const std::byte* const block = contents == Contents::zeros
@@ -157,30 +191,52 @@ std::size_t allocate(std::size_t size, Contents contents) {
 }
 
 void release(std::size_t offset) {
-  const std::lock_guard lock(arenas->mutex);
+  const std::lock_guard lock(allocator_lock);
   arenas->own.release(arenas->own.base() + offset);
 }
 
 void release_when_unused(std::vector<std::size_t> offsets, const std::atomic<int>& users) {
-  const std::lock_guard lock(arenas->mutex);
+  const std::lock_guard lock(allocator_lock);
   arenas->retired.push_back({std::move(offsets), &users});
 }
 
-std::byte* lend(std::size_t size, bool is_zeroed) {
-  const std::lock_guard lock(arenas->mutex);
+std::byte* lend(std::size_t size, std::size_t alignment, bool is_zeroed) {
+  const std::lock_guard lock(allocator_lock);
   release_unused();
   Pool& pool = arenas->own;
-  if (!fits(first_block + pool.bytes_in_use(), size, arenas->size / 4 * quarters_for_the_program))
-    return nullptr;
-  std::byte* const block = is_zeroed ? pool.allocate_zeroed(size, 1) : pool.allocate(size, 1);
+  if (!has_room_to_lend(*arenas, size)) return nullptr;
+  std::byte* const block =
+      is_zeroed ? pool.allocate_zeroed(size, alignment) : pool.allocate(size, alignment);
   if (block != nullptr) ++arenas->blocks_lent;
   return block;
 }
 
 void take_back(std::byte* block) {
-  const std::lock_guard lock(arenas->mutex);
-  arenas->own.release(block);
-  --arenas->blocks_lent;
+  const std::lock_guard lock(allocator_lock);
+  Arenas& lender = *lender_of(block);
+  lender.own.release(block);
+  --lender.blocks_lent;
+  if (&lender != arenas) trim_closed(lender);
+}
+
+bool resize_lent(std::byte* block, std::size_t size) {
+  const std::lock_guard lock(allocator_lock);
+  Arenas& lender = *lender_of(block);
+  const std::size_t held = lender.own.size_of(block).value_or(0);
+  if (size > held && !has_room_to_lend(lender, size - held)) return false;
+  return lender.own.resize_in_place(block, size);
+}
+
+void use_huge_pages(std::byte* block) {
+  const std::lock_guard lock(allocator_lock);
+  lender_of(block)->own.use_huge_pages(block);
+}
+
+std::optional<Home> home_of(const void* address) noexcept {
+  const std::lock_guard lock(allocator_lock);
+  const Arenas* const lender = lender_of(address);
+  if (lender == nullptr) return std::nullopt;
+  return Home{&lender->own.segment(), address_of(address) - address_of(lender->own.base())};
 }
 
 const Segment& own_segment() noexcept { return arenas->own.segment(); }

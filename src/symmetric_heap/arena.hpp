@@ -30,7 +30,7 @@ void unmap_peer(ProcessId process) noexcept;
 /// How much of this rank's arena is ever used.
 std::size_t own_size() noexcept;
 
-/// Memory that the program still holds stays mapped.
+/// Memory that the program still holds stays mapped until the last of it is taken back.
 void close() noexcept;
 
 /// Where a process's arena is mapped here, or null if it is not.
@@ -47,8 +47,21 @@ void release(std::size_t offset);
 void release_when_unused(std::vector<std::size_t> offsets, const std::atomic<int>& users);
 
 /// A block for the program. Null if that would leave the runtime too little.
-std::byte* lend(std::size_t size, bool is_zeroed);
+std::byte* lend(std::size_t size, std::size_t alignment, bool is_zeroed);
+
+/// These take a block that is lent, and work even if its arena has closed since. `resize_lent`
+/// never moves it, and fails if it cannot grow.
 void take_back(std::byte* block);
+bool resize_lent(std::byte* block, std::size_t size);
+void use_huge_pages(std::byte* block);
+
+/// Where an address lies, if that is in an arena of this rank's, open or closed.
+struct Home {
+  const Segment* segment;
+  std::size_t offset;
+};
+std::optional<Home> home_of(const void* address) noexcept;
+
 const Segment& own_segment() noexcept;
 
 /// The offset of a range of this rank's memory, if all of it lies in the arena.

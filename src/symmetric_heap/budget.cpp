@@ -26,6 +26,7 @@ struct Books {
   std::vector<MemoryLimit> limits = memory_limits();
   std::vector<std::size_t> shared_at_start{};  // by limit
   std::size_t most_spare = 0;
+  std::size_t even_share = 0;  // of the tightest limit
 
   std::mutex mutex{};
   std::size_t heap = 0;
@@ -39,19 +40,25 @@ std::size_t nodes_on_machine() noexcept {
   return job::nodes_are_simulated() ? static_cast<std::size_t>(job::node_count()) : 1;
 }
 
-/// What the ranks under `limit` hold if each has a heap of `heap` bytes.
-std::size_t held_under(const MemoryLimit& limit, std::size_t heap) {
-  std::size_t held = 0;
+/// Adds up `bytes_in` for the accounts of the ranks under `limit`.
+std::size_t sum_under(const MemoryLimit& limit, auto bytes_in) {
+  std::size_t sum = 0;
   for (const int rank : job::local_ranks()) {
     const Account* const known = books->account_of(rank);
     if (known == nullptr) continue;  // it has yet to start a session with us
     const Account& account = *known;
     if (limit.cgroup != 0 && std::ranges::count(account.cgroups, limit.cgroup) == 0) continue;
-    // Sequentially consistent: of two ranks that ask at once, at least one sees the other's
-    // request.
-    held += account.granted.load() + heap * nodes_on_machine();
+    sum += bytes_in(account);
   }
-  return held;
+  return sum;
+}
+
+/// What the ranks under `limit` hold if each has a heap of `heap` bytes.
+std::size_t held_under(const MemoryLimit& limit, std::size_t heap) {
+  // Sequentially consistent: of two ranks that ask at once, at least one sees the other's request.
+  return sum_under(limit, [&](const Account& account) {
+    return account.granted.load() + heap * nodes_on_machine();
+  });
 }
 
 /// Under the mutex, with the `new_grant` already in this rank's account.
@@ -62,9 +69,12 @@ std::optional<std::string> objection_to(std::size_t heap, std::size_t new_grant)
     const MemoryLimit& limit = books->limits[index];
     const std::size_t held = held_under(limit, heap);
     const auto [free, shared] = limit.read();
+    const std::size_t not_granted =
+        books->shared_at_start[index] +
+        sum_under(limit, [](const Account& account) { return account.from_malloc.load(); });
     // The pages that our ranks have touched are no longer free, but must not count twice. Other
     // shared memory may have grown too, so they are at most what was held before this request.
-    const std::size_t touched = std::min(shared - std::min(shared, books->shared_at_start[index]),
+    const std::size_t touched = std::min(shared - std::min(shared, not_granted),
                                          held_under(limit, books->heap) - new_grant);
     const std::size_t room =
         free + touched - std::min(free + touched, limit.total / margin_divisor);
@@ -98,10 +108,10 @@ void open(Account* (*account_of)(int rank)) {
   for (const MemoryLimit& limit : limits) books->shared_at_start.push_back(limit.read().shared);
 
   constexpr std::size_t pools_of_a_rank = 2;
-  const std::size_t pools = pools_of_a_rank * job::local_ranks().size() * nodes_on_machine();
-  const std::size_t margin =
-      std::ranges::min(limits, {}, &MemoryLimit::total).total / margin_divisor;
-  books->most_spare = std::min(margin / pools, most_spare_bytes_anywhere);
+  const std::size_t ranks = job::local_ranks().size() * nodes_on_machine();
+  books->even_share = std::ranges::min(limits, {}, &MemoryLimit::total).total / ranks;
+  books->most_spare =
+      std::min(books->even_share / margin_divisor / pools_of_a_rank, most_spare_bytes_anywhere);
 }
 
 void open_account() {
@@ -115,6 +125,12 @@ void close() noexcept { delete std::exchange(books, nullptr); }
 
 std::size_t most_spare_bytes() { return books->most_spare; }
 
+std::size_t most_uncounted_bytes() noexcept { return books->even_share / 2; }
+
+bool is_accounting_strict() noexcept {
+  return std::ranges::count(books->limits, MemoryLimit::Kind::commitment, &MemoryLimit::kind) != 0;
+}
+
 std::optional<std::string> objection_to_heaps(std::size_t size) {
   if (auto objection = objection_to_size(size)) return objection;
   const std::lock_guard guard(books->mutex);
@@ -126,6 +142,8 @@ void note_heap(std::size_t bytes_in_use) noexcept {
   books->heap = bytes_in_use;
   note_shrinking();
 }
+
+void note_malloc(std::size_t bytes_in_use) noexcept { books->own->from_malloc = bytes_in_use; }
 
 Grant::Grant(std::size_t size) {
   std::optional<std::string> objection = objection_to_size(size);

@@ -17,6 +17,7 @@ namespace isomer::budget {
 /// One rank's, in shared memory. All zeros is its first state.
 struct Account {
   std::atomic<std::size_t> granted;
+  std::atomic<std::size_t> from_malloc;
   std::array<std::uint64_t, 7> cgroups;  // that limit it; written before any peer can read them
 };
 
@@ -29,9 +30,20 @@ void close() noexcept;
 /// The freed memory that each of this rank's pools may keep.
 std::size_t most_spare_bytes();
 
+/// For memory that is not counted, since it may be sparse: how much of it this rank can afford to
+/// have filled. It is half of an even share, which leaves room for a forked child's copy.
+std::size_t most_uncounted_bytes() noexcept;
+
+/// Whether the kernel refuses private memory that it could not provide.
+bool is_accounting_strict() noexcept;
+
 /// Why this node's heaps cannot each grow by `size`; nothing if they can.
 std::optional<std::string> objection_to_heaps(std::size_t size);
 void note_heap(std::size_t bytes_in_use) noexcept;
+
+/// Like private memory, `malloc`'s shared blocks count only as their pages leave less free. They
+/// are noted so that those pages are not taken for the granted ones.
+void note_malloc(std::size_t bytes_in_use) noexcept;
 
 /// Memory of this rank's that counts for as long as the object lives.
 class Grant {

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "symmetric_heap/allocator_lock.hpp"
 #include "util/error.hpp"
 #include "util/immortal.hpp"
 
@@ -26,8 +27,8 @@ struct Snapshot {
   std::byte* home;
 };
 
+/// Under the allocator lock, which is held across a fork.
 struct ForkCopies {
-  std::mutex mutex;  // held across a fork
   std::map<const std::byte*, CopiedPages> by_start;
   std::vector<Snapshot> snapshots;
 };
@@ -48,6 +49,10 @@ std::vector<CopiedPages> runs_to_copy() {
 }
 
 Snapshot snapshot_of(const CopiedPages& pages) {
+  // Parent and child would both return on that one stack, before the copy could take its place.
+  const void* const stack = __builtin_frame_address(0);
+  if (fits(address_of(stack) - address_of(pages.bytes.data()), 1, pages.bytes.size()))
+    fail("the calling thread's stack is in shared memory; take that stack from mmap");
   void* const start = mmap(nullptr, pages.bytes.size(), PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   const Bytes copy = bytes_at(start, pages.bytes.size());
@@ -59,7 +64,7 @@ Snapshot snapshot_of(const CopiedPages& pages) {
 
 /// The child would be too late to copy: its parent goes on storing as soon as it exists.
 void before_fork() {
-  fork_copies->mutex.lock();
+  allocator_lock.lock();
   or_die("fork", [] {
     for (const CopiedPages& run : runs_to_copy())
       fork_copies->snapshots.push_back(snapshot_of(run));
@@ -68,7 +73,7 @@ void before_fork() {
 
 void after_fork_in_parent() {
   fork_copies->snapshots.clear();
-  fork_copies->mutex.unlock();
+  allocator_lock.unlock();
 }
 
 void after_fork_in_child() {
@@ -95,12 +100,12 @@ void after_fork_in_child() {
 void copy_on_fork(Bytes bytes, const Segment& segment, std::size_t offset) {
   const std::size_t lead = offset % page_size();
   const Bytes pages(bytes.data() - lead, round_up(lead + bytes.size(), page_size()));
-  const std::lock_guard guard(fork_copies->mutex);
+  const std::lock_guard guard(allocator_lock);
   fork_copies->by_start.insert_or_assign(bytes.data(), CopiedPages{pages, &segment, offset - lead});
 }
 
 void stop_copying_on_fork(const std::byte* start) noexcept {
-  const std::lock_guard guard(fork_copies->mutex);
+  const std::lock_guard guard(allocator_lock);
   fork_copies->by_start.erase(start);
 }
 

@@ -1,5 +1,5 @@
-// The program takes its static data and what MPI allocates for it to be its own, though they lie in
-// segments. A forked child would share them with its parent, so it is given a copy instead.
+// The program takes its static data and the blocks that it has allocated to be its own, though they
+// lie in segments. A forked child would share them with its parent, so it is given a copy instead.
 #pragma once
 
 #include <cstddef>

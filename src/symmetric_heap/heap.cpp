@@ -89,6 +89,11 @@ std::size_t bytes_that_count() noexcept {
 
 void* noted(void* block, std::size_t size) {
   note_block(block, size);
+  // The budget does not count a heap of a set size, and huge pages could fill a sparse one.
+  Pool& pool = open_heap->pool;
+  const bool may_be_filled =
+      !settings().symmetric_size || pool.bytes_in_use() <= budget::most_uncounted_bytes();
+  if (block != nullptr && may_be_filled) pool.use_huge_pages(block);
   budget::note_heap(bytes_that_count());
   return block;
 }

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "symmetric_heap/numa.hpp"
+
 namespace isomer {
 namespace {
 
@@ -24,8 +26,11 @@ OffsetRange units_around(OffsetRange range, OffsetRange free, std::size_t unit) 
 Pool::Pool(Segment segment, const Shape& shape)
     : segment_(std::move(segment)),
       mapping_(segment_.map(shape.alignment)),
+      huge_pages_({base(), mapping_.size()}, size_of_huge_pages_on_request()),
       ranges_(shape.range.start, shape.range.end, shape.unit),
-      shape_(shape) {}
+      shape_(shape) {
+  numa::prefer_own_node({base(), mapping_.size()});
+}
 
 void Pool::reshape(const Shape& shape) {
   ranges_ = RangeAllocator(shape.range.start, shape.range.end, shape.unit);
@@ -55,6 +60,7 @@ std::optional<std::size_t> Pool::size_of(const void* block) const noexcept {
 void Pool::release(void* block) {
   const std::size_t offset = offset_of(block);
   const std::size_t size = size_of(block).value_or(0);
+  huge_pages_.withdraw(base() + offset);
   ranges_.release(offset);
   note_freed({offset, offset + size});
 }
@@ -67,10 +73,15 @@ bool Pool::resize_in_place(void* block, std::size_t size) {
   const std::size_t offset = offset_of(block);
   const std::size_t old_end = offset + size_of(block).value_or(0);
   if (!ranges_.resize(offset, size)) return false;
+  huge_pages_.withdraw(base() + offset);
   const std::size_t end = offset + size_of(block).value_or(0);
   if (end > old_end) note_used({old_end, end}, false);
   if (end < old_end) note_freed({end, old_end});
   return true;
+}
+
+void Pool::use_huge_pages(void* block) {
+  huge_pages_.request(bytes_at(block, size_of(block).value_or(0)));
 }
 
 std::size_t Pool::offset_of(const void* address) const noexcept {

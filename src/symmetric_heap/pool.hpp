@@ -10,6 +10,7 @@
 #include <map>
 #include <optional>
 
+#include "symmetric_heap/huge_pages.hpp"
 #include "symmetric_heap/range_allocator.hpp"
 #include "symmetric_heap/segment.hpp"
 
@@ -37,6 +38,7 @@ class Pool {
     std::function<void(std::size_t offset, const std::function<void()>& discard)> unless_pinned;
   };
 
+  /// The pages go to this rank's NUMA node.
   Pool(Segment segment, const Shape& shape);
 
   const Segment& segment() const noexcept { return segment_; }
@@ -58,6 +60,9 @@ class Pool {
   bool can_resize_in_place(const void* block, std::size_t size) const noexcept;
   bool resize_in_place(void* block, std::size_t size);
 
+  /// Where the system allows, until the block is freed or resized.
+  void use_huge_pages(void* block);
+
   /// Gives all spare memory back now.
   void discard_spares();
 
@@ -75,6 +80,7 @@ class Pool {
 
   Segment segment_;
   Mapping mapping_;
+  HugePages huge_pages_;
   RangeAllocator ranges_;
   Shape shape_;
   std::size_t in_use_ = 0;

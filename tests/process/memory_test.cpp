@@ -1,4 +1,7 @@
 // The memory that programs ask for. tests/verbs/ fills real cgroups.
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include "process/jobs.hpp"
 #include "support/sanitizers.hpp"
 
@@ -23,6 +26,12 @@ TEST(ProgramsMemory, GoesBackToTheSystemWhenItIsFreed) {
 TEST(ProgramsMemory, KeepsItsPagesInALoop) {
   SKIP_IF_SANITIZED("the sanitizer's own faults count too");
   expect_quiet_success(run_pair(memory_scenario("loop")));
+}
+
+TEST(ProgramsMemory, LiesOnItsOwnersNumaNode) {
+  if (syscall(SYS_get_mempolicy, nullptr, nullptr, 0UL, nullptr, 0UL) != 0)
+    GTEST_SKIP() << "the kernel allows no NUMA policies";
+  expect_quiet_success(run_pair(Words{"--bind-to", "core"} + memory_scenario("placement")));
 }
 
 TEST(ProgramsMemory, MayBeLargerThanAnArena) {

@@ -35,7 +35,7 @@ const std::vector<Words> layers{
     {"job", "matching", "layout", "model"},  //
     {"progress"},                            //
     {"settings", "diagnostics"},             //
-    {"platform"},                            //
+    {"platform", "shared_malloc"},           //
     {"util"},
 };
 

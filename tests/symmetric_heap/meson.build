@@ -1,4 +1,4 @@
-unit_test_sources += files('pool_test.cpp', 'range_allocator_test.cpp')
+unit_test_sources += files('huge_pages_test.cpp', 'pool_test.cpp', 'range_allocator_test.cpp')
 
 rank_suites += {
   'symmetric_heap': {

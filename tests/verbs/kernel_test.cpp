@@ -28,6 +28,15 @@ TEST(Kernel, ACgroupIsFilledWithoutTheOomKiller) {
                  160, 256);
 }
 
+TEST(Kernel, SharedMallocLeavesLessRoom) {
+  const std::string allocator = build_root() / "src/shared_malloc/libisomer_malloc.so";
+  expect_to_fill("export LD_PRELOAD=" + allocator + R"(
+                  cd /sys/fs/cgroup; echo +memory >cgroup.subtree_control; mkdir malloc
+                  echo 176M >malloc/memory.max; echo $$ >malloc/cgroup.procs
+                  exec "$1" "$2" "$3" "$4" hold_malloc "$5")",
+                 16, 96);
+}
+
 TEST(Kernel, OtherSharedMemoryLeavesLessRoom) {
   const JobResult result = run_command(
       {"sh", "-ec", R"(cd /sys/fs/cgroup; echo +memory >cgroup.subtree_control; mkdir other
@@ -49,6 +58,15 @@ TEST(Kernel, StrictAccountingGivesNoBusError) {
                     awk '/Committed_AS/ { print $2 + 400000 }' /proc/meminfo >overcommit_kbytes
                     echo 2 >overcommit_memory; "$@")",
                  100, 400);
+}
+
+TEST(Kernel, LargeBlocksGetHugePagesWhereTheyAreGivenOnRequest) {
+  const char* const script = R"(cd /sys/kernel/mm/transparent_hugepage
+                                trap 'echo never >shmem_enabled' EXIT
+                                echo advise >shmem_enabled; "$0" "$1")";
+  expect_quiet_success(
+      run_command({"sh", "-ec", script, job_program("memory_scenarios"), "huge_pages"},
+                  {.timeout = emulated_job_time}));
 }
 
 TEST(Kernel, EachRankMayHaveAPidNamespaceOfItsOwn) {

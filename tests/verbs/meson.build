@@ -14,6 +14,6 @@ executable(
   'rdma_test.cpp',
   'suites_test.cpp',
   dependencies: support_dep,
-  link_depends: [oshrun, network_module, card_scenarios, programs, isomer_tool, benchmarks['network']],
+  link_depends: [oshrun, network_module, malloc_module, card_scenarios, programs, isomer_tool, benchmarks['network']],
   override_options: quick_to_compile,
 )

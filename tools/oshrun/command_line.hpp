@@ -59,6 +59,7 @@ struct Request {
   std::optional<double> timeout;  // seconds
   std::optional<int> universe_size;
   bool checks = false;
+  bool shares_malloc = false;
   std::string report_file;  // empty if there is to be no report
 
   bool stays_here = false;  // even inside a Slurm allocation

@@ -18,6 +18,7 @@
 #include "pmix_server.hpp"
 #include "processes.hpp"
 #include "report/job_report.hpp"
+#include "shared_malloc.hpp"
 #include "supervisor.hpp"
 #include "util/error.hpp"
 
@@ -54,6 +55,8 @@ Words take_environment() {
 JobEnvironment compose_environment(const Request& request) {
   JobEnvironment environment = environment_from_options(request, take_environment());
   assign(environment.job_wide, variables_for_other_mpis(environment_for({}, environment)));
+  if (request.shares_malloc)
+    assign(environment.job_wide, variables_for_shared_malloc(environment_for({}, environment)));
   return environment;
 }
 

@@ -53,6 +53,7 @@ oshrun = executable(
   'report/traffic.cpp',
   'roster.cpp',
   'search.cpp',
+  'shared_malloc.cpp',
   'spawner.cpp',
   'starter.cpp',
   'supervisor.cpp',

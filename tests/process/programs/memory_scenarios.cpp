@@ -1,8 +1,10 @@
 // What the library grants, keeps and gives back. Both faces are running in each scenario.
+#include <linux/mempolicy.h>
 #include <mpi.h>
 #include <shmem.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 
 #include <algorithm>
@@ -103,6 +105,11 @@ void fill_until_refused() {
   }
 }
 
+void hold_memory_from_malloc() {
+  static const std::vector<char> held(20 * mebibyte, 1);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
 /// For a cgroup of 256 MiB.
 void refuse_beside_shared_memory() {
   constexpr long size = 150 * mebibyte;
@@ -177,6 +184,60 @@ void allocate_beyond_the_arena() {
   }
 }
 
+/// What `get_mempolicy` says of an address: its policy, or with MPOL_F_NODE its page's node.
+int placement_of(const void* address, unsigned long question = 0) {
+  int answer = -1;
+  REQUIRE(syscall(SYS_get_mempolicy, &answer, nullptr, 0UL, address, MPOL_F_ADDR | question) == 0);
+  return answer;
+}
+
+/// For ranks that are bound to cores. Each is the first to touch the next one's memory.
+void place_pages() {
+  const int next = (shmem_my_pe() + 1) % shmem_n_pes();
+  unsigned own_node = 0;
+  getcpu(nullptr, &own_node);
+  Block shared(Block::shared_window, mebibyte);
+  REQUIRE(placement_of(shared.data) == MPOL_DEFAULT);
+  shared.free();
+  for (const Block::Kind kind : {Block::window, Block::heap}) {
+    Block block(kind, mebibyte);
+    char* others = nullptr;
+    MPI_Aint size = 0;
+    int unit = 0;
+    if (kind == Block::heap) others = static_cast<char*>(shmem_ptr(block.data, next));
+    if (kind == Block::window) MPI_Win_shared_query(block.win, next, &size, &unit, &others);
+    REQUIRE(placement_of(others + mebibyte / 2) == MPOL_PREFERRED);
+    others[mebibyte / 2] = 1;
+    shmem_barrier_all();
+    REQUIRE(placement_of(block.data + mebibyte / 2, MPOL_F_NODE) == static_cast<int>(own_node));
+    block.free();
+  }
+}
+
+long bytes_in_huge_pages() {
+  std::ifstream totals("/proc/self/smaps_rollup");
+  for (std::string word; totals >> word && word != "ShmemPmdMapped:";) {
+  }
+  long kibibytes = 0;
+  totals >> kibibytes;
+  return kibibytes * 1024;
+}
+
+/// Where shared memory gets huge pages of 2 MiB on request.
+void use_huge_pages() {
+  constexpr long size = 5 * mebibyte;
+  long before = bytes_in_huge_pages();
+  REQUIRE(before == 0);  // the runtime's own memory is sparse
+  std::vector<Block> blocks;
+  for (const Block::Kind kind : {Block::buffer, Block::window, Block::heap}) {
+    std::memset(blocks.emplace_back(kind, size).data, 1, size);
+    const long gained = bytes_in_huge_pages() - before;
+    REQUIRE(gained > 0 && gained <= size);
+    before += gained;
+  }
+  for (Block& block : blocks) block.free();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -187,9 +248,12 @@ int main(int argc, char** argv) {
   const testing_support::Scenarios scenarios{
       {"too_much", refuse_too_much},
       {"sparse_heap", allocate_sparse_heap},
+      {"hold_malloc", hold_memory_from_malloc},
       {"fill", fill_until_refused},
       {"beside_shared_memory", refuse_beside_shared_memory},
       {"give_back", give_back},
+      {"placement", place_pages},
+      {"huge_pages", use_huge_pages},
       {"loop", loop_without_faults},
       {"beyond_the_arena", allocate_beyond_the_arena},
   };

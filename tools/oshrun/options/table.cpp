@@ -144,6 +144,8 @@ constexpr auto job_options = std::to_array<Option>({
        draft.request.variables.emplace_back("ISOMER_CHECK=on");
      },
      "end the job at its first deadlock or other mistake"},
+    {"--shared-malloc", "", [](Draft& draft, Values) { draft.request.shares_malloc = true; },
+     "take large malloc blocks from memory that a node's ranks can map"},
     {"--report", "FILE",
      [](Draft& draft, Values values) { draft.request.report_file = path_in(values); },
      "write an HTML page of the job's traffic and waits"},
