@@ -60,6 +60,21 @@ TEST_F(Findings, PointToLongMessagesFromPrivateMemory) {
   EXPECT_THAT(text(), Not(HasSubstr("MPI_Alloc_mem")));
   records[0].paths[static_cast<std::size_t>(statistics::Path::staged)].bytes = 8ULL << 30U;
   EXPECT_THAT(text(), HasSubstr("8 GiB were staged"));
+  EXPECT_THAT(text(), HasSubstr("Run with <b>oshrun --shared-malloc</b>"));
+  const Totals totals = add_up(records, statistics::Clock::time_point(1s));
+  EXPECT_THAT(findings({"", "", 1, 8, true}, totals), HasSubstr("has left this memory private"));
+}
+
+TEST_F(Findings, PointToWindowsOnPrivateMemory) {
+  const auto by = [&](statistics::Path path) -> std::uint64_t& {
+    return records[0].paths[static_cast<std::size_t>(path)].operations;
+  };
+  records[0].peers[1][static_cast<std::size_t>(statistics::Kind::window)].operations = 1'000'000;
+  by(statistics::Path::direct) = by(statistics::Path::network) = 500'000;
+  EXPECT_THAT(text(), Not(HasSubstr("--shared-malloc")));
+  by(statistics::Path::inbox) = std::exchange(by(statistics::Path::direct), 0);
+  EXPECT_THAT(text(), HasSubstr("500,000 window accesses on a node"));
+  EXPECT_THAT(text(), HasSubstr("--shared-malloc"));
 }
 
 }  // namespace

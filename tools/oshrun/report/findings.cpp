@@ -70,17 +70,43 @@ std::string on_small_operations(const Totals& totals) {
       count_text(small), time_text(totals.time.whole / static_cast<double>(small)));
 }
 
-std::string on_private_buffers(const Totals& totals) {
+Volume volume_by(statistics::Path path, const Totals& totals) {
+  return totals.paths[static_cast<std::size_t>(path)];
+}
+
+/// How a program gets memory that its node's ranks can map.
+const char* way_to_shared_memory(const Circumstances& circumstances) {
+  if (circumstances.shares_malloc)
+    return "Take it from MPI_Alloc_mem: --shared-malloc has left this memory private.";
+  return "Run with <b>oshrun --shared-malloc</b>, or take it from MPI_Alloc_mem.";
+}
+
+std::string on_private_buffers(const Circumstances& circumstances, const Totals& totals) {
   constexpr double much_a_second = 500e6;
-  const std::uint64_t bytes =
-      totals.paths[static_cast<std::size_t>(statistics::Path::staged)].bytes +
-      totals.paths[static_cast<std::size_t>(statistics::Path::kernel)].bytes;
+  const std::uint64_t bytes = volume_by(statistics::Path::staged, totals).bytes +
+                              volume_by(statistics::Path::kernel, totals).bytes;
   if (bytes < 1'000'000 || static_cast<double>(bytes) < much_a_second * totals.time.whole)
     return {};
   return fmt::format(
-      "<b>{} were staged or copied by the kernel.</b> A contiguous buffer from MPI_Alloc_mem or "
-      "shmem_malloc takes one plain copy.",
-      bytes_text(bytes));
+      "<b>{} were staged or copied by the kernel.</b> A contiguous buffer takes one plain copy if "
+      "its memory is shared. {}",
+      bytes_text(bytes), way_to_shared_memory(circumstances));
+}
+
+std::string on_private_windows(const Circumstances& circumstances, const Totals& totals) {
+  using enum statistics::Path;
+  constexpr double many_a_second = 50'000;
+  // Paths are not counted by kind, so this many are left if all others took the other paths.
+  std::uint64_t accesses =
+      totals.kinds[static_cast<std::size_t>(statistics::Kind::window)].operations;
+  for (const statistics::Path path : {direct, network, rdma})
+    accesses -= std::min(accesses, volume_by(path, totals).operations);
+  if (accesses < 10'000 || static_cast<double>(accesses) < many_a_second * totals.time.whole)
+    return {};
+  return fmt::format(
+      "<b>{} window accesses on a node needed the target or the kernel.</b> They are loads and "
+      "stores if the window's memory is shared. {}",
+      count_text(accesses), way_to_shared_memory(circumstances));
 }
 
 }  // namespace
@@ -89,7 +115,8 @@ std::string findings(const Circumstances& circumstances, const Totals& totals) {
   std::string html = "<ul>\n";
   for (const std::string& finding :
        {on_waiting(totals), on_crowding(circumstances, totals), on_imbalance(totals),
-        on_hot_target(totals), on_small_operations(totals), on_private_buffers(totals)}) {
+        on_hot_target(totals), on_small_operations(totals),
+        on_private_buffers(circumstances, totals), on_private_windows(circumstances, totals)}) {
     if (!finding.empty()) html += "<li>" + finding + "</li>\n";
   }
   return html + "</ul>\n";

@@ -41,7 +41,8 @@ void JobReport::save(Verdict& verdict) const try {
   const std::span records(static_cast<const statistics::Record*>(records_.data()),
                           static_cast<std::size_t>(ranks_));
   const report::Circumstances circumstances{programs_of(request_), ending_of(verdict),
-                                            request_.simulated_nodes, processors_};
+                                            request_.simulated_nodes, processors_,
+                                            request_.shares_malloc};
   replace_file(request_.report_file,
                report::page(circumstances, report::add_up(records, statistics::Clock::now())));
 } catch (const std::exception& error) {

@@ -15,6 +15,7 @@ struct Circumstances {
   std::string bad_ending;  // empty if the job ended well
   int nodes = 1;
   int processors = 1;
+  bool shares_malloc = false;
 };
 
 constexpr std::array<std::string_view, statistics::kind_count> kind_names{
