@@ -33,9 +33,10 @@ constexpr std::size_t max_header = 64;
 constexpr std::size_t max_payload = 32 * kibibyte;
 
 /// To another node a payload may be this long, or longer still if it is sent without a copy in a
-/// job that has no RDMA.
+/// job that has no RDMA. With their headers they fill two and four of TCP's largest packets. A
+/// receiver copies one piece while the next is sent, so longer ones only keep it waiting.
 constexpr std::size_t max_network_payload = 126 * kibibyte;
-constexpr std::size_t max_zero_copy_payload = 512 * kibibyte;
+constexpr std::size_t max_zero_copy_payload = 252 * kibibyte;
 
 /// One endpoint of one process. Requests go to the main endpoint, which is 0, and a reply goes back
 /// to wherever its request came from.
