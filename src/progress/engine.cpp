@@ -168,7 +168,8 @@ void forget_further_engines() noexcept {
   engines_with_callbacks = 0;
 }
 
-bool progress(bool is_spinning) {
+// Flat, since a poll of TCP makes a system call, after which every return is mispredicted.
+[[gnu::flatten]] bool progress(bool is_spinning) {
   bool any = main_engine.poll(is_spinning);
   if (engines_with_callbacks.load(std::memory_order_relaxed) != 0) [[unlikely]] {
     any |= poll_further_engines();
