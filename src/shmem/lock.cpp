@@ -5,6 +5,7 @@
 
 #include "job/job.hpp"
 #include "progress/wait.hpp"
+#include "rma/requests.hpp"
 #include "rma/symmetric.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
@@ -80,10 +81,17 @@ class QueueLock {
   }
 
   /// Both neighbours in the queue write to a link, in either order, so each adds its own bits.
-  /// A message is completed at once, since the whole queue waits for it.
+  /// The whole queue waits for them, so a message leaves at once. The neighbour cannot go on until
+  /// it has arrived, so one to another node needs no confirmation.
   void tell(Word ticket, Word bits) {
-    rma::post_atomic<rma::AtomicOp::add>(default_context, link_, static_cast<int>(ticket - 1),
-                                         bits);
+    const int rank = static_cast<int>(ticket - 1);
+    if (const ProcessId process = processes::of_rank(rank); !processes::is_local(process)) {
+      const auto place = symmetric::locate(link_, sizeof(Word), rank, symmetric::Access::write);
+      const ProgressGuard guard;
+      return rma::post_untracked_atomic(process, place,
+                                        {bits, 0, rma::AtomicOp::add, sizeof(Word)});
+    }
+    rma::post_atomic<rma::AtomicOp::add>(default_context, link_, rank, bits);
     if (default_context.has_outstanding()) rma::quiet(default_context);
   }
 
