@@ -1,6 +1,7 @@
 unit_test_sources += files(
   'backlog_test.cpp',
   'batch_test.cpp',
+  'burst_history_test.cpp',
   'devices_test.cpp',
   'nodes_test.cpp',
   'stores_test.cpp',

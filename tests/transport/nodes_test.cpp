@@ -66,6 +66,15 @@ TEST(Nodes, AnUrgentMessageAndThoseBeforeItLeaveWithoutAPollOrATimer) {
   EXPECT_EQ(output_on_nodes("urgent_message", {"ISOMER_NETWORK=messages"}), "arrived\n");
 }
 
+TEST(Nodes, ShortAndLongBatchesThatArriveTogetherKeepTheirOrder) {
+  // With the second, UCX completes a tagged message only after a round trip.
+  for (const std::string setting : {"UCX_RNDV_THRESH=auto", "UCX_RNDV_THRESH=1k"}) {
+    EXPECT_EQ(output_on_nodes("batches_in_a_heap", {"ISOMER_NETWORK=messages", setting}),
+              "600 in order\n")
+        << setting;
+  }
+}
+
 TEST(Nodes, FenceAndQuietDoNotWaitForLaterOperations) {
   for (const std::string carrier : {"messages", "rdma"}) {
     EXPECT_EQ(output_on_nodes("busy_context", {"ISOMER_NETWORK=" + carrier}), "word 7\n")

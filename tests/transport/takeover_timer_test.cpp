@@ -9,8 +9,15 @@ namespace {
 using namespace std::chrono_literals;
 
 bool goes_off(const TakeoverTimer& timer, int within_milliseconds = 10'000) {
-  pollfd wanted{timer.descriptor(), POLLIN, 0};
-  return poll(&wanted, 1, within_milliseconds) == 1;
+  const auto [one, other] = timer.descriptors();
+  std::array wanted{pollfd{one, POLLIN, 0}, pollfd{other, POLLIN, 0}};
+  return poll(wanted.data(), wanted.size(), within_milliseconds) > 0;
+}
+
+std::chrono::nanoseconds time_left_on(int descriptor) {
+  itimerspec setting{};
+  timerfd_gettime(descriptor, &setting);
+  return std::chrono::nanoseconds(setting.it_value.tv_nsec);
 }
 
 TEST(TakeoverTimer, HandsOverOnceTheProgramHasStoppedPolling) {
@@ -42,11 +49,20 @@ TEST(TakeoverTimer, CanBeSetAfterGoingOffEarlierThanItWasDue) {
   EXPECT_TRUE(goes_off(timer));
 }
 
+TEST(TakeoverTimer, ForgetsTheSettingThatItHasReplaced) {
+  TakeoverTimer timer;
+  const auto now = TakeoverTimer::Clock::now();
+  timer.set(now, 900ms);
+  timer.ensure_set(now);
+  ASSERT_TRUE(goes_off(timer));
+  for (const int descriptor : timer.descriptors()) EXPECT_EQ(time_left_on(descriptor), 0ns);
+}
+
 /// These tests tell the timer the time, and ask whether the network thread would take over.
 class TimerOfABusyProgram : public testing::Test {
  protected:
   TimerOfABusyProgram() {
-    poll_for(TakeoverTimer::delay * 2 * TakeoverTimer::short_settings_after_an_absence);
+    poll_for(TakeoverTimer::longest_delay * 2 * TakeoverTimer::patience_divisor);
   }
 
   void poll_for(TakeoverTimer::Clock::duration time) {
@@ -64,9 +80,8 @@ class TimerOfABusyProgram : public testing::Test {
   }
 
   std::chrono::nanoseconds time_left() const {
-    itimerspec setting{};
-    timerfd_gettime(timer.descriptor(), &setting);
-    return std::chrono::nanoseconds(setting.it_value.tv_nsec);
+    const auto [one, other] = timer.descriptors();
+    return std::max(time_left_on(one), time_left_on(other));
   }
 
   TakeoverTimer timer;
@@ -75,12 +90,34 @@ class TimerOfABusyProgram : public testing::Test {
 
 TEST_F(TimerOfABusyProgram, IsSetForLonger) {
   EXPECT_GT(patient_polls(TakeoverTimer::delay), 80);
-  EXPECT_EQ(patient_polls(TakeoverTimer::long_delay), 0);
+  EXPECT_EQ(patient_polls(TakeoverTimer::longest_delay), 0);
 }
 
 TEST_F(TimerOfABusyProgram, IsShortAgainAfterAnAbsence) {
   now += 2 * TakeoverTimer::delay;
   EXPECT_EQ(patient_polls(TakeoverTimer::delay), 0);
+}
+
+TEST_F(TimerOfABusyProgram, GrowsWithTheTimeSinceTheAbsence) {
+  now += 2 * TakeoverTimer::delay;
+  poll_for(500us * TakeoverTimer::patience_divisor);
+  EXPECT_GT(patient_polls(TakeoverTimer::delay), 50);
+  EXPECT_EQ(patient_polls(1ms), 0);
+}
+
+TEST_F(TimerOfABusyProgram, TakesNoLongTransferForAnAbsence) {
+  timer.note_transfer(2 * TakeoverTimer::delay);
+  now += 2 * TakeoverTimer::delay;
+  EXPECT_GT(patient_polls(TakeoverTimer::delay), 80);
+}
+
+TEST_F(TimerOfABusyProgram, IsSetForAnUnfinishedSendOnlyOnceItHasGoneOff) {
+  timer.set(now, 900ms);
+  timer.ensure_running(now);
+  EXPECT_GT(time_left(), TakeoverTimer::longest_delay);
+  timer.ensure_running(now + 900ms);
+  EXPECT_LE(time_left(), TakeoverTimer::delay);
+  EXPECT_TRUE(goes_off(timer));
 }
 
 TEST_F(TimerOfABusyProgram, IsPutOffByAStreamOnlyForAWhile) {
@@ -91,16 +128,16 @@ TEST_F(TimerOfABusyProgram, IsPutOffByAStreamOnlyForAWhile) {
     return time_left() <= TakeoverTimer::delay;
   };
   EXPECT_TRUE(is_put_off_at(now + TakeoverTimer::delay));
-  EXPECT_FALSE(is_put_off_at(now + TakeoverTimer::long_delay));
+  EXPECT_FALSE(is_put_off_at(now + TakeoverTimer::longest_stream));
 }
 
 TEST_F(TimerOfABusyProgram, StillKeepsTheDeadlineOfWhatIsHeld) {
   for (const bool thread_has_woken : {false, true}) {
     for (int poll = 0;
-         poll < 1000 && timer.program_polls_until() != now + TakeoverTimer::long_delay; ++poll) {
+         poll < 1000 && timer.program_polls_until() != now + TakeoverTimer::longest_delay; ++poll) {
       poll_for(10us);
     }
-    ASSERT_EQ(timer.program_polls_until(), now + TakeoverTimer::long_delay);
+    ASSERT_EQ(timer.program_polls_until(), now + TakeoverTimer::longest_delay);
     // That shortens the timer, but not the time for which the network thread stays away.
     if (thread_has_woken) timer.hands_over(now);
     timer.ensure_set(now);

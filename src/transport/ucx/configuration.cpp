@@ -116,6 +116,7 @@ UcxContext make_context(const ContextRequest& request) {
   wanted.field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_MT_WORKERS_SHARED |
                       UCP_PARAM_FIELD_ESTIMATED_NUM_EPS;
   wanted.features = UCP_FEATURE_AM | UCP_FEATURE_WAKEUP;
+  if (!request.uses_card) wanted.features |= UCP_FEATURE_TAG;  // see tagged_receives.hpp
   if (request.with_rdma) wanted.features |= UCP_FEATURE_RMA;
   wanted.mt_workers_shared = 1;
   wanted.estimated_num_eps = static_cast<std::size_t>(request.peers);

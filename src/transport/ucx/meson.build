@@ -7,6 +7,7 @@ network_sources = host_filter_source + files(
   'module.cpp',
   'network_thread.cpp',
   'registrations.cpp',
+  'tagged_receives.cpp',
   'ucx.cpp',
   'ucx_errors.cpp',
   'ucx_rdma.cpp',

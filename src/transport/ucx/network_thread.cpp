@@ -4,10 +4,10 @@
 #include <sys/eventfd.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "platform/threads.hpp"
-#include "transport/progress_thread.hpp"
 
 namespace isomer::transport {
 namespace {
@@ -38,7 +38,7 @@ bool look_at(UcxTransport& transport) {
               transport.engine().holds_messages() ? retry_when_locked_out : TakeoverTimer::delay);
     return false;
   }
-  const bool is_still_busy = poll_while_busy(transport.engine());
+  const bool is_still_busy = transport.poll_for_network_thread();
   own_doorbell().wake_sleeping_program();
   if (is_still_busy || !transport.worker().try_to_arm()) {
     timer.set(TakeoverTimer::Clock::now(), retry_when_still_busy);
@@ -54,10 +54,7 @@ NetworkThread::NetworkThread(bool devices_signal)
     : longest_sleep_(devices_signal ? longest_sleep_on_others : longest_sleep_on_mute_devices),
       news_(eventfd(0, EFD_CLOEXEC)) {
   if (!news_) fail_system_call("watch the network");
-  thread_ = start_thread("network", [this] {
-    UcxTransport::this_is_the_network_thread();
-    run();
-  });
+  thread_ = start_thread("network", [this] { run(); });
 }
 
 NetworkThread::~NetworkThread() {
@@ -84,7 +81,8 @@ void NetworkThread::watch(UcxTransport& transport, int arrivals) {
 void NetworkThread::run() {
   constexpr int unwatched = -1;
   std::vector<Watched> watched;
-  std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // then each transport's timer and arrivals
+  constexpr std::size_t events_for_each = 3;             // its two timers, and its arrivals
+  std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // and then each transport's
   // The bound is a deadline, or one busy endpoint would keep us from ever looking at the others.
   auto sleep = longest_sleep_;
   for (auto deadline = TakeoverTimer::Clock::now() + sleep;;) {
@@ -95,8 +93,11 @@ void NetworkThread::run() {
     const bool is_overdue = now >= deadline;
     if (is_overdue) sleep = std::min(2 * sleep, longest_sleep_);
     for (std::size_t index = 0; index < watched.size(); ++index) {
-      pollfd& arrivals = events[2 * index + 2];
-      const bool has_signalled = (events[2 * index + 1].revents | arrivals.revents) != 0;
+      const auto its_events =
+          std::span(events).subspan(1 + events_for_each * index, events_for_each);
+      pollfd& arrivals = its_events.back();
+      const bool has_signalled =
+          std::ranges::any_of(its_events, [](const pollfd& each) { return each.revents != 0; });
       if (!has_signalled && !(is_overdue && arrivals.fd != unwatched)) continue;
       UcxTransport& transport = *watched[index].transport;
       const std::uint64_t batches_before = transport.batches_received();
@@ -110,7 +111,8 @@ void NetworkThread::run() {
     if (eventfd_t count = 0; eventfd_read(news_.get(), &count) == 0 && is_stopping_) return;
     for (const Watched& added : std::exchange(newcomers_, {})) {
       watched.push_back(added);
-      events.push_back({added.transport->timer().descriptor(), POLLIN, 0});
+      for (const int timer : added.transport->timer().descriptors())
+        events.push_back({timer, POLLIN, 0});
       events.push_back({unwatched, POLLIN, 0});
     }
   }

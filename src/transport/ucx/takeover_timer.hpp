@@ -1,10 +1,15 @@
 // A dead man's switch: it wakes the network thread when the program has stopped polling an
 // endpoint.
+//
+// The kernel reprograms the processor's timer whenever its own earliest one changes, which takes
+// 9 µs in some virtual machines. Putting one timerfd off does that twice, as it is cancelled and as
+// it is set. So two take turns, and the later is set before the earlier is cancelled.
 #pragma once
 
 #include <sys/timerfd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <utility>
@@ -15,7 +20,7 @@
 
 namespace isomer::transport {
 
-/// `ensure_set` and both ways to postpone are for holders of the endpoint's lock.
+/// Calls are for holders of the endpoint's lock, unless they are the network thread's.
 class TakeoverTimer {
  public:
   using Clock = std::chrono::steady_clock;
@@ -23,62 +28,86 @@ class TakeoverTimer {
   /// Leaves the network thread time to wake within the batching deadline of 200 µs.
   static constexpr std::chrono::microseconds delay{150};
 
-  /// The delay for a program that has lately held nothing back and never been long between polls.
-  /// On some hosts, setting the timer takes 16 µs.
-  static constexpr std::chrono::microseconds long_delay{1000};
-  static constexpr int short_settings_after_an_absence = 64;
+  /// A program that holds nothing back is given this share of the time since it was last away for
+  /// `delay`, up to a bound.
+  static constexpr int patience_divisor = 8;
+  static constexpr std::chrono::microseconds longest_delay{4000};
+
+  /// How long a program that only sends may keep the network thread from serving its peers.
+  static constexpr std::chrono::microseconds longest_stream{1000};
 
   TakeoverTimer() {
     occupy_closed_streams();
-    timer_ = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC));
-    if (!timer_) fail_system_call("create a timer");
+    for (Descriptor& timer : timers_) {
+      timer = Descriptor(timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC));
+      if (!timer) fail_system_call("create a timer");
+    }
   }
 
-  /// Readable once the timer has gone off, until it is set again or the network thread has seen it.
-  int descriptor() const noexcept { return timer_.get(); }
+  /// One is readable once the timer has gone off, until it is set again or the network thread has
+  /// seen it.
+  std::array<int, 2> descriptors() const noexcept { return {timers_[0].get(), timers_[1].get()}; }
 
   /// Makes it go off within `delay`.
   void ensure_set(Clock::time_point now) noexcept {
-    short_settings_left_ = std::max(short_settings_left_, short_settings_after_a_hold);
+    short_settings_left_ = short_settings_after_a_hold;
     program_polls_until_.store(std::min(program_polls_until(), now + delay),
                                std::memory_order_relaxed);
-    if (due() <= now || due() > now + delay) set(now, delay);
+    if (due() <= now || due() > now + delay) replace(now, delay);
+  }
+
+  /// Makes it go off within `longest_delay`, for work that has no deadline of its own.
+  void ensure_running(Clock::time_point now) noexcept {
+    if (due() <= now) replace(now, delay);
   }
 
   /// The program has sent what it held and goes on sending, so the network thread would only be in
   /// its way. But peers must be served too.
   void postpone_for_stream(Clock::time_point now) noexcept {
-    if (due() < now + delay / 2 && now + delay < last_poll_ + long_delay) set(now, delay);
+    if (due() < now + delay / 2 && now + delay < last_poll_ + longest_stream) replace(now, delay);
   }
 
-  /// The program has polled. Setting the timer takes microseconds, so it is done seldom, and early
-  /// when the program `has_time`: it waits, and has only just sent what will be answered.
+  /// The program polls. Setting the timer takes microseconds, so it is done seldom, and early when
+  /// the program `has_time`: it has only just sent what will be answered.
   void postpone(Clock::time_point now, bool has_time = false) noexcept {
-    if (now - std::exchange(last_poll_, now) > delay) {
-      short_settings_left_ = short_settings_after_an_absence;
-    }
-    const auto after = short_settings_left_ != 0 ? delay : long_delay;
-    if (due() < now + (has_time ? delay / 2 : delay / 6) || due() > now + after) {
+    const Clock::duration gap = now - std::exchange(last_poll_, now);
+    if (gap - std::exchange(time_in_transfers_, {}) > delay) last_absence_ = now;
+    const Clock::duration after = patience(now);
+    longest_gap_ = std::min(std::max(longest_gap_, gap + gap / 4), after / 2);
+    const auto margin = std::max<Clock::duration>(longest_gap_, has_time ? delay / 5 : delay / 10);
+    if (due() < now + margin || due() > now + after) {
       short_settings_left_ = std::max(short_settings_left_ - 1, 0);
-      set(now, after);
+      longest_gap_ -= longest_gap_ / 4;
+      replace(now, after);
       // Again, or a rival's shorter setting could be on record and hide this one from `ensure_set`.
       due_.store(now + after, std::memory_order_relaxed);
     }
     program_polls_until_.store(due(), std::memory_order_relaxed);
   }
 
+  /// The program has spent `time` on a long transfer, which is no sign that it goes away to
+  /// compute.
+  void note_transfer(Clock::duration time) noexcept { time_in_transfers_ += time; }
+
+  Clock::time_point last_poll() const noexcept { return last_poll_; }
+
   /// By the network thread, whenever it wakes. False if the program has polled lately, and then the
   /// timer will go off again. Otherwise it is silent, and the network thread must look after the
   /// endpoint.
   bool hands_over(Clock::time_point now) noexcept {
+    // Silenced first: a setting that the program makes after this is sure to be heard.
+    bool has_gone_off = false;
+    for (const Descriptor& timer : timers_) {
+      std::uint64_t count = 0;
+      has_gone_off |= read(timer.get(), &count, sizeof count) > 0;
+    }
     const Clock::time_point until = program_polls_until();
     if (now < until) {
       // The network thread may have replaced the program's setting with its own, and may do so now.
       set(now, std::min<Clock::duration>(until - now, delay));
       return false;
     }
-    std::uint64_t count = 0;
-    if (read(timer_.get(), &count, sizeof count) > 0) due_.store({}, std::memory_order_relaxed);
+    if (has_gone_off) due_.store({}, std::memory_order_relaxed);
     return true;
   }
 
@@ -87,25 +116,48 @@ class TakeoverTimer {
     return program_polls_until_.load(std::memory_order_relaxed);
   }
 
+  /// By the network thread. It cancels nothing, so no race with the program leaves both timers off.
   void set(Clock::time_point now, std::chrono::nanoseconds after) noexcept {
     due_.store(now + after, std::memory_order_relaxed);
-    const itimerspec once{{}, {0, after.count()}};
-    timerfd_settime(timer_.get(), 0, &once, nullptr);
+    arm(in_use_.load(std::memory_order_relaxed), after);
   }
 
  private:
   Clock::time_point due() const noexcept { return due_.load(std::memory_order_relaxed); }
 
+  Clock::duration patience(Clock::time_point now) const noexcept {
+    if (short_settings_left_ != 0) return delay;
+    return std::clamp<Clock::duration>((now - last_absence_) / patience_divisor, delay,
+                                       longest_delay);
+  }
+
+  void replace(Clock::time_point now, std::chrono::nanoseconds after) noexcept {
+    const std::size_t former = in_use_.load(std::memory_order_relaxed);
+    in_use_.store(1 - former, std::memory_order_relaxed);
+    set(now, after);
+    arm(former, {});
+  }
+
+  /// No time at all cancels it.
+  void arm(std::size_t which, std::chrono::nanoseconds after) noexcept {
+    const itimerspec once{{}, {0, after.count()}};
+    timerfd_settime(timers_[which].get(), 0, &once, nullptr);
+  }
+
   static constexpr int short_settings_after_a_hold = 2;
 
-  Descriptor timer_;
+  std::array<Descriptor, 2> timers_;
 
   // Guarded by the endpoint's lock.
+  Clock::time_point last_absence_;
   Clock::time_point last_poll_;
+  Clock::duration time_in_transfers_{};  // since then
+  Clock::duration longest_gap_{};  // between recent polls, with some room; the next may be as long
   int short_settings_left_ = 0;
 
-  // Relaxed: when two threads set the timer at once, `due_` may be the loser's. The timer still
-  // goes off, and `hands_over` then puts it right.
+  // Relaxed: when two threads set the timer at once, `due_` may be the loser's, and both timers may
+  // be set. One still goes off, and `hands_over` then puts it right.
+  std::atomic<std::size_t> in_use_{0};
   std::atomic<Clock::time_point> due_{};
   std::atomic<Clock::time_point> program_polls_until_{};
 };

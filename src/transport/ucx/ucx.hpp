@@ -63,6 +63,11 @@ class Ucx {
     return !has_card_ || !contact_of(process).has_card;
   }
 
+  /// Whether both ends have only TCP, and so take short batches as tagged messages.
+  bool uses_tags_for(ProcessId process) const {
+    return !has_card_ && !contact_of(process).has_card;
+  }
+
   /// Whether RDMA is the carrier to `process`, which then finds the same.
   bool uses_rdma_for(ProcessId process) const {
     return may_use_rdma_ && !processes::is_guest(process) && contact_of(process).may_use_rdma;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "settings/settings.hpp"
+#include "transport/progress_thread.hpp"
 
 namespace isomer::transport {
 namespace {
@@ -20,13 +21,15 @@ constexpr unsigned messages_between_clock_readings = 16;
 /// No reply comes this soon after a transmission.
 constexpr auto before_any_reply = 2us;
 
+/// Reading the clock slows a poll by a fifth, so of idle polls in quick succession few do.
+constexpr unsigned untimed_idle_polls = 15;
+constexpr auto quick_succession = 10us;
+
 constexpr int most_in_flight_to_a_peer = 4;
 constexpr std::size_t most_spare_batches = 16;
 
 /// Silence is counted in checks, not in time, so a job that was suspended as a whole lives on.
 constexpr unsigned life_checks_per_second = 4;
-
-alignas(thread_local_alignment) thread_local bool is_network_thread = false;
 
 ucp_dt_iov_t piece_of(ConstBytes bytes) noexcept {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
@@ -47,7 +50,12 @@ UcxTransport::~UcxTransport() {
   if (rdma_) rdma_->close();
 }
 
-void UcxTransport::this_is_the_network_thread() noexcept { is_network_thread = true; }
+bool UcxTransport::poll_for_network_thread() {
+  is_taken_over_ = true;
+  const bool is_still_busy = poll_while_busy(engine_);
+  is_taken_over_ = false;
+  return is_still_busy;
+}
 
 UcxTransport::Connection& UcxTransport::connection_to(Address peer) {
   Connection& found = connections_[peer.key()];
@@ -55,10 +63,11 @@ UcxTransport::Connection& UcxTransport::connection_to(Address peer) {
   return found;
 }
 
-void UcxTransport::connect(Connection& connection, ConstBytes address) {
+[[gnu::noinline]] void UcxTransport::connect(Connection& connection, ConstBytes address) {
   const ProcessId process = connection.peer.process;
   connection.password = Ucx::contact_of(process).password;
   connection.is_socket = ucx_.uses_socket_for(process);
+  connection.takes_tags = ucx_.uses_tags_for(process);
   connection.uses_rdma = ucx_.uses_rdma_for(process);
   connection.ucp_endpoint = worker_.connect(process, address);
 }
@@ -74,7 +83,8 @@ ucp_ep_h UcxTransport::ucp_endpoint_to(ProcessId process) {
   return connected(connection_to({process})).ucp_endpoint;
 }
 
-bool UcxTransport::try_send(const ActiveMessage& message) {
+/// Flat, since every return after a system call is mispredicted.
+[[gnu::flatten]] bool UcxTransport::try_send(const ActiveMessage& message) {
   Connection& to = connected(connection_to(message.to));
   const RecordHeader record{
       static_cast<std::uint32_t>(message.header.size() + message.payload.size), Kind::message,
@@ -88,7 +98,7 @@ bool UcxTransport::try_send(const ActiveMessage& message) {
   message.payload.pack(room + message.header.size());
   if (message.payload_released != nullptr) message.payload_released->increment();
   // What handlers send leaves together, at the end of the poll.
-  if (!is_polling_) hold_or_transmit(message.may_coalesce && to.is_socket);
+  if (!is_polling_) hold_or_transmit(bursts_.add(message.may_coalesce && to.is_socket));
   return true;
 }
 
@@ -108,8 +118,8 @@ void UcxTransport::hold_or_transmit(bool may_hold) {
 }
 
 /// The header ends a batch, and the payload follows that from the sender's own memory.
-bool UcxTransport::try_send_without_copy(Connection& to, RecordHeader record,
-                                         const ActiveMessage& message) {
+[[gnu::noinline]] bool UcxTransport::try_send_without_copy(Connection& to, RecordHeader record,
+                                                           const ActiveMessage& message) {
   if (to.batches_in_flight == most_in_flight_to_a_peer) return false;
   if (to.held == nullptr) {
     open_batch(to);
@@ -117,26 +127,42 @@ bool UcxTransport::try_send_without_copy(Connection& to, RecordHeader record,
     std::erase(holding_, &to);
     engine_.note_holding(!holding_.empty());
   }
+  const auto start = Clock::now();
   const auto& [buffer, position, size] = message.payload;
   const bool fits_batch = to.held->batch.try_end_with(record, message.header);
   fits_batch ? try_transmit(to, {buffer.origin + position, size}, message.payload_released)
              : try_transmit(to);
   last_transmission_ = Clock::now();
-  if (is_sending()) timer_.ensure_set(last_transmission_);
+  untimed_polls_left_ = 0;
+  if (!is_taken_over_) timer_.note_transfer(last_transmission_ - start);
+  if (is_sending()) timer_.ensure_running(last_transmission_);
   return fits_batch;
 }
 
+/// Nothing slow comes between a short message's arrival and the return.
 bool UcxTransport::poll() {
+  bursts_.end();
   bool was_busy = transmit_held();
+  if (untimed_polls_left_ != 0) {
+    --untimed_polls_left_;
+  } else if (!is_taken_over_) {
+    postpone_takeover();
+  }
   is_polling_ = true;
   was_busy |= worker_.progress();
   is_polling_ = false;
   transmit_held();
   if (rdma_) rdma_->registrations().tidy();
-  if (is_network_thread) return was_busy;
-  const auto now = Clock::now();
-  timer_.postpone(now, !was_busy && now - last_transmission_ < before_any_reply);
+  if (was_busy || is_taken_over_) untimed_polls_left_ = 0;
+  if (std::exchange(has_read_long_batch_, false) && !is_taken_over_)
+    timer_.note_transfer(Clock::now() - timer_.last_poll());
   return was_busy;
+}
+
+void UcxTransport::postpone_takeover() {
+  const auto now = Clock::now();
+  if (now - timer_.last_poll() < quick_succession) untimed_polls_left_ = untimed_idle_polls;
+  timer_.postpone(now, now - last_transmission_ < before_any_reply);
 }
 
 void UcxTransport::ring_slow_peers() {
@@ -250,7 +276,9 @@ bool UcxTransport::try_transmit(Connection& to, ConstBytes payload, Counter* pay
   send.pieces = {piece_of(send.batch.seal(header)), piece_of(payload)};
   send.payload_released = payload_released;
   ++to.batches_in_flight;
-  if (worker_.send(to.peer.process, to.ucp_endpoint, send.pieces, on_sent, &send))
+  // A peer connects to us as it reads our first batch, which crashes UCX 1.13 if that is tagged.
+  const bool takes_tags = to.takes_tags && to.has_answered;
+  if (worker_.send(to.peer.process, to.ucp_endpoint, takes_tags, send.pieces, on_sent, &send))
     on_sent(nullptr, UCS_OK, &send);
   return true;
 }
@@ -260,7 +288,8 @@ bool UcxTransport::transmit_held() {
   const bool sent_any = std::erase_if(holding_, [&](Connection* to) { return try_transmit(*to); });
   engine_.note_holding(!holding_.empty());  // a full connection goes on holding
   filling_since_ = last_transmission_ = Clock::now();
-  if (is_sending()) timer_.ensure_set(last_transmission_);
+  untimed_polls_left_ = 0;
+  if (is_sending()) timer_.ensure_running(last_transmission_);
   return sent_any;
 }
 
@@ -289,6 +318,7 @@ void UcxTransport::receive(ConstBytes batch) {
   Connection& from = connection_to({*sender, static_cast<std::uint8_t>(header->senders_endpoint)});
   from.silent_checks = 0;
   from.has_answered = true;
+  has_read_long_batch_ |= batch.size() > max_payload;
   batches_received_.store(batches_received() + 1, std::memory_order_relaxed);
   from.order.arrive(header->number, batch, [&](ConstBytes records) {
     for_each_record(records, [&](RecordHeader record, ConstBytes message) {

@@ -2,9 +2,10 @@
 //
 // Messages cross in numbered batches. Most leave at once, one to a batch, but a transmission on a
 // socket costs microseconds. So there is one rule for coalescing: a message is held back if it goes
-// over a socket, its sender allows it, and the last transmission was less than 50 µs ago. What is
-// held leaves with the next message that is not, when its batch is full or has been filling for a
-// while, when the program waits or tests, and at the latest after 200 µs, by the network thread.
+// over a socket, its sender allows it, the last transmission was less than 50 µs ago, and another
+// message is likely to follow before the program waits. What is held leaves with the next message
+// that is not, when its batch is full or has been filling for a while, when the program waits or
+// tests, and at the latest after 200 µs, by the network thread.
 #pragma once
 
 #include <list>
@@ -14,6 +15,7 @@
 
 #include "transport/endpoint.hpp"
 #include "transport/ucx/batch.hpp"
+#include "transport/ucx/burst_history.hpp"
 #include "transport/ucx/takeover_timer.hpp"
 #include "transport/ucx/ucx_rdma.hpp"
 #include "transport/ucx/worker.hpp"
@@ -43,7 +45,10 @@ class UcxTransport final : public Transport {
 
   bool try_send(const ActiveMessage& message) override;
   bool poll() override;
-  void send_held() override { transmit_held(); }
+  void send_held() override {
+    bursts_.end();
+    transmit_held();
+  }
 
   /// Asks the peers that have been silent for a sign of life, and ends the job if one gives none.
   void ring_slow_peers() override;
@@ -68,8 +73,8 @@ class UcxTransport final : public Transport {
 
   bool is_sending() const noexcept { return !sends_.empty() || (rdma_ && rdma_->is_busy()); }
 
-  /// On the network thread, polling does not postpone the takeover.
-  static void this_is_the_network_thread() noexcept;
+  /// As `poll_while_busy`, but it does not postpone the takeover.
+  bool poll_for_network_thread();
 
  private:
   using Clock = TakeoverTimer::Clock;
@@ -93,6 +98,7 @@ class UcxTransport final : public Transport {
     ucp_ep_h ucp_endpoint = nullptr;
     std::uint64_t password = 0;
     bool is_socket = false;
+    bool takes_tags = false;
     bool uses_rdma = false;
     SendDescriptor* held = nullptr;
     std::uint32_t batches_sent = 0;
@@ -111,6 +117,7 @@ class UcxTransport final : public Transport {
   Connection& connected(Connection& connection);
   bool try_send_without_copy(Connection& to, RecordHeader record, const ActiveMessage& message);
   void hold_or_transmit(bool may_hold);
+  void postpone_takeover();
   std::byte* try_append(Connection& to, RecordHeader record);
   void open_batch(Connection& to);
   bool try_transmit(Connection& to, ConstBytes payload = {}, Counter* payload_released = nullptr);
@@ -129,11 +136,15 @@ class UcxTransport final : public Transport {
   std::atomic<std::uint64_t> batches_received_{0};
   std::list<SendDescriptor> sends_;
   std::list<SendDescriptor> spare_sends_;
+  BurstHistory bursts_;
   unsigned messages_held_ = 0;
+  unsigned untimed_polls_left_ = 0;
   Clock::time_point filling_since_;
   Clock::time_point last_transmission_;
   Clock::time_point next_life_check_;
   bool is_polling_ = false;
+  bool is_taken_over_ = false;        // the network thread is polling
+  bool has_read_long_batch_ = false;  // in this poll
   bool has_seen_stranger_ = false;
   std::optional<UcxRdma> rdma_;
   Worker worker_;  // is destroyed first, since its callbacks use the rest

@@ -45,6 +45,7 @@ Worker::Worker(const Ucx& ucx, std::function<void(ConstBytes)> receive)
   handler.cb = on_message;
   handler.arg = this;
   check_ucx(ucp_worker_set_am_recv_handler(worker, &handler), "receive from the network");
+  if (!ucx.has_card()) tagged_receives_.emplace(worker, receive_);
 }
 
 /// UCX does not hand out its listeners. They are the new ones whose ports are in its address.
@@ -74,6 +75,7 @@ Worker::~Worker() {
   expect_departures(true);
   receive_ = [](ConstBytes /*too_late*/) {};
   close(connections_);
+  tagged_receives_.reset();
   worker_.reset();
 }
 
@@ -132,26 +134,28 @@ ucp_ep_h Worker::connect(ProcessId process, ConstBytes address) {
   return connection.endpoint;
 }
 
-bool Worker::send(ProcessId process, ucp_ep_h endpoint, const Pieces& message,
+bool Worker::send(ProcessId process, ucp_ep_h endpoint, bool takes_tags, const Pieces& message,
                   ucp_send_nbx_callback_t on_sent, void* user_data) {
   ucp_request_param_t how{};
-  how.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_CALLBACK |
-                     UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_MEMORY_TYPE;
-  how.flags = UCP_AM_SEND_FLAG_EAGER;
+  how.op_attr_mask =
+      UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_MEMORY_TYPE;
   how.cb.send = on_sent;
   how.user_data = user_data;
   how.memory_type = UCS_MEMORY_TYPE_HOST;
-  // Even for one piece: UCX would send short contiguous data by `sendmsg`, which is slower.
-  how.op_attr_mask |= UCP_OP_ATTR_FIELD_DATATYPE;
-  how.datatype = ucp_dt_make_iov();
   const std::size_t count = message[1].length != 0 ? 2 : 1;
-  void* const request =
-      ucp_am_send_nbx(endpoint, batch_message_id, nullptr, 0, message.data(), count, &how);
+  void* request = nullptr;
+  if (takes_tags && count == 1 && message[0].length <= longest_tagged_batch) {
+    request = ucp_tag_send_nbx(endpoint, message[0].buffer, message[0].length, batch_tag, &how);
+  } else {
+    // Even for one piece: UCX would send short contiguous data by `sendmsg`, which is slower.
+    how.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS | UCP_OP_ATTR_FIELD_DATATYPE;
+    how.flags = UCP_AM_SEND_FLAG_EAGER;
+    how.datatype = ucp_dt_make_iov();
+    request = ucp_am_send_nbx(endpoint, batch_message_id, nullptr, 0, message.data(), count, &how);
+  }
   if (UCS_PTR_IS_ERR(request)) check_transfer(process, UCS_PTR_STATUS(request));
   return !UCS_PTR_IS_PTR(request);
 }
-
-bool Worker::progress() { return ucp_worker_progress(worker_.get()) != 0; }
 
 int Worker::event_descriptor() const {
   int descriptor = -1;

@@ -6,10 +6,12 @@
 #include <deque>
 #include <functional>
 #include <list>
+#include <optional>
 #include <vector>
 
 #include "job/guests.hpp"
 #include "platform/descriptor.hpp"
+#include "transport/ucx/tagged_receives.hpp"
 #include "transport/ucx/ucx.hpp"
 
 namespace isomer::transport {
@@ -48,11 +50,16 @@ class Worker {
   using Pieces = std::array<ucp_dt_iov_t, 2>;
 
   /// True if `message` has left. Otherwise it is in use until `on_sent` is called with `user_data`.
-  bool send(ProcessId process, ucp_ep_h endpoint, const Pieces& message,
+  /// A short one goes as a tagged message if the peer `takes_tags`.
+  bool send(ProcessId process, ucp_ep_h endpoint, bool takes_tags, const Pieces& message,
             ucp_send_nbx_callback_t on_sent, void* user_data);
 
-  /// Says whether anything happened.
-  bool progress();
+  /// Says whether anything happened. Inline, since every return after a system call is
+  /// mispredicted.
+  [[gnu::always_inline]] bool progress() {
+    const bool has_found_any = tagged_receives_ && tagged_receives_->replenish();
+    return ucp_worker_progress(worker_.get()) != 0 || has_found_any;
+  }
 
   /// Becomes readable when there is work, once `try_to_arm` has found none.
   int event_descriptor() const;
@@ -88,6 +95,7 @@ class Worker {
 
   std::unique_ptr<ucp_worker, decltype(&ucp_worker_destroy)> worker_{nullptr, ucp_worker_destroy};
   std::function<void(ConstBytes)> receive_;
+  std::optional<TaggedReceives> tagged_receives_;  // unless there is a card
   std::list<UcpEndpoint> connections_;
   std::deque<AcceptWatch> accept_watches_;
   bool expects_departures_ = false;

@@ -237,6 +237,39 @@ void urgent_message(rma::Context& context) {
   });
 }
 
+/// Rank 1 polls only when batches of every kind lie in its socket together.
+void batches_in_a_heap(rma::Context& context) {
+  constexpr int count = 600;
+  // The first ones go byte by byte past the size from which a batch is an active message.
+  const auto size_of = [](std::size_t number) {
+    if (number < 80) return 1960 + number;
+    return std::size_t{number % 50 == 0 ? 4000U : 8U};
+  };
+  exchange_a_word(context);
+  meet();
+  const ProgressGuard keeps_the_network_thread_out;
+  meet();
+  if (job::rank() == 0) {
+    for (int number = 0; number < count; ++number) {
+      const std::vector payload(size_of(number), std::byte(number));
+      transport::post({1}, transport::HandlerId::measurement, bytes_of(number), payload);
+    }
+  }
+  meet();
+  if (job::rank() == 0) return;
+  static int in_order = 0;
+  static int received = 0;
+  transport::set_handler(transport::HandlerId::measurement,
+                         [](transport::Address, ConstBytes message) {
+                           const int number = transport::take_header<int>(message);
+                           if (number == received++ && message.back() == std::byte(number))
+                             ++in_order;
+                         });
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the handler counts
+  while (received != count) main_engine.poll_sources();
+  fmt::print("{} in order\n", in_order);
+}
+
 /// Another thread keeps the context busy until fence and quiet have returned.
 void busy_context(rma::Context& context) {
   if (job::rank() != 0) return;
@@ -318,6 +351,7 @@ int main(int argc, char** argv) {
       {"without_the_network_thread", in_job<without_the_network_thread>},
       {"part_of_a_stream", in_job<part_of_a_stream>},
       {"urgent_message", in_job<urgent_message>},
+      {"batches_in_a_heap", in_job<batches_in_a_heap>},
       {"busy_context", in_job<busy_context>},
       {"signals", signals},
   };
