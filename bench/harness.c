@@ -69,24 +69,29 @@ void bench_stop_clock(void) {
   MPI_Allreduce(MPI_IN_PLACE, &clock_seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 
-static double time_batch(BenchPattern* pattern, long steps, size_t size) {
+double bench_time_batch(BenchPattern* pattern, long steps, size_t size) {
   bench_start_clock();
   pattern(steps, size);
   bench_stop_clock();
   return clock_seconds;
 }
 
-void bench_measure(const char* name, BenchPattern* pattern, size_t size, double operations,
-                   double batch_seconds) {
+long bench_calibrate(BenchPattern* pattern, size_t size, double batch_seconds) {
   // Two long batches in a row, since one may have been a cold start or an interruption.
   long steps = 1;
   for (int long_enough = 0; long_enough < 2;) {
-    long_enough = time_batch(pattern, steps, size) < batch_seconds ? 0 : long_enough + 1;
+    long_enough = bench_time_batch(pattern, steps, size) < batch_seconds ? 0 : long_enough + 1;
     if (long_enough == 0) steps *= 2;
   }
+  return steps;
+}
+
+void bench_measure(const char* name, BenchPattern* pattern, size_t size, double operations,
+                   double batch_seconds) {
+  const long steps = bench_calibrate(pattern, size, batch_seconds);
   double samples[batches];
   for (int batch = 0; batch < batches; ++batch) {
-    samples[batch] = 1e9 * time_batch(pattern, steps, size) / ((double)steps * operations);
+    samples[batch] = 1e9 * bench_time_batch(pattern, steps, size) / ((double)steps * operations);
   }
   bench_report(name, size, bench_summarize(samples, batches));
 }

@@ -31,6 +31,12 @@ void bench_report(const char* name, size_t size, BenchSummary summary);
 /// Runs `steps` steps of a pattern. Every rank calls it.
 typedef void BenchPattern(long steps, size_t size);
 
+/// Collective. The seconds that the slowest rank takes for a batch of steps.
+double bench_time_batch(BenchPattern* pattern, long steps, size_t size);
+
+/// Collective. Warms up, and returns how many steps last at least `batch_seconds`.
+long bench_calibrate(BenchPattern* pattern, size_t size, double batch_seconds);
+
 /// Collective. Warms up, times batches of steps by their slowest rank, and reports nanoseconds for
 /// each of the `operations` in a step. A batch lasts at least `batch_seconds`.
 void bench_measure(const char* name, BenchPattern* pattern, size_t size, double operations,

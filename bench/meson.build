@@ -19,3 +19,4 @@ endforeach
 scale_benchmark = executable('scale', 'scale.c', dependencies: bench_dep, link_with: libisomer)
 
 subdir('apps')
+subdir('patterns')
