@@ -4,9 +4,10 @@ uninstrumented = ['-fno-sanitize=all', '-fno-profile-arcs']
 malloc_module = shared_module(
   'isomer_malloc',
   'calls.cpp',
+  'fork_handlers.cpp',
   'next_allocator.cpp',
   cpp_args: [uninstrumented, '-fno-builtin', '-fno-exceptions', '-U_GLIBCXX_ASSERTIONS'],
-  link_args: [uninstrumented, '-static-libgcc', '-Wl,--no-undefined', '-Wl,-z,now'],
+  link_args: [uninstrumented, '-static-libgcc', '-Wl,--no-undefined', '-Wl,-z,now,-z,initfirst'],
   include_directories: source_includes,
   dependencies: dependency('dl'),
   gnu_symbol_visibility: 'hidden',

@@ -23,9 +23,21 @@ struct Provider {
   void* (*reallocate)(void* block, std::size_t size) noexcept;
 };
 
+/// The arguments of `pthread_atfork`.
+struct ForkHandlers {
+  void (*before)();
+  void (*in_parent)();
+  void (*in_child)();
+};
+
 }  // namespace isomer::shared_malloc
 
 /// From now on large blocks come from `provider`, which lasts for ever and takes them from the
 /// `size` bytes at `start`. A later call names further memory. The number is `Provider`'s version.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void isomer_provide_malloc_1(
     const isomer::shared_malloc::Provider* provider, const void* start, std::size_t size) noexcept;
+
+/// As `pthread_atfork`, but these run closer to the fork than any library's, however late the
+/// runtime is loaded. Those may thus call `malloc`, and write to their blocks in the child.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void isomer_run_at_fork_1(
+    const isomer::shared_malloc::ForkHandlers* handlers) noexcept;

@@ -76,7 +76,8 @@ Arenas* lender_of(const void* address) noexcept {
   return found != lenders->end() ? found->get() : nullptr;
 }
 
-/// A closed arena keeps only the program's blocks, and goes with the last of them.
+/// A closed arena keeps the program's blocks and its view of its peers, and goes with the last
+/// block.
 void trim_closed(Arenas& closed) {
   closed.own.discard_spares();
   if (closed.blocks_lent != 0) return;

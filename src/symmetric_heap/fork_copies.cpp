@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "shared_malloc/provider.hpp"
 #include "symmetric_heap/allocator_lock.hpp"
 #include "util/error.hpp"
 #include "util/immortal.hpp"
@@ -92,7 +93,10 @@ void after_fork_in_child() {
 
 /// Registered ahead of the program's own handlers, ours run closest to the fork on both sides.
 [[gnu::constructor]] void watch_forks() {
-  pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+  static constexpr shared_malloc::ForkHandlers ours{before_fork, after_fork_in_parent,
+                                                    after_fork_in_child};
+  if (isomer_run_at_fork_1 != nullptr) return isomer_run_at_fork_1(&ours);
+  pthread_atfork(ours.before, ours.in_parent, ours.in_child);
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ TEST_F(SharedMalloc, GivesFreedMemoryBack) {
 }
 
 TEST_F(SharedMalloc, GivesAChildItsOwnCopy) {
-  expect_quiet_success(run(within_mpi({"forking", "many_blocks"})));
+  expect_quiet_success(
+      run(within_mpi({"forking", "forking_with_an_early_handler", "many_blocks"})));
 }
 
 TEST_F(SharedMalloc, ServesThreadsAtAnyMoment) { expect_quiet_success(run(playing({"threads"}))); }

@@ -198,6 +198,24 @@ void forking() {
   std::free(block);
 }
 
+char* block_of_an_early_library = nullptr;
+
+/// Runs before the constructors of the program's libraries.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const register_early_handler)() = [] {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (block_of_an_early_library != nullptr) *block_of_an_early_library = 2;
+  });
+};
+
+void forking_with_an_early_handler() {
+  char* const block = block_of_an_early_library = resized(nullptr, mebibyte);
+  REQUIRE(is_shared(block));
+  *block = 1;
+  await_child(start_child([&] { REQUIRE(*block == 2); }));
+  REQUIRE(*block == 1);
+  std::free(std::exchange(block_of_an_early_library, nullptr));
+}
+
 /// So many that the books of them are large blocks too.
 void many_blocks() {
   std::vector<void*> blocks(12'000);
@@ -321,6 +339,7 @@ int main(int argc, char** argv) {
                                 {"sparse_blocks", sparse_blocks},
                                 {"giving_back", giving_back},
                                 {"forking", forking},
+                                {"forking_with_an_early_handler", forking_with_an_early_handler},
                                 {"many_blocks", many_blocks},
                                 {"threads", threads},
                                 {"outliving_mpi", outliving_mpi},
