@@ -8,8 +8,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
+#include <cstdlib>
 #include <optional>
 
 namespace isomer::numa {
@@ -18,7 +20,14 @@ namespace {
 constexpr unsigned most_numa_nodes = 1024;
 constexpr unsigned nodes_in_a_word = sizeof(long) * CHAR_BIT;
 
+/// OpenMP then binds the main thread before `main`, which hides where the other threads will run.
+bool binds_its_threads() {
+  constexpr std::array names{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
+  return std::ranges::any_of(names, [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
 std::optional<unsigned> find_own_numa_node() {
+  if (binds_its_threads()) return std::nullopt;
   int policy = MPOL_DEFAULT;
   unsigned node = 0;
   cpu_set_t allowed;
