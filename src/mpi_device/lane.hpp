@@ -123,13 +123,15 @@ class LaneWriter {
     slot.size = static_cast<std::uint16_t>(payload.size);
     slot.credit = credit;
     rma::put_signal(slot.header, {packet.envelope, packet.token}, slot.lap, lap);
-    doorbell_->wake_if_wanted();
+    wake_receiver();
     if (payload.size > inline_limit) prefetch_next_payload(payload.size);
     // In a burst, stores would otherwise queue up behind one line's transfer after another.
     if (is_in_burst) {
       prefetch_for_writing(&memory_->slots[(sequence + slots_claimed_ahead) % lane_slots]);
     }
   }
+
+  [[gnu::always_inline]] void wake_receiver() const noexcept { doorbell_->wake_if_wanted(); }
 
   /// For a sender that has nothing to do but wait: makes sure of what `prefetch_next_payload` has
   /// asked for, by stores.

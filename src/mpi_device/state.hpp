@@ -25,6 +25,7 @@ struct Peer {
     out.write(packet, payload, in->taken());
     if (ready_bits != nullptr) [[unlikely]] {
       ready_bits->ring(processes::self());
+      out.wake_receiver();  // it may have looked between the first wake and the bit
     }
   }
 

@@ -36,6 +36,9 @@ constexpr auto longest_sleep = 1ms;
 /// A wait that has lasted this long is noted for the launcher, and brought up to date as often.
 constexpr auto between_questions = 20ms;
 
+/// A parent in a tree wakes its children on its way up, and so before it has anything for them.
+constexpr std::uint8_t most_vain_wakes = 4;
+
 constexpr unsigned idle_polls_between_rings = 256;
 
 /// Other ranks' traffic may keep a waiter from ever resting, while the one it waits for computes.
@@ -139,7 +142,8 @@ void Waiter::note_progress() {
     keep_note(idle_since_);
   }
   spins_left_ = spins_before_rest;
-  is_idle_ = is_drowsy_ = was_woken_in_vain_ = false;
+  is_idle_ = is_drowsy_ = false;
+  vain_wakes_ = 0;
 }
 
 void Waiter::rest() {
@@ -168,14 +172,15 @@ void Waiter::rest() {
 }
 
 /// A neighbour that is busy with others would wake us again and again, and so would the messages of
-/// other threads. So after a wake that brought nothing, one sleep runs its course.
+/// other threads. So after several wakes that brought nothing, one sleep goes without them.
 void Waiter::ask_to_be_woken() {
   Doorbell& doorbell = own_doorbell();
   wakes_seen_ = doorbell.program.wakes();
   is_drowsy_ = true;
-  if (was_woken_in_vain_ && calls_are_concurrent()) return;
+  const bool is_pestered = vain_wakes_ >= most_vain_wakes;
+  if (is_pestered && calls_are_concurrent()) return;
   doorbell.wants_waking = true;  // sequentially consistent: before our last look
-  is_asked_ |= !was_woken_in_vain_;
+  is_asked_ |= !is_pestered;
 }
 
 void Waiter::sleep(Clock::duration idle) {
@@ -185,8 +190,10 @@ void Waiter::sleep(Clock::duration idle) {
                                                                   shortest_sleep, longest_sleep));
   doorbell.threads_asleep.fetch_sub(1, std::memory_order_relaxed);
   is_drowsy_ = false;
-  was_woken_in_vain_ =
-      doorbell.program.wakes() != wakes_seen_;  // unless the next poll says otherwise
+  // A wake counts as vain until a poll finds something.
+  vain_wakes_ = doorbell.program.wakes() == wakes_seen_
+                    ? 0
+                    : std::min<std::uint8_t>(vain_wakes_ + 1, most_vain_wakes);
 }
 
 void Waiter::keep_note(Clock::time_point now) {

@@ -87,11 +87,11 @@ class Waiter {
   unsigned busy_polls_ = 0;
   bool needs_ending_;  // it has rested, or is timed
   bool resting_ = false;
-  bool is_idle_ = false;     // it has rested since anything last happened
-  bool is_asked_ = false;    // what it waits for
-  bool is_to_note_ = false;  // that, for the launcher
-  bool is_drowsy_ = false;   // it has asked to be woken, and will sleep after one more look
-  bool was_woken_in_vain_ = false;
+  bool is_idle_ = false;         // it has rested since anything last happened
+  bool is_asked_ = false;        // for what it waits: to watch those ranks, or for a note
+  bool is_to_note_ = false;      // the answer, for the launcher
+  bool is_drowsy_ = false;       // it has asked to be woken, and will sleep after one more look
+  std::uint8_t vain_wakes_ = 0;  // in a row
   std::uint32_t wakes_seen_ = 0;
   LongWait* long_wait_ = nullptr;  // owned; ended by `end`
   Clock::time_point next_question_{};

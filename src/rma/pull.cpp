@@ -129,13 +129,14 @@ class Pulls final : public ProgressSource {
   }
 
   /// Where the offered buffer lies, as far as we had best reach it without its owner.
-  Target target_of(ProcessId owner, const ReadyToSend& offer) const {
+  Target target_of(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into) const {
     Target target{{owner, {}}};
     if (!processes::is_local(owner)) return target;
     if (offer.memory == ReadyToSend::Memory::shared) {
       target.mapped = map_shared(std::bit_cast<symmetric::Place>(offer.address), offer.size, owner);
-    } else if (offer.memory == ReadyToSend::Memory::contiguous) {
+    } else if (offer.memory == ReadyToSend::Memory::contiguous && into.is_contiguous()) {
       const bool owner_helps = offer.owner_waits || incoming_.contains(owner) ||
+                               !transport::kernel_may_copy(owner) ||
                                transport::would_help(owner, offer.size);
       if (!owner_helps) target.address = offer.address;
     }
@@ -143,7 +144,7 @@ class Pulls final : public ProgressSource {
   }
 
   bool try_alone(ProcessId owner, const ReadyToSend& offer, const layout::Buffer& into) const {
-    const std::optional<Path> path = try_get_alone(into, target_of(owner, offer));
+    const std::optional<Path> path = try_get_alone(into, target_of(owner, offer, into));
     if (path) count(path == Path::direct ? Path::segment : *path, into.size);
     return path.has_value();
   }

@@ -68,7 +68,8 @@ TEST(Exports, OfMpiAreWhatItsHeadersDeclare) {
   Names calls;
   for (const std::string& name : exports_of("libmpi_abi.so")) {
     // The variables of Fortran's statuses, and what the libraries of Fortran and other ABIs need.
-    if (testing::Value(name, testing::ContainsRegex("^MPI_F(08)?_STATUS|^isomer(::mpi::|_mpi_|_MPI)")))
+    if (testing::Value(name,
+                       testing::ContainsRegex("^MPI_F(08)?_STATUS|^isomer(::mpi::|_mpi_|_MPI)")))
       continue;
     const std::size_t at = name.find(scope);
     if (at == name.npos) {

@@ -31,7 +31,7 @@ Parts Parts::varying(int members, const void* address, Numbers counts, Numbers d
   parts.listed_.reserve(static_cast<std::size_t>(members));
   for (int member = 0; member < members; ++member) {
     if (std::size_t size = 0; is_plain_buffer(address, counts[member], type, size)) [[likely]] {
-      parts.listed_.emplace_back(Datatype::displaced(address, bytes_before(member, size)), size);
+      parts.listed_.push_back({Datatype::displaced(address, bytes_before(member, size)), size});
     } else {
       const Operand operand(address, counts[member], type);
       parts.append(operand, bytes_before(member, operand.buffer.size));

@@ -5,6 +5,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <chrono>
@@ -18,6 +19,9 @@
 
 namespace isomer::transport {
 namespace {
+
+/// A process is watched under the progress lock, so nobody else is served meanwhile.
+constexpr double longest_watch_in_ns = 30'000;
 
 enum class KernelsWay : std::uint8_t { untried, open, barred };
 
@@ -68,8 +72,7 @@ void admit_kernel_copies() {
   const char* const job = job::pmix_job_name();
   if (!settings().kernel_copy || job == nullptr) return;
   pid_t launcher = getppid();
-  // Without Yama the call fails, and is not needed.
-  if (launcher <= 1 || prctl(PR_SET_PTRACER, 0) != 0) return;
+  if (access("/proc/sys/kernel/yama/ptrace_scope", F_OK) != 0) return;
   const std::string variable = fmt::format("PMIX_NAMESPACE={}", job);
   while (launcher > 1 && is_of_job(launcher, variable)) launcher = parent_of(launcher);
   if (launcher > 1) prctl(PR_SET_PTRACER, launcher);  // every process descends from the first
@@ -103,7 +106,8 @@ bool would_help(ProcessId process, std::size_t size) noexcept {
 
   // It may be between two polls, or about to wait. To wait for it as long as its help would save
   // loses at most that much again. It may be doing the same, so we show that we are here too.
-  const std::chrono::duration<double, std::nano> saving(by_kernel - bytes * costs.staged_byte);
+  const std::chrono::duration<double, std::nano> saving(
+      std::min(by_kernel - bytes * costs.staged_byte, longest_watch_in_ns));
   const auto start = std::chrono::steady_clock::now();
   const unsigned before = doorbell.polls.load(std::memory_order_relaxed);
   const auto has_polled = [&] { return doorbell.polls.load(std::memory_order_relaxed) != before; };

@@ -15,7 +15,7 @@ void admit_kernel_copies();
 bool kernel_may_copy(ProcessId owner);
 
 /// Whether a process is in the library, and so would soon make its half of a copy through an inbox,
-/// and whether by the model those two copies beat the kernel's one. It may watch for a moment.
+/// and whether by the model those two copies beat the kernel's one. It may watch for up to 30 µs.
 bool would_help(ProcessId process, std::size_t size) noexcept;
 
 /// False, with the bytes that were to be written undefined, if the kernel cannot or will not.
