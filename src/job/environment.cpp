@@ -29,6 +29,23 @@ constexpr auto other_launchers = std::to_array<OtherLauncher>({
     {"OMPI_COMM_WORLD_SIZE", "oshrun"},
 });
 
+/// Whether a process is a rank, or a script or another wrapper that the launcher has started.
+bool is_of_job(pid_t process, std::string_view variable) {
+  std::ifstream environment(fmt::format("/proc/{}/environ", process));
+  for (std::string entry; std::getline(environment, entry, '\0');) {
+    if (entry == variable) return true;
+  }
+  return false;
+}
+
+/// 0 if that cannot be learnt.
+pid_t parent_of(pid_t process) {
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  pid_t parent = 0;
+  for (std::string word; status >> word && !(word == "PPid:" && status >> parent);) continue;
+  return parent;
+}
+
 }  // namespace
 
 // FNV-1a.
@@ -57,6 +74,14 @@ int announced_rank() {
   const char* const text = std::getenv("PMIX_RANK");
   const auto rank = text != nullptr ? parse_count(text) : std::nullopt;
   return rank && *rank <= INT_MAX ? static_cast<int>(*rank) : -1;
+}
+
+pid_t launcher_process() {
+  if (pmix_job_name() == nullptr) return 0;
+  const std::string variable = fmt::format("PMIX_NAMESPACE={}", pmix_job_name());
+  pid_t launcher = getppid();
+  while (launcher > 1 && is_of_job(launcher, variable)) launcher = parent_of(launcher);
+  return launcher;
 }
 
 void refuse_other_launchers() {

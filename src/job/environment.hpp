@@ -1,6 +1,8 @@
 // What the environment tells of the launcher before any connection is tried.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <string_view>
 
@@ -17,6 +19,10 @@ const char* pmix_job_name();
 
 /// The rank that such a launcher gave, or -1.
 int announced_rank();
+
+/// The nearest ancestor that is not itself of the job, as a wrapper script is. 0 if there is no
+/// PMIx launcher, or it cannot be learnt.
+pid_t launcher_process();
 
 /// Fails if a launcher without PMIx started this process as one of several, each of which would
 /// otherwise run as a job of its own.

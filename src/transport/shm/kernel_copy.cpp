@@ -1,6 +1,5 @@
 #include "transport/shm/kernel_copy.hpp"
 
-#include <fmt/core.h>
 #include <sys/prctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -9,7 +8,6 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
-#include <fstream>
 
 #include "job/environment.hpp"
 #include "model/tuning.hpp"
@@ -49,33 +47,12 @@ bool copy_by_kernel(decltype(process_vm_readv)& call, ProcessId owner, std::uint
   return true;
 }
 
-/// Whether a process is a rank, or a script or another wrapper that the launcher has started.
-bool is_of_job(pid_t process, std::string_view variable) {
-  std::ifstream environment(fmt::format("/proc/{}/environ", process));
-  for (std::string entry; std::getline(environment, entry, '\0');) {
-    if (entry == variable) return true;
-  }
-  return false;
-}
-
-/// 0 if that cannot be learnt.
-pid_t parent_of(pid_t process) {
-  std::ifstream status(fmt::format("/proc/{}/status", process));
-  pid_t parent = 0;
-  for (std::string word; status >> word && !(word == "PPid:" && status >> parent);) continue;
-  return parent;
-}
-
 }  // namespace
 
 void admit_kernel_copies() {
-  const char* const job = job::pmix_job_name();
-  if (!settings().kernel_copy || job == nullptr) return;
-  pid_t launcher = getppid();
-  if (access("/proc/sys/kernel/yama/ptrace_scope", F_OK) != 0) return;
-  const std::string variable = fmt::format("PMIX_NAMESPACE={}", job);
-  while (launcher > 1 && is_of_job(launcher, variable)) launcher = parent_of(launcher);
-  if (launcher > 1) prctl(PR_SET_PTRACER, launcher);  // every process descends from the first
+  if (!settings().kernel_copy || access("/proc/sys/kernel/yama/ptrace_scope", F_OK) != 0) return;
+  // Not the first process, from which every other descends.
+  if (const pid_t launcher = job::launcher_process(); launcher > 1) prctl(PR_SET_PTRACER, launcher);
 }
 
 void forget_kernels_way_to(ProcessId guest) { kernels_way_to(guest) = KernelsWay::untried; }
