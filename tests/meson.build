@@ -31,6 +31,7 @@ foreach folder : [
   'process',
   'shared_malloc',
   'checks',
+  'strict',
   'directory',
   'fortran',
   'foreign_abi',
@@ -148,9 +149,11 @@ foreach name, suite : rank_suites
       launches += {'ranks': policy == 'pair' ? 2 : ranks, 'nodes': nodes, 'env': env}
     endforeach
   endforeach
-  # The checks raise no false alarm.
-  env = suite.get('env', [{}])[0] + {'ISOMER_CHECK': 'on'}
-  launches += {'ranks': ranks, 'nodes': ranks > 2 ? 2 : 1, 'env': env}
+  # The checks raise no false alarm, and a right program is right however late its operations are.
+  foreach mode : ['ISOMER_CHECK', 'ISOMER_STRICT']
+    env = suite.get('env', [{}])[0] + {mode: 'on'}
+    launches += {'ranks': ranks, 'nodes': ranks > 2 ? 2 : 1, 'env': env}
+  endforeach
 
   foreach launch : launches
     label = [name, 'n=@0@'.format(launch['ranks'])]

@@ -9,6 +9,7 @@
 #include "collectives/blocking.hpp"
 #include "diagnostics/call_site.hpp"
 #include "rma/runtime.hpp"
+#include "strict/enabled.hpp"
 
 namespace isomer::collectives {
 namespace {
@@ -52,7 +53,9 @@ void announce(Group& group, checks::Arguments arguments, std::string_view kind,
               const RankList& others) {
   // Another job may run without checks, or leave before its accounts are settled.
   if (group.has_guests() || processes::has_guests(others)) return;
-  submit_account(group, std::move(arguments), kind, others);
+  const checks::Occasion occasion = submit_account(group, std::move(arguments), kind, others);
+  // MPI's may not block here, and so take their barrier as their first steps.
+  if (strict::enabled && occasion.face == checks::Face::shmem) barrier(group);
 }
 
 void meet_at_end(Group& world, void (*flush)()) {

@@ -11,6 +11,7 @@ namespace isomer::collectives {
 
 /// Once the arguments are known to be valid, and before any message. With no `kind`, all members
 /// must make the very same call. `others` are the ranks in an intercommunicator's remote group.
+/// Under `--strict`, OpenSHMEM's members also meet here.
 void announce(Group& group, checks::Arguments arguments = {}, std::string_view kind = {},
               const RankList& others = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "matching/context_facts.hpp"
+#include "strict/enabled.hpp"
 
 namespace isomer::device {
 namespace {
@@ -28,6 +29,7 @@ void Operation::describe(Awaited& awaited) const {
   const ContextFacts facts = facts_of_context(envelope.context, envelope.source);
   const bool is_programs = traffic_of(envelope.context) == Traffic::program;
   awaited = {(is_programs ? "the receipt of " : "") + name_of_message(envelope, facts), {receiver}};
+  if (is_programs && strict::enabled) awaited.what += ", since --strict buffers no send";
 }
 
 }  // namespace isomer::device

@@ -15,6 +15,8 @@ Immortal<std::vector<ProgramTask*>> running_tasks;   // guarded by `tasks_are_ru
 /// A thread that finds it set goes on without the tasks, and so does a poll from inside one.
 std::atomic<bool> tasks_are_running{false};
 
+thread_local bool forgoes_tasks = false;
+
 }  // namespace
 
 alignas(false_sharing_range) std::atomic<bool> has_program_tasks{false};
@@ -30,7 +32,10 @@ void forget_program_tasks() noexcept {
   has_program_tasks.store(false, std::memory_order_relaxed);
 }
 
+void forgo_program_tasks() noexcept { forgoes_tasks = true; }
+
 bool run_program_tasks() {
+  if (forgoes_tasks) return false;
   // Acquire and release: the tasks pass from one thread to the next.
   if (tasks_are_running.exchange(true, std::memory_order_acquire)) return false;
   const RacesExcused for_all_threads;

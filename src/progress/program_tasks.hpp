@@ -21,6 +21,9 @@ void defer_to_program(ProgramTask& task);
 /// At the end of the face that made them.
 void forget_program_tasks() noexcept;
 
+/// For a thread of the runtime's that waits as the program's do: its polls run no tasks.
+void forgo_program_tasks() noexcept;
+
 /// For `progress`. Relaxed: it is a hint, and running the tasks takes the progress lock.
 extern std::atomic<bool> has_program_tasks;
 bool run_program_tasks();

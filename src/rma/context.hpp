@@ -78,6 +78,9 @@ class alignas(false_sharing_range) Context {
   /// it.
   void count_as_outstanding(int change) noexcept { outstanding_ += change; }
 
+  /// For delayed operations: from now on its fences and quiets take their slow paths.
+  void note_delays() noexcept { outstanding_ |= has_delays; }
+
   /// These two say which way they took.
   [[gnu::always_inline]] statistics::Path put(Remote to, ConstBytes data,
                                               Reuse reuse = Reuse::on_return,
@@ -131,6 +134,7 @@ class alignas(false_sharing_range) Context {
  private:
   // What `outstanding_` holds while there are operations, and besides while some of those fetch.
   static constexpr int has_operations = 1;
+  static constexpr int has_delays = 1 << 4;
   static constexpr int has_values_to_come = 1 << 8;
 
   /// A process that only ever sends still serves its peers this often.

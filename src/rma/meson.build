@@ -2,6 +2,7 @@ core_sources += files(
   'context.cpp',
   'context_rdma.cpp',
   'context_set.cpp',
+  'delayed.cpp',
   'exposure.cpp',
   'keys.cpp',
   'offers.cpp',

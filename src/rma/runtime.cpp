@@ -17,6 +17,7 @@
 #include "rma/origin.hpp"
 #include "rma/pull.hpp"
 #include "settings/settings.hpp"
+#include "strict/enabled.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/executable.hpp"
@@ -105,6 +106,7 @@ void start(Start how) {
     transport::set_handler(transport::HandlerId::rma_request, serve_request);
   }
   malloc_blocks::start_serving();
+  strict::start();
   statistics::start();
 }
 
@@ -112,6 +114,7 @@ void stop() {
   statistics::stop();
   malloc_blocks::stop_serving();
   const OwnThreads counted;
+  strict::stop();
   transport::stop(transport::Stop::with_job);
   stop_pulls();
   forget_origins();
@@ -147,7 +150,8 @@ void attach(Threading threading, Start how, void (*start_upper_layers)()) {
   any_face_has_threads |= threading != Threading::single;
   any_thread_may_call |= threading > Threading::funneled || (faces > 0 && any_face_has_threads);
   // Two faces may each be used by a thread of its own, though neither is concurrent.
-  if (threading == Threading::concurrent || (faces > 0 && any_face_has_threads)) {
+  if (threading == Threading::concurrent || (faces > 0 && any_face_has_threads) ||
+      settings().strict) {
     main_engine.lock.share();
   } else if (!is_running) {
     main_engine.lock.bias();

@@ -1,7 +1,9 @@
 #include "rma/symmetric.hpp"
 
 #include <algorithm>
+#include <vector>
 
+#include "rma/delayed.hpp"
 #include "rma/source_watch.hpp"
 #include "settings/settings.hpp"
 #include "util/error.hpp"
@@ -60,20 +62,59 @@ void watch_if_asked(Context& context, const void* source, std::size_t size, int 
     watch_source(context, bytes_at(source, size), rank);
 }
 
+[[gnu::cold]] bool try_delay_atomic(Context& context, const void* target, const Atomic& atomic,
+                                    int rank, void* previous, Ready ready) {
+  const ProcessId process = processes::of_rank(rank);
+  if (ready == Ready::on_return) {
+    strict::make_way(&context, process, strict::Order::by_fences);
+    return false;
+  }
+  if (previous == nullptr) {
+    return try_delay_write(context, process, {}, [=, &context](ConstBytes /*none*/) {
+      checked::atomic(context, target, atomic, rank, nullptr, ready);
+    });
+  }
+  const auto later = [=, &context] {
+    checked::atomic(context, target, atomic, rank, previous, Ready::on_return);
+  };
+  delay_fetch(context, process, bytes_at(previous, atomic.width), later, strict::Order::by_fences);
+  return true;
+}
+
+[[gnu::cold]] bool try_delay_strided_put(Context& context, void* target, const void* source,
+                                         Strides strides, int rank) {
+  const auto block = static_cast<std::ptrdiff_t>(strides.block);
+  std::vector<std::byte> packed(strides.block * strides.count);
+  copy_strided(packed.data(), source, {strides.block, strides.count, block, strides.from});
+  strides.from = block;
+  return try_delay_write(context, processes::of_rank(rank), packed, [=, &context](ConstBytes copy) {
+    put_strided(context, target, copy.data(), strides, rank);
+  });
+}
+
 }  // namespace
 
 void checked::put(Context& context, void* target, const void* source, std::size_t size, int rank,
                   Reuse reuse, Next next) {
   if (size == 0) return symmetric::check_rank(rank);
-  put_and_count(context, target_at(target, size, rank, Access::write), bytes_at(source, size),
-                reuse, next);
+  const Target to = target_at(target, size, rank, Access::write);
   watch_if_asked(context, source, size, rank, reuse);
+  const auto later = [=, &context](ConstBytes copy) {
+    checked::put(context, target, copy.data(), size, rank, Reuse::on_return);
+  };
+  if (strict::delays() && try_delay_write(context, to.process, bytes_at(source, size), later))
+    return;
+  put_and_count(context, to, bytes_at(source, size), reuse, next);
 }
 
 void checked::get(Context& context, void* into, const void* target, std::size_t size, int rank,
                   Ready ready, Next next) {
   if (size == 0) return symmetric::check_rank(rank);
   const Target from = target_at(target, size, rank, Access::read);
+  if (strict::delays() && ready == Ready::after_quiet) {
+    const auto later = [=, &context] { checked::get(context, into, target, size, rank, ready); };
+    return delay_fetch(context, from.process, bytes_at(into, size), later, strict::Order::none);
+  }
   Path path = Path::direct;
   from.mapped != nullptr ? rma::get(bytes_at(into, size), Mapped{from.mapped})
                          : void(path = context.get(bytes_at(into, size), from, ready, next));
@@ -83,6 +124,7 @@ void checked::get(Context& context, void* into, const void* target, std::size_t 
 void checked::atomic(Context& context, const void* target, const Atomic& atomic, int rank,
                      void* previous, Ready ready) {
   const Target word = word_at(target, atomic, rank);
+  if (strict::delays() && try_delay_atomic(context, target, atomic, rank, previous, ready)) return;
   count_access_to(word, Kind::atomic, atomic.width);
   word.mapped != nullptr ? apply(atomic, word.mapped, previous)
                          : context.atomic(word, atomic, previous, ready);
@@ -92,6 +134,12 @@ void checked::put_signal(Context& context, void* target, const void* source, std
                          void* signal, const Atomic& update, int rank, Reuse reuse) {
   const Target word = word_at(signal, update, rank);
   const Target data = size == 0 ? word : target_at(target, size, rank, Access::write);
+  watch_if_asked(context, source, size, rank, reuse);
+  const auto later = [=, &context](ConstBytes copy) {
+    checked::put_signal(context, target, copy.data(), size, signal, update, rank, Reuse::on_return);
+  };
+  if (strict::delays() && try_delay_write(context, word.process, bytes_at(source, size), later))
+    return;
   put_and_count(context, data, bytes_at(source, size), reuse, Next::signal);
   // The signal follows its data by a message, even where a store would reach it.
   if (data.mapped != nullptr && word.mapped != nullptr) {
@@ -100,11 +148,16 @@ void checked::put_signal(Context& context, void* target, const void* source, std
     context.post(word.process, transport::HandlerId::rma_request,
                  AtomicRequest{RequestKind::atomic, word.place, update}, {});
   }
-  watch_if_asked(context, source, size, rank, reuse);
+}
+
+void checked::order(Context& context) {
+  if (strict::delays()) strict::fence(&context);
+  context.order();
 }
 
 void checked::complete(Context& context, const ProcessFilter& selects) {
   if (settings().check) release_sources(context, selects);
+  if (strict::delays()) strict::complete(&context, selects);
   context.complete(selects);
 }
 
@@ -113,6 +166,7 @@ void put_strided(Context& context, void* target, const void* source, const Strid
   if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
   const Target first =
       first_of_blocks(target, {strides.block, strides.count, strides.to}, rank, Access::write);
+  if (strict::delays() && try_delay_strided_put(context, target, source, strides, rank)) return;
   count_access_to(first, Kind::put, strides.block * strides.count);
   if (first.mapped != nullptr) return copy_strided(first.mapped, source, strides);
   context.put_strided(first, static_cast<const std::byte*>(source), strides);

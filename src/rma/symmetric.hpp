@@ -25,6 +25,7 @@ void atomic(Context& context, const void* target, const Atomic& atomic, int rank
             Ready ready);
 void put_signal(Context& context, void* target, const void* source, std::size_t size, void* signal,
                 const Atomic& update, int rank, Reuse reuse);
+void order(Context& context);
 void complete(Context& context, const ProcessFilter& selects);
 
 }  // namespace checked
@@ -142,7 +143,7 @@ void get_strided(Context& context, void* into, const void* target, const Strides
 /// At each rank, the context's earlier puts and atomics take effect before its later ones.
 [[gnu::always_inline]] inline void fence(Context& context) {
   if (context.has_outstanding()) [[unlikely]] {
-    context.order();
+    checked::order(context);
   }
   // Release: earlier stores into peers' memory stay ahead of later ones.
   std::atomic_thread_fence(std::memory_order_release);

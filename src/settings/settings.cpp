@@ -65,6 +65,12 @@ constexpr auto settings_table = std::to_array<Setting>({
      "How long a rank on another node may fail to answer before the job ends."},
     {"ISOMER_CHECK", kinds::on_or_off<&Settings::check>, "off",
      "Whether the ranks look for mistakes, as under `oshrun --check`. The same on every rank."},
+    {"ISOMER_STRICT", kinds::on_or_off<&Settings::strict>, "off",
+     "Whether operations are as late and disorderly as they may be, as under `oshrun --strict`. "
+     "The same on every rank."},
+    {"ISOMER_STRICT_SEED",
+     kinds::count<&Settings::strict_seed, 0, 1'000'000'000>("a number from 0 to 1000000000"), "0",
+     "Chooses the delays of `ISOMER_STRICT`."},
     {"ISOMER_ABI", kinds::choice<&Settings::abi, abi_names>("auto, none, mpich or openmpi"), "auto",
      "Which other MPI the programs were built with, as under `oshrun --abi`."},
     {"ISOMER_COUNTING", kinds::choice<&Settings::counting, override_names>("auto, on or off"),
@@ -147,6 +153,7 @@ const Settings* settle_settings() {
   for (std::size_t row = 0; row < settings_table.size(); ++row) {
     read_setting(settings_table[row], changes.rows[row], values);
   }
+  values.check |= values.strict;
   return changes.settled = new Settings(std::move(values));
 }
 

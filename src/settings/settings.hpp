@@ -35,6 +35,8 @@ struct Settings {
   NetworkCarrier network{};                   // ISOMER_NETWORK
   std::size_t network_timeout = 0;            // ISOMER_NETWORK_TIMEOUT, in seconds
   bool check = false;                         // ISOMER_CHECK
+  bool strict = false;                        // ISOMER_STRICT, which implies `check`
+  std::size_t strict_seed = 0;                // ISOMER_STRICT_SEED
   Abi abi{};                                  // ISOMER_ABI, for foreign_abi/loader/
   Override counting{};                        // ISOMER_COUNTING
   std::string model_file;                     // ISOMER_MODEL

@@ -13,6 +13,7 @@
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
 #include "shmem/wait.hpp"
+#include "strict/delays.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "util/error.hpp"
@@ -132,6 +133,8 @@ bool is_accessible(const void* address, int rank) { return place_on(rank, addres
 void* pointer_to(const void* address, int rank) {
   const auto place = place_on(rank, address);
   if (!place) return nullptr;
+  if (strict::enabled && symmetric::map(*place, 1, rank) != nullptr)
+    strict::expect_stores_to(processes::of_rank(rank));
   return rank == job::rank() ? const_cast<void*>(address) : symmetric::map(*place, 1, rank);
 }
 

@@ -5,6 +5,7 @@
 #include "job/job.hpp"
 #include "notify/queue.hpp"
 #include "progress/wait.hpp"
+#include "rma/delayed.hpp"
 #include "rma/one_sided.hpp"
 #include "shmem/context.hpp"
 #include "shmem/library.hpp"
@@ -33,6 +34,16 @@ void describe(matching::Label label, shmemx_notification_t* into) noexcept {
   if (into != nullptr) *into = {label.source, label.tag};
 }
 
+[[gnu::cold]] bool try_delay_notified_put(void* dest, ConstBytes data, int pe, int tag) {
+  symmetric::check_rank(pe);
+  if (!data.empty()) symmetric::locate(dest, data.size(), pe, symmetric::Access::write);
+  const auto later = [=](ConstBytes copy) {
+    put_and_notify(dest, copy.data(), copy.size(), pe, tag);
+  };
+  return rma::try_delay_write(default_context, processes::of_rank(pe), data, later,
+                              strict::Order::kept);
+}
+
 }  // namespace
 
 void open_notification_queue() {
@@ -47,6 +58,7 @@ void close_notification_queue() {
 
 void put_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag) {
   const notify::Notification notification = notification_with(tag);
+  if (strict::delays() && try_delay_notified_put(dest, bytes_at(source, size), pe, tag)) return;
   if (size == 0 || size > notify::longest_immediate) {
     rma::put(default_context, dest, source, size, pe, rma::Reuse::on_return, rma::Next::signal);
     return notify::send(default_context, pe, notification);
@@ -58,7 +70,10 @@ void put_and_notify(void* dest, const void* source, std::size_t size, int pe, in
 
 void get_and_notify(void* dest, const void* source, std::size_t size, int pe, int tag) {
   const notify::Notification notification = notification_with(tag);
-  rma::get(default_context, dest, source, size, pe, rma::Ready::after_quiet, rma::Next::signal);
+  rma::get(default_context, dest, source, size, pe,
+           strict::enabled ? rma::Ready::on_return : rma::Ready::after_quiet, rma::Next::signal);
+  if (strict::enabled)
+    strict::make_way(&default_context, processes::of_rank(pe), strict::Order::kept);
   notify::send(default_context, pe, notification);
   default_context.complete(rma::only(processes::of_rank(pe)), rma::Depth::fetched_values);
 }

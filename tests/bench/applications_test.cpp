@@ -15,8 +15,8 @@ TEST_P(Applications, GetTheRightAnswerOnTwoNodes) {
   expect_application_passes(GetParam(), {"-n", "4", "--simulate-nodes", "2"});
 }
 
-TEST_P(Applications, RaiseNoAlarmWhenChecked) {
-  expect_application_passes(GetParam(), {"--check", "-n", "4", "--simulate-nodes", "2"});
+TEST_P(Applications, RaiseNoAlarmAndAreRightUnderStrict) {
+  expect_application_passes(GetParam(), {"--strict", "-n", "4", "--simulate-nodes", "2"});
 }
 
 INSTANTIATE_TEST_SUITE_P(Bench, Applications, testing::ValuesIn(applications()),

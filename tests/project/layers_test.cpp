@@ -30,6 +30,7 @@ const std::vector<Words> layers{
     {"polling", "notify"},                   //
     {"checks"},                              //
     {"rma"},                                 //
+    {"strict"},                              //
     {"transport"},                           //
     {"symmetric_heap"},                      //
     {"job", "matching", "layout", "model"},  //

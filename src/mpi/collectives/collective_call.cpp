@@ -2,6 +2,7 @@
 
 #include "mpi/calls/arguments.hpp"
 #include "mpi/checks/watched_request.hpp"
+#include "mpi/collectives/steps.hpp"
 #include "mpi/info/info.hpp"
 
 namespace isomer::mpi {
@@ -14,6 +15,13 @@ CollectiveCall::CollectiveCall(MPI_Comm comm, MPI_Info info, MPI_Request* reques
       request_(&required(request, "request")),
       life_(Life::persistent) {
   check_hints(info);
+}
+
+void CollectiveCall::add_meeting(const collectives::Call& call) const {
+  // Another job may not be strict.
+  if (comm_->group().has_guests() || processes::has_guests(comm_->remote_ranks())) return;
+  add_steps(call, *comm_, Barrier{});
+  call.schedule.end_round();
 }
 
 void CollectiveCall::hand_out(CollectiveRequest& request,

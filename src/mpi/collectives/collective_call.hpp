@@ -13,6 +13,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/collectives/collective_request.hpp"
 #include "mpi/communicators/communicator.hpp"
+#include "strict/enabled.hpp"
 
 /// Defines all forms of a collective and their _c twins. `parameters` are those before the
 /// communicator. The blocking form first tries `plain_form`, which sees the communicator as
@@ -59,8 +60,10 @@ class CollectiveCall {
   template <class Decoded>
   void carry_out(Decoded&& decoded) const {
     if (request_ == nullptr) {
-      return run_blocking(comm_->group(),
-                          [&](const collectives::Call& call) { add_steps(call, *comm_, decoded); });
+      return run_blocking(comm_->group(), [&](const collectives::Call& call) {
+        if (strict::enabled) add_meeting(call);
+        add_steps(call, *comm_, decoded);
+      });
     }
     struct Keeper final : CollectiveRequest {
       Keeper(Communicator& comm, Life life, Decoded& given)
@@ -68,6 +71,7 @@ class CollectiveCall {
       Decoded kept;
     };
     auto request = std::make_unique<Keeper>(*comm_, life_, decoded);
+    if (strict::enabled) add_meeting(request->call());
     add_steps(request->call(), *comm_, request->kept);
     const std::span sources = request->kept.sources();
     hand_out(*request.release(), sources);
@@ -75,6 +79,9 @@ class CollectiveCall {
 
  private:
   using Life = CollectiveRequest::Life;
+
+  /// No member goes on until all have begun the collective.
+  void add_meeting(const collectives::Call& call) const;
 
   void hand_out(CollectiveRequest& request, std::span<const layout::Buffer> sources) const;
 

@@ -16,10 +16,10 @@ void conclude_receive(const device::Receive& receiving, const Incoming& in, MPI_
 void exchange_side_by_side(const device::Outgoing& out, const Incoming& in, MPI_Status* status,
                            const char* function) {
   if (in.is_from_nobody()) {
-    device::send_and_wait(out, device::Mode::standard);
+    device::send_and_wait(out, mode_for());
     return set_status(status, MPI_PROC_NULL);
   }
-  device::Send sending(out, device::Mode::standard);
+  device::Send sending(out, mode_for());
   sending.owner_waits = true;
   device::start(sending);
   device::Receive receiving(in.pattern, in.into);

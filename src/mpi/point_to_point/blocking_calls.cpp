@@ -9,7 +9,7 @@ namespace {
 [[gnu::noinline]] void send_stamped(const void* address, MPI_Count count, MPI_Datatype type,
                                     int destination, int tag, MPI_Comm comm, device::Mode mode,
                                     const char* function) {
-  send(outgoing(address, count, type, destination, tag, comm, function), mode);
+  send(outgoing(address, count, type, destination, tag, comm, function), mode_for(mode));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/copied_message.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
+#include "mpi/point_to_point/poisoned_receive.hpp"
 #include "mpi/requests/task_request.hpp"
 
 namespace isomer::mpi {
@@ -20,7 +21,7 @@ class ExchangeRequest final : public TaskRequest {
         out_type_(owner_of_layout(out.data, out_type)),
         in_type_(owner_of_layout(in.into, in.type)),
         copy_(buffers == Buffers::one ? std::optional<CopiedMessage>(out) : std::nullopt),
-        send_(copy_ ? copy_->message() : out, device::Mode::standard),
+        send_(copy_ ? copy_->message() : out, mode_for()),
         receive_(in.pattern, in.into) {
     device::start(send_);
     if (in.is_from_nobody()) {
@@ -54,9 +55,11 @@ class ExchangeRequest final : public TaskRequest {
 
 MPI_Request start_exchange(const device::Outgoing& out, MPI_Datatype out_type, const Incoming& in,
                            Buffers buffers, const char* function = __builtin_FUNCTION()) {
-  MPI_Request request = is_sent_at_once(out)
-                            ? start_receive(in)
-                            : (new ExchangeRequest(out, out_type, in, buffers))->launch();
+  const auto start = [&](const Incoming& real) {
+    return is_sent_at_once(out) ? start_receive(real)
+                                : (new ExchangeRequest(out, out_type, real, buffers))->launch();
+  };
+  MPI_Request request = buffers == Buffers::two ? poisoning(in, start) : start(in);
   return checks::enabled ? watch_exchange(request, out, out_type, in, function) : request;
 }
 

@@ -7,6 +7,7 @@ mpi_sources += files(
   'nonblocking_calls.cpp',
   'partitioned_calls.cpp',
   'persistent_calls.cpp',
+  'poisoned_receive.cpp',
   'probe_calls.cpp',
   'send_buffer.cpp',
 )

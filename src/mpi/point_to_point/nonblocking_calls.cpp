@@ -2,6 +2,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
+#include "mpi/point_to_point/poisoned_receive.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -11,14 +12,15 @@ namespace {
                                                  MPI_Comm comm, device::Mode mode,
                                                  const char* function) {
   const device::Outgoing message = outgoing(address, count, type, destination, tag, comm, function);
-  return watch_send(start_send(message, type, mode), message, type, function);
+  return watch_send(start_send(message, type, mode_for(mode)), message, type, function);
 }
 
 [[gnu::noinline]] MPI_Request start_watched_receive(void* address, MPI_Count count,
                                                     MPI_Datatype type, int source, int tag,
                                                     MPI_Comm comm, const char* function) {
   const Incoming message = incoming(address, count, type, source, tag, comm);
-  return watch_receive(start_receive(message), message, function);
+  const auto start = [](const Incoming& real) { return start_receive(real); };
+  return watch_receive(poisoning(message, start), message, function);
 }
 
 }  // namespace

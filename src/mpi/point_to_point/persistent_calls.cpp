@@ -3,6 +3,7 @@
 
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
+#include "mpi/point_to_point/poisoned_receive.hpp"
 #include "mpi/point_to_point/send_buffer.hpp"
 #include "mpi/point_to_point/transfer.hpp"
 #include "mpi/requests/persistent_request.hpp"
@@ -25,7 +26,7 @@ class PersistentSend final : public PersistentRequest {
   void start() override {
     if (try_without_waiting()) return settle();
     device::Send& send = send_.emplace(
-        message_, mode_ == SendMode::standard ? device::Mode::standard : device::Mode::synchronous);
+        message_, mode_ == SendMode::standard ? mode_for() : device::Mode::synchronous);
     device::start(send);
     watch(&send);
   }
@@ -117,7 +118,10 @@ ISOMER_MPI_TWINS(Recv_init,
                  comm, {
                    MPI_Request& handle = required(request, "request");
                    const Incoming message = incoming(buf, count, type, source, tag, comm);
-                   handle = (new PersistentReceive(message))->handle();
+                   handle = poisoning(
+                       message,
+                       [](const Incoming& real) { return (new PersistentReceive(real))->handle(); },
+                       Begins::at_each_start);
                    if (checks::enabled) handle = watch_receive(handle, message);
                  })
 

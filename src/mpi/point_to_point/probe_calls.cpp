@@ -4,6 +4,7 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/point_to_point/nonblocking.hpp"
+#include "mpi/point_to_point/poisoned_receive.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -36,7 +37,8 @@ class ProbedMessage final : public Object {
     try {
       const Incoming message{*communicator_, claimed_.packet.envelope,
                              message_buffer(address, count, type), type};
-      MPI_Request request = start_receive(message, claimed_);
+      MPI_Request request = poisoning(
+          message, [this](const Incoming& real) { return start_receive(real, claimed_); });
       return checks::enabled ? watch_receive(request, message, function) : request;
     } catch (const Failure& failure) {
       fail_on(*communicator_, failure.code(), "{}", failure.what());

@@ -10,6 +10,7 @@
 #include "mpi/datatypes/datatype.hpp"
 #include "mpi/requests/status.hpp"
 #include "mpi_device/send.hpp"
+#include "strict/enabled.hpp"
 
 namespace isomer::mpi {
 
@@ -50,9 +51,14 @@ static_assert(MPI_ANY_SOURCE == matching::any_source && MPI_ANY_TAG == matching:
   return message;
 }
 
+/// The mode that a send takes. Under `--strict` none is buffered, unless the program asks for that.
+inline device::Mode mode_for(device::Mode asked = device::Mode::standard) noexcept {
+  return strict::enabled ? device::Mode::synchronous : asked;
+}
+
 /// Tries a standard send that needs no request.
 [[gnu::always_inline]] inline bool is_sent_at_once(const device::Outgoing& message) {
-  return message.receiver == MPI_PROC_NULL || device::try_send(message);
+  return message.receiver == MPI_PROC_NULL || (!strict::enabled && device::try_send(message));
 }
 
 [[gnu::always_inline]] inline device::Key pattern_of(const Communicator& communicator, int source,

@@ -5,8 +5,10 @@
 #include "mpi/calls/arguments.hpp"
 #include "mpi/datatypes/predefined.hpp"
 #include "mpi/operations/combiner.hpp"
+#include "mpi/windows/delayed.hpp"
 #include "mpi/windows/transfer.hpp"
 #include "mpi_device/windows/operations.hpp"
+#include "strict/enabled.hpp"
 #include "util/small_array.hpp"
 
 namespace isomer::mpi {
@@ -99,9 +101,22 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
   return true;
 }
 
+/// Returns as `device::accumulate` does.
+bool accumulate_or_delay(Window& window, const Accumulation& accumulation, const Access& access) {
+  const auto carry_out = [&memory = window.memory, accumulation,
+                          access](const layout::Buffer& operands) {
+    const layout::Buffer& previous = access.result.buffer;
+    return device::accumulate(memory, accumulation.update, accumulation.reduction, operands,
+                              previous.size != 0 ? &previous : nullptr, access.target);
+  };
+  if (strict::enabled && try_delay(window, access, carry_out))
+    return access.result.buffer.size != 0;
+  return carry_out(access.source.buffer);
+}
+
 [[gnu::noinline]] bool accumulate_in_general(Window& window, OriginData origin,
-                                             const OriginData* result, TargetData target,
-                                             MPI_Op op) {
+                                             const OriginData* result, TargetData target, MPI_Op op,
+                                             Form form) {
   const bool reads_only = op == MPI_NO_OP;
   const auto operands =
       reads_only ? layout::Buffer{} : buffer_of(origin.address, origin.count, origin.type);
@@ -114,7 +129,8 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
 
   const PredefinedType& type = basic_type_of(target.type);
   if (operands.size != 0) require_basic_type(type, origin.type, "origin");
-  const auto [update, reduction] = accumulation_of(op, type, result != nullptr);
+  const Accumulation accumulation = accumulation_of(op, type, result != nullptr);
+  MPI_Datatype result_type = result != nullptr ? result->type : MPI_BYTE;
   bool is_pending = false;
   if (result != nullptr) {
     previous.size = fitting(to->size, previous.size, "result");
@@ -122,13 +138,20 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
     // All of the target is fetched, even if only its start is updated. Accumulates keep their
     // order, so the start's values are then replaced by those that the update found.
     if (updated < to->size) {
-      is_pending = device::accumulate(window.memory, accumulation_of(MPI_NO_OP, type, true).update,
-                                      {}, {}, &previous, *to);
+      is_pending = accumulate_or_delay(
+          window, accumulation_of(MPI_NO_OP, type, true),
+          {Access::Kind::accumulate, form, *to, target.type, {}, {previous, result_type}});
     }
   }
-  previous.size = to->size = updated;
-  return device::accumulate(window.memory, update, reduction, operands,
-                            result != nullptr ? &previous : nullptr, *to) ||
+  to->size = updated;
+  if (result != nullptr) previous.size = updated;
+  return accumulate_or_delay(window, accumulation,
+                             {Access::Kind::accumulate,
+                              form,
+                              *to,
+                              target.type,
+                              {operands, origin.type},
+                              {previous, result_type}}) ||
          is_pending;
 }
 
@@ -159,10 +182,10 @@ layout::Reduction reduction_for_accumulate(std::uint16_t operation, std::uint16_
 }
 
 bool accumulate(Window& window, OriginData origin, const OriginData* result, TargetData target,
-                MPI_Op op) {
+                MPI_Op op, Form form) {
   if (try_accumulate_by_one_message(window, origin, result, target, op)) return result != nullptr;
   return !try_accumulate_plainly(window, origin, result, target, op) &&
-         accumulate_in_general(window, origin, result, target, op);
+         accumulate_in_general(window, origin, result, target, op, form);
 }
 
 void compare_and_swap(Window& window, const void* value, const void* expected, void* result,
@@ -181,8 +204,14 @@ void compare_and_swap(Window& window, const void* value, const void* expected, v
   const layout::Buffer previous = buffer_of(result, 1, target.type);
   if (const auto to = checked_target(window, target)) {
     const Update update{Update::Kind::compare_and_swap, static_cast<std::uint8_t>(size)};
-    device::accumulate(window.memory, update, {}, layout::Buffer::of(operands.bytes()), &previous,
-                       *to);
+    // The operands are a copy already, so there is no source of the program's to watch.
+    accumulate_or_delay(window, {update},
+                        {Access::Kind::accumulate,
+                         Form::with_request,
+                         *to,
+                         target.type,
+                         {layout::Buffer::of(operands.bytes())},
+                         {previous}});
   }
 }
 

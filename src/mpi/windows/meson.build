@@ -1,6 +1,7 @@
 mpi_sources += files(
   'accumulate.cpp',
   'creation_calls.cpp',
+  'delayed.cpp',
   'epoch_calls.cpp',
   'memory.cpp',
   'notification_calls.cpp',

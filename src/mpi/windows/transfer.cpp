@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "mpi/calls/arguments.hpp"
+#include "mpi/windows/delayed.hpp"
 #include "mpi_device/windows/operations.hpp"
+#include "strict/enabled.hpp"
 
 namespace isomer::mpi {
 
@@ -48,36 +50,51 @@ bool is_plainly_empty(const Window& window, const OriginData& origin, const Targ
          target.rank < window.memory.member_count() && target.displacement >= 0;
 }
 
+Access::Kind kind_of(std::optional<int> tag) noexcept {
+  return tag ? Access::Kind::notified : Access::Kind::transfer;
+}
+
 [[gnu::noinline]] void put_in_general(Window& window, OriginData origin, TargetData target,
-                                      std::optional<int> tag) {
+                                      std::optional<int> tag, Form form = Form::plain) {
   const layout::Buffer data = buffer_of(origin.address, origin.count, origin.type);
   auto to = checked_target(window, target);
   if (!to) return;
   to->size = fitting(data.size, to->size, "target");
-  if (tag) return device::put_and_notify(window.memory, data, *to, *tag);
-  device::put(window.memory, data, *to);
+  const auto carry_out = [&memory = window.memory, to = *to, tag](const layout::Buffer& source) {
+    tag ? device::put_and_notify(memory, source, to, *tag) : device::put(memory, source, to);
+  };
+  if (!strict::enabled ||
+      !try_delay(window, {kind_of(tag), form, *to, target.type, {data, origin.type}}, carry_out))
+    carry_out(data);
 }
 
 [[gnu::noinline]] bool get_in_general(Window& window, OriginData origin, TargetData target,
-                                      std::optional<int> tag) {
+                                      std::optional<int> tag, Form form = Form::plain) {
   layout::Buffer into = buffer_of(origin.address, origin.count, origin.type);
   const auto from = checked_target(window, target);
   if (!from) return false;
   into.size = fitting(from->size, into.size, "origin");
-  const bool is_pending =
-      device::get(window.memory, into, *from, tag ? rma::Next::signal : rma::Next::anything);
-  if (tag) window.memory.notify(target.rank, *tag);
-  return is_pending;
+  const auto carry_out = [&memory = window.memory, into, from = *from,
+                          tag](const layout::Buffer& /*no_source*/) {
+    const bool is_pending =
+        device::get(memory, into, from, tag ? rma::Next::signal : rma::Next::anything);
+    if (tag) memory.notify(from.member, *tag);
+    return is_pending;
+  };
+  return (strict::enabled &&
+          try_delay(window, {kind_of(tag), form, *from, target.type, {}, {into, origin.type}},
+                    carry_out)) ||
+         carry_out({});
 }
 
 }  // namespace
 
-void put(Window& window, const OriginData& origin, const TargetData& target) {
+void put(Window& window, const OriginData& origin, const TargetData& target, Form form) {
   std::size_t size = 0;
   symmetric::Place place{};
   if (is_plainly_empty(window, origin, target)) return window.epochs.require_access(target.rank);
   if (!is_one_message(window, origin, target, size, place)) {
-    return put_in_general(window, origin, target, {});
+    return put_in_general(window, origin, target, {}, form);
   }
   device::put_unmapped(window.memory, bytes_at(origin.address, size), target.rank, place);
 }
@@ -90,12 +107,12 @@ void put_then_notify(Window& window, const OriginData& origin, const TargetData&
   window.memory.notify(target.rank, tag);
 }
 
-bool get(Window& window, const OriginData& origin, const TargetData& target,
-         std::optional<int> tag) {
+bool get(Window& window, const OriginData& origin, const TargetData& target, std::optional<int> tag,
+         Form form) {
   std::size_t size = 0;
   symmetric::Place place{};
   if (tag || !is_one_message(window, origin, target, size, place)) {
-    return get_in_general(window, origin, target, tag);
+    return get_in_general(window, origin, target, tag, form);
   }
   device::get_unmapped(window.memory, {Datatype::displaced(origin.address, 0), size}, target.rank,
                        place);

@@ -14,6 +14,9 @@ struct OriginData {
   MPI_Datatype type;
 };
 
+/// Whether a call has a request, which then says when its buffers are the program's again.
+enum class Form : bool { plain, with_request };
+
 struct TargetData {
   int rank;
   MPI_Aint displacement;
@@ -82,7 +85,8 @@ std::optional<device::TargetBuffer> checked_target(Window& window, const TargetD
 /// Fails if `receiver`'s buffer has room for less than is sent. Returns the size that is sent.
 std::size_t fitting(std::size_t sent, std::size_t room, const char* receiver);
 
-void put(Window& window, const OriginData& origin, const TargetData& target);
+void put(Window& window, const OriginData& origin, const TargetData& target,
+         Form form = Form::plain);
 void put_then_notify(Window& window, const OriginData& origin, const TargetData& target, int tag);
 
 /// A short, plain put travels inside its notification.
@@ -101,11 +105,11 @@ void put_then_notify(Window& window, const OriginData& origin, const TargetData&
 
 /// With a tag, a notification follows. Returns whether the result is still on its way.
 bool get(Window& window, const OriginData& origin, const TargetData& target,
-         std::optional<int> tag = {});
+         std::optional<int> tag = {}, Form form = Form::plain);
 
 /// `result` is null if the old values are not wanted. It returns as `get` does.
 bool accumulate(Window& window, OriginData origin, const OriginData* result, TargetData target,
-                MPI_Op op);
+                MPI_Op op, Form form = Form::plain);
 void compare_and_swap(Window& window, const void* value, const void* expected, void* result,
                       TargetData target);
 

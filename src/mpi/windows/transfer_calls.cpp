@@ -4,8 +4,10 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/watched_request.hpp"
 #include "mpi/requests/request.hpp"
+#include "mpi/windows/delayed.hpp"
 #include "mpi/windows/transfer.hpp"
 #include "mpi_device/windows/operations.hpp"
+#include "strict/enabled.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -36,7 +38,8 @@ void with_request(MPI_Win win, int rank, MPI_Request* request, Transfer transfer
     checks::tolerate("a one-sided call with a request is made while this rank holds no lock");
   if (rma::Context* const context = transfer(window)) {
     auto* const fetch = new FetchRequest;
-    context->call_when_handled(window.memory.process_of(rank), *fetch);
+    strict::enabled ? delay_completion(window, rank, *fetch)
+                    : context->call_when_handled(window.memory.process_of(rank), *fetch);
     handle = fetch->handle();
   } else {
     handle = ready_send->handle();
@@ -111,15 +114,16 @@ ISOMER_MPI_CALL(Compare_and_swap,
                   compare_and_swap(window_of(win), value, expected, result, {rank, at, 1, type});
                 })
 
-ISOMER_MPI_TWINS(Rput,
-                 (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Win win,
-                  MPI_Request* request),
-                 win, {
-                   with_request(win, rank, request, [&](Window& window) {
-                     put(window, {data, count, type}, {rank, at, target_count, target_type});
-                     return static_cast<rma::Context*>(nullptr);
-                   });
-                 })
+ISOMER_MPI_TWINS(
+    Rput,
+    (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Win win,
+     MPI_Request* request),
+    win, {
+      with_request(win, rank, request, [&](Window& window) {
+        put(window, {data, count, type}, {rank, at, target_count, target_type}, Form::with_request);
+        return static_cast<rma::Context*>(nullptr);
+      });
+    })
 
 ISOMER_MPI_TWINS(Rget,
                  (void* into, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Win win,
@@ -127,21 +131,22 @@ ISOMER_MPI_TWINS(Rget,
                  win, {
                    with_request(win, rank, request, [&](Window& window) {
                      const bool is_pending =
-                         get(window, {into, count, type}, {rank, at, target_count, target_type});
+                         get(window, {into, count, type}, {rank, at, target_count, target_type}, {},
+                             Form::with_request);
                      return is_pending ? &window.memory.contexts().of_this_thread() : nullptr;
                    });
                  })
 
-ISOMER_MPI_TWINS(
-    Raccumulate,
-    (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Op op, MPI_Win win,
-     MPI_Request* request),
-    win, {
-      with_request(win, rank, request, [&](Window& window) {
-        accumulate(window, {data, count, type}, nullptr, {rank, at, target_count, target_type}, op);
-        return static_cast<rma::Context*>(nullptr);
-      });
-    })
+ISOMER_MPI_TWINS(Raccumulate,
+                 (const void* data, Count count, MPI_Datatype type, ISOMER_TARGET, MPI_Op op,
+                  MPI_Win win, MPI_Request* request),
+                 win, {
+                   with_request(win, rank, request, [&](Window& window) {
+                     accumulate(window, {data, count, type}, nullptr,
+                                {rank, at, target_count, target_type}, op, Form::with_request);
+                     return static_cast<rma::Context*>(nullptr);
+                   });
+                 })
 
 ISOMER_MPI_TWINS(Rget_accumulate,
                  (const void* data, Count count, MPI_Datatype type, ISOMER_RESULT, ISOMER_TARGET,
@@ -149,8 +154,9 @@ ISOMER_MPI_TWINS(Rget_accumulate,
                  win, {
                    const OriginData previous{result, result_count, result_type};
                    with_request(win, rank, request, [&](Window& window) {
-                     const bool is_pending = accumulate(window, {data, count, type}, &previous,
-                                                        {rank, at, target_count, target_type}, op);
+                     const bool is_pending =
+                         accumulate(window, {data, count, type}, &previous,
+                                    {rank, at, target_count, target_type}, op, Form::with_request);
                      return is_pending ? &window.memory.contexts().ordered() : nullptr;
                    });
                  })

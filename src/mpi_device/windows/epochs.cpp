@@ -7,6 +7,7 @@
 #include "checks/leniency.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/per_thread.hpp"
+#include "strict/delays.hpp"
 
 namespace isomer::device {
 namespace {
@@ -22,6 +23,16 @@ constexpr auto out_of_turn = Misuse::Kind::synchronization;
     unsigned count;
   };
   if (is_oversubscribed() && ++per_thread<Calls>().count % 16 == 0) poll_once();
+}
+
+/// Comes first in every call that completes operations.
+template <class Selects>
+[[gnu::always_inline]] inline void end_delays(Window& window, Selects selects,
+                                              Depth depth = Depth::everything) {
+  using strict::Completion;
+  if (!strict::enabled) return;
+  strict::complete(&window, selects,
+                   depth == Depth::everything ? Completion::remote : Completion::local);
 }
 
 }  // namespace
@@ -102,6 +113,7 @@ bool Epochs::begin_fence(bool opens_epoch) {
   if (completions_) fail(out_of_turn, "the epoch that MPI_Win_post began is still open");
   const bool was_open = access_ == Access::fence;
   begin(opens_epoch ? Access::fence : Access::none);
+  end_delays(window_, rma::every_process);
   // The barrier orders stores by itself.
   if (window_.contexts().has_outstanding()) window_.contexts().complete(rma::every_process);
   return opens_epoch && !was_open;
@@ -132,6 +144,7 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
 
 void Epochs::complete() {
   require(Access::start, "MPI_Win_start");
+  end_delays(window_, rma::every_process);
   window_.contexts().join(rma::every_process);
   // Each notification follows the operations on its target, so nothing else need be confirmed.
   for (const int target : targets_) {
@@ -189,6 +202,7 @@ void Epochs::unlock(int member) {
   if (--held_count_ == 0) access_.store(Access::none, std::memory_order_relaxed);
   locked = {};
 
+  end_delays(window_, rma::only(window_.process_of(member)));
   // On this node the lock is let go by a store, which would overtake messages.
   const bool is_near = window_.control_of(member) != nullptr;
   if (is_near && (held.is_assured || window_.contexts().has_outstanding())) {
@@ -213,6 +227,7 @@ void Epochs::lock_all(bool is_assured) {
 
 void Epochs::unlock_all() {
   require(Access::lock_all, "MPI_Win_lock_all");
+  end_delays(window_, rma::every_process);
   set_all_open(false);
   access_.store(Access::none, std::memory_order_relaxed);
   finish_all(Depth::everything);
@@ -252,6 +267,7 @@ void Epochs::flush(int member, Depth depth) {
       checks::tolerate("a flush names the window's rank {}, which this rank has not locked",
                        member);
   }
+  end_delays(window_, rma::only(window_.process_of(member)), depth);
   finish(member, depth);
   yield_now_and_then();
   window_.raise_refusals();
@@ -259,6 +275,7 @@ void Epochs::flush(int member, Depth depth) {
 
 void Epochs::flush_all(Depth depth) {
   require_passive();
+  end_delays(window_, rma::every_process, depth);
   finish_all(depth);
   yield_now_and_then();
   window_.raise_refusals();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mpi_device/windows/locks.hpp"
+#include "strict/enabled.hpp"
 #include "util/sparse_map.hpp"
 
 namespace isomer::device {
@@ -31,7 +32,7 @@ class Epochs {
   Epochs(Window& window, bool has_two_level_locks) noexcept
       : window_(window),
         locks_(window, has_two_level_locks),
-        has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic()),
+        has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic() && !strict::enabled),
         has_plain_locks_(has_plain_flushes_ && locks_.has_mapped_words()) {}
 
   /// `barrier()` is one among the window's members.

@@ -6,6 +6,7 @@
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/engine.hpp"
 #include "rma/requests.hpp"
+#include "strict/enabled.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/shared_place.hpp"
 
@@ -28,7 +29,8 @@ Window::Window(WindowMembers members, const LocalPart& own,
       own_side_(own.memory, own.updates_in_hardware),
       targets_(share(describe(own_side_, own))),
       // A target reports a refusal, which only a dynamic window has, to the main endpoint.
-      contexts_(!is_dynamic_, targets_.keys(is_dynamic_)) {
+      // Delayed notifications keep their order, whichever thread carries them out.
+      contexts_(!is_dynamic_ && !strict::enabled, targets_.keys(is_dynamic_)) {
   own_side_.meet(targets_, members_);
   int first = 0;
   int end = member_count();
@@ -49,9 +51,10 @@ Window::Window(WindowMembers members, const LocalPart& own,
     } else if (other.shared) {
       near.base = own.map(*other.shared, other.size, process_of(other.host));
     }
-    near.mapped_size = near.base != nullptr && !statistics::is_on() ? other.size : 0;
+    near.mapped_size =
+        near.base != nullptr && !statistics::is_on() && !strict::enabled ? other.size : 0;
   }
-  if (!statistics::is_on()) placeable_count_ = member_count_;
+  if (!statistics::is_on() && !strict::enabled) placeable_count_ = member_count_;
 }
 
 Location Window::locate(const TargetBuffer& target) {

@@ -1,4 +1,5 @@
 #include "mpi/point_to_point/ring.hpp"
+#include "support/checked.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -21,6 +22,7 @@ TEST_F(BadTransfers, EachArgumentHasItsErrorClass) {
 }
 
 TEST_F(BadTransfers, OnlyAnEmptyMessageMayHaveTheNullDatatype) {
+  SKIP_UNDER_STRICT("its sends count on being buffered");
   EXPECT_EQ(MPI_Send(&value, 1, MPI_DATATYPE_NULL, me, 9, world), MPI_ERR_TYPE);
   ASSERT_EQ(MPI_Send(nullptr, 0, MPI_DATATYPE_NULL, me, 9, world), MPI_SUCCESS);
   EXPECT_EQ(MPI_Recv(nullptr, 0, MPI_DATATYPE_NULL, me, 9, world, &status), MPI_SUCCESS);

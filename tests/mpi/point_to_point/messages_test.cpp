@@ -2,6 +2,7 @@
 #include <random>
 
 #include "mpi/point_to_point/ring.hpp"
+#include "support/checked.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -72,6 +73,7 @@ TEST_F(Messages, ASynchronousSendWaitsForItsReceive) {
 }
 
 TEST_F(Messages, ABlockingReceiveDoesNotOvertakeAPostedOne) {
+  SKIP_UNDER_STRICT("its sends count on being buffered");
   for (int round = 0; round < 200; ++round) {
     int first = -1;
     MPI_Request posted = MPI_REQUEST_NULL;
@@ -85,6 +87,7 @@ TEST_F(Messages, ABlockingReceiveDoesNotOvertakeAPostedOne) {
 }
 
 TEST_F(Messages, CommunicatorsDoNotShareThem) {
+  SKIP_UNDER_STRICT("its sends count on being buffered");
   const int value = 7;
   MPI_Send(&value, 1, MPI_INT, 0, 1, MPI_COMM_SELF);
   int found = 1;

@@ -1,4 +1,5 @@
 #include "mpi/point_to_point/ring.hpp"
+#include "support/checked.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -71,6 +72,7 @@ TEST_F(Requests, TestallAndGetStatusLeaveRequestsAloneUntilAllAreComplete) {
 }
 
 TEST_F(Requests, OnlyAnUnmatchedReceiveIsCancelled) {
+  SKIP_UNDER_STRICT("its sends count on being buffered");
   signal_next(1);
   for (flag = 0; flag == 0;) MPI_Request_get_status(requests[1], &flag, MPI_STATUS_IGNORE);
   for (const int tag : {1, 2}) {

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "mpi/point_to_point/ring.hpp"
+#include "support/checked.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -47,6 +48,7 @@ TEST_F(ThreadedMessages, ThreadsShareABufferAndAdvanceEachOthersExchanges) {
 }
 
 TEST_F(ThreadedMessages, MatchedProbesGiveEachMessageToOneThread) {
+  SKIP_UNDER_STRICT("its sends count on being buffered");
   constexpr int share = 100;
   Ints seen(std::size_t{3} * share);
   std::vector<std::jthread> threads;

@@ -1,5 +1,6 @@
 // Events, their callbacks and their source.
 #include "mpi/tools/tool.hpp"
+#include "support/checked.hpp"
 
 namespace mpi_test {
 namespace {
@@ -195,6 +196,7 @@ TEST_F(ToolEvents, HintsAreCheckedAndIgnored) {
 }
 
 TEST_F(ToolEvents, TellsWhenUnexpectedMessagesOutgrowTheirBudget) {
+  SKIP_UNDER_STRICT("no standard send is eager");
   Listening tool("budget_exceeded");
   MPI_Barrier(MPI_COMM_WORLD);
   std::array<char, 1000> data{};

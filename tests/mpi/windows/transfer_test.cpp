@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "mpi/windows/flavours.hpp"
+#include "support/checked.hpp"
 
 namespace window_tests {
 namespace {
@@ -119,6 +120,7 @@ TEST(WindowTransfers, ARequestToNobodyNeedsNoRealLock) {
 }
 
 TEST(WindowTransfers, CrossAdjoiningAttachmentsAndKeepTheOrderOfAccumulates) {
+  SKIP_UNDER_STRICT("its origin buffers end too early");
   const TestWindow window(Flavour::dynamic_on_library_memory, 3 * sizeof(int));
   int* const cells = window.data<int>();
   MPI_Win_detach(window.win, cells);

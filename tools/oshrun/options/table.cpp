@@ -144,6 +144,12 @@ constexpr auto job_options = std::to_array<Option>({
        draft.request.variables.emplace_back("ISOMER_CHECK=on");
      },
      "end the job at its first deadlock or other mistake"},
+    {"--strict", "",
+     [](Draft& draft, Values) {
+       draft.request.checks = true;
+       draft.request.variables.emplace_back("ISOMER_STRICT=on");
+     },
+     "check, and complete everything as late as the standards allow"},
     {"--shared-malloc", "", [](Draft& draft, Values) { draft.request.shares_malloc = true; },
      "take large malloc blocks from memory that a node's ranks can map"},
     {"--report", "FILE",

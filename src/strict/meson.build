@@ -1,0 +1,1 @@
+core_sources += files('delays.cpp', 'lateness.cpp', 'poison.cpp', 'release_order.cpp')
