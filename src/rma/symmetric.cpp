@@ -62,11 +62,16 @@ void watch_if_asked(Context& context, const void* source, std::size_t size, int 
     watch_source(context, bytes_at(source, size), rank);
 }
 
+/// A call that returns a value cannot be delayed, and sees what a fence has put before it.
+void follow_fenced_writes(Context& context, ProcessId process) {
+  if (strict::delays()) strict::make_way(&context, process, strict::Order::by_fences);
+}
+
 [[gnu::cold]] bool try_delay_atomic(Context& context, const void* target, const Atomic& atomic,
                                     int rank, void* previous, Ready ready) {
   const ProcessId process = processes::of_rank(rank);
   if (ready == Ready::on_return) {
-    strict::make_way(&context, process, strict::Order::by_fences);
+    follow_fenced_writes(context, process);
     return false;
   }
   if (previous == nullptr) {
@@ -115,6 +120,7 @@ void checked::get(Context& context, void* into, const void* target, std::size_t 
     const auto later = [=, &context] { checked::get(context, into, target, size, rank, ready); };
     return delay_fetch(context, from.process, bytes_at(into, size), later, strict::Order::none);
   }
+  follow_fenced_writes(context, from.process);
   Path path = Path::direct;
   from.mapped != nullptr ? rma::get(bytes_at(into, size), Mapped{from.mapped})
                          : void(path = context.get(bytes_at(into, size), from, ready, next));
@@ -177,6 +183,7 @@ void get_strided(Context& context, void* into, const void* target, const Strides
   if (strides.block == 0 || strides.count == 0) return symmetric::check_rank(rank);
   const Target first =
       first_of_blocks(target, {strides.block, strides.count, strides.from}, rank, Access::read);
+  follow_fenced_writes(context, first.process);
   count_access_to(first, Kind::get, strides.block * strides.count);
   if (first.mapped == nullptr)
     return context.get_strided(static_cast<std::byte*>(into), first, strides);

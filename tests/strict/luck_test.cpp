@@ -23,6 +23,7 @@ const std::vector<Luck> lucky_programs{
     {"fence_for_quiet", wrong_answer},
     {"sync_for_barrier", wrong_answer},
     {"signal_for_another_put", wrong_answer},
+    {"get_without_fence", wrong_answer},
     {"get_before_quiet", wrong_answer},
     {"fetch_before_quiet", wrong_answer},
     {"get_before_flush", wrong_answer},

@@ -78,6 +78,13 @@ void signal_for_another_put() {
   }
 }
 
+void get_without_fence() {
+  if (me != 1) return;
+  shmem_long_p(&data, 7, 0);
+  if (!is_lucky) shmem_fence();
+  REQUIRE(shmem_long_g(&data, 0) == 7);
+}
+
 void get_before_quiet() {
   long got = 0;
   shmem_long_get_nbi(&got, &data, 1, 2);
@@ -242,6 +249,7 @@ int main(int argc, char** argv) {
       {"fence_for_quiet", fence_for_quiet},
       {"sync_for_barrier", sync_for_barrier},
       {"signal_for_another_put", signal_for_another_put},
+      {"get_without_fence", get_without_fence},
       {"get_before_quiet", get_before_quiet},
       {"fetch_before_quiet", fetch_before_quiet},
       {"get_before_flush", get_before_flush},
