@@ -17,7 +17,7 @@
 #include "rma/origin.hpp"
 #include "rma/pull.hpp"
 #include "settings/settings.hpp"
-#include "strict/enabled.hpp"
+#include "strict/delays.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/arena.hpp"
 #include "symmetric_heap/executable.hpp"
@@ -187,6 +187,7 @@ void never_stop() noexcept { has_had_session = true; }
 void open_symmetric_memory() {
   const bool is_reached_directly = job::local_ranks().size() > 1 || uses_rdma();
   if (is_reached_directly && program_threads_are_sure() && program_threads() == 1) {
+    if (strict::enabled) strict::meet_deadlines_now();
     const ProgressGuard guard;  // the progress thread might be receiving into a global
     if (!card_holds_static_data()) static_data::share();
   }

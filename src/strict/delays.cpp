@@ -76,6 +76,21 @@ void pause_for(std::chrono::nanoseconds time) {
   std::this_thread::sleep_for(time);
 }
 
+/// Under the mutex. A deadline that is set already stays.
+void set_deadline(DelayQueue& queue) {
+  if (queue.deadline) return;
+  queue.lateness = all_delays->lateness.draw(current_call().caller);
+  queue.deadline = Clock::now() + shortest_pause + queue.lateness.time;
+  all_delays->has_news.notify_one();
+}
+
+std::vector<Stream> busy_streams() {
+  const std::lock_guard guard(all_delays->mutex);
+  std::vector<Stream> streams;
+  for (const auto& [stream, queue] : all_delays->queues) streams.push_back(stream);
+  return streams;
+}
+
 Release take_from(DelayQueue& queue, const Selection& selects) {
   const std::lock_guard guard(all_delays->mutex);
   Release release = take_release(queue.operations, selects);
@@ -180,11 +195,7 @@ void delay(Stream stream, Delayed operation) {
   std::unique_lock lock(all_delays->mutex);
   std::shared_ptr<DelayQueue>& queue = all_delays->queues[stream];
   if (!queue) queue = std::make_shared<DelayQueue>();
-  if (operation.has_deadline && !queue->deadline) {
-    queue->lateness = all_delays->lateness.draw(current_call().caller);
-    queue->deadline = Clock::now() + shortest_pause + queue->lateness.time;
-    all_delays->has_news.notify_one();
-  }
+  if (operation.has_deadline) set_deadline(*queue);
   operation.fences = queue->fences;
   queue->copied += operation.copied;
   queue->operations.push_back(std::move(operation));
@@ -206,13 +217,14 @@ void fence(Stream stream) {
 }
 
 void expect_stores_to(ProcessId process) {
-  std::vector<Stream> streams;
-  {
-    const std::lock_guard guard(all_delays->mutex);
-    if (!all_delays->reached_by_stores.insert(process).second) return;
-    for (const auto& [stream, queue] : all_delays->queues) streams.push_back(stream);
-  }
-  for (const Stream stream : streams) make_way(stream, process, Order::by_fences);
+  std::unique_lock lock(all_delays->mutex);
+  if (!all_delays->reached_by_stores.insert(process).second) return;
+  lock.unlock();
+  for (const Stream stream : busy_streams()) make_way(stream, process, Order::by_fences);
+}
+
+void meet_deadlines_now() {
+  for (const Stream stream : busy_streams()) release_from(stream, &Delayed::has_deadline);
 }
 
 void complete(Stream stream, const std::function<bool(ProcessId)>& selects, Completion completion) {
@@ -228,6 +240,15 @@ void complete(Stream stream, const std::function<bool(ProcessId)>& selects, Comp
   release_from(stream, [&](const Delayed& operation) {
     return selects(operation.target) && (completion == Completion::remote || operation.fetches);
   });
+  if (completion == Completion::remote) return;
+
+  // MPI promises progress to an operation once a synchronising call has followed it.
+  const std::lock_guard guard(all_delays->mutex);
+  for (Delayed& operation : queue->operations) {
+    if (!selects(operation.target)) continue;
+    operation.has_deadline = true;
+    set_deadline(*queue);
+  }
 }
 
 }  // namespace isomer::strict

@@ -43,7 +43,10 @@ void fence(Stream stream);
 /// The program has got a pointer into that process's memory.
 void expect_stores_to(ProcessId process);
 
-/// A local completion gives the program its buffers back, and leaves the puts delayed.
+/// Afterwards our thread touches no memory of the program's until the next operation is delayed.
+void meet_deadlines_now();
+
+/// A local completion gives the program its buffers back, and leaves the puts to a deadline.
 enum class Completion : bool { local, remote };
 
 /// Before the stream's own completion of the operations on the selected targets.

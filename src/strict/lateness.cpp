@@ -11,15 +11,18 @@ constexpr std::int64_t sites_to_halve_it = 16;
 
 }  // namespace
 
-Lateness::Lateness(std::uint64_t seed, int rank)
-    : random_(seed << 32U | static_cast<unsigned>(rank)) {}
-
 Lateness::Draw Lateness::draw(std::uintptr_t site) {
-  const std::int64_t visit = ++visits_[site];
-  const auto sites = static_cast<std::int64_t>(visits_.size());
-  const std::int64_t most = (first_lateness / visit / (1 + sites / sites_to_halve_it)).count();
-  const std::int64_t time = std::uniform_int_distribution(most / 2, most)(random_);
-  return {std::chrono::nanoseconds(time), visit == 1 || random_() % 2 == 0, random_()};
+  auto found = lines_.find(site);
+  if (found == lines_.end()) {
+    // Only a site's offset in its page is the same in every run.
+    std::seed_seq seeds{seed_ >> 32U, seed_, std::uint64_t{site % 4096}};
+    const auto share = 1 + std::ssize(lines_) / sites_to_halve_it;
+    found = lines_.emplace(site, Line{std::minstd_rand(seeds), share}).first;
+  }
+  auto& [random, share, visits] = found->second;
+  const std::int64_t most = (first_lateness / ++visits / share).count();
+  const std::int64_t time = std::uniform_int_distribution(most / 2, most)(random);
+  return {std::chrono::nanoseconds(time), visits == 1 || random() % 2 == 0, random()};
 }
 
 }  // namespace isomer::strict

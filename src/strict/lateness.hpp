@@ -11,7 +11,7 @@
 
 namespace isomer::strict {
 
-/// What it gives follows from the seed and the sequence of calls alone.
+/// Each line has random numbers of its own, so a visit more to one changes nothing at the others.
 class Lateness {
  public:
   struct Draw {
@@ -25,14 +25,20 @@ class Lateness {
     std::uint64_t chance = 0;
   };
 
-  Lateness(std::uint64_t seed, int rank);
+  Lateness(std::uint64_t seed, int rank) : seed_(seed << 32U | static_cast<unsigned>(rank)) {}
 
   /// For a visit to the call that returns to `site`.
   Draw draw(std::uintptr_t site);
 
  private:
-  std::mt19937_64 random_;
-  std::unordered_map<std::uintptr_t, std::int64_t> visits_;
+  struct Line {
+    std::minstd_rand random;
+    std::int64_t share;  // of the first lateness, as its divisor
+    std::int64_t visits = 0;
+  };
+
+  std::uint64_t seed_;
+  std::unordered_map<std::uintptr_t, Line> lines_;  // by site
 };
 
 }  // namespace isomer::strict

@@ -25,6 +25,15 @@ TEST(Lateness, FollowsFromTheSeedAndTheRank) {
   EXPECT_NE(draws_of({7, 1}), draws_of({7, 2}));
 }
 
+TEST(Lateness, AtOneLineIsUntouchedByVisitsToAnother) {
+  Lateness once(7, 1);
+  Lateness twice(7, 1);
+  once.draw(1);
+  twice.draw(1);
+  twice.draw(1);
+  EXPECT_EQ(once.draw(2).time, twice.draw(2).time);
+}
+
 TEST(Lateness, CostsALoopLittleAndIsWholeAgainAtANewLine) {
   Lateness lateness(0, 0);
   std::chrono::nanoseconds total{};

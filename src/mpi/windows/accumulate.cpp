@@ -101,17 +101,23 @@ void require_basic_type(const PredefinedType& wanted, MPI_Datatype handle, const
   return true;
 }
 
-/// Returns as `device::accumulate` does.
+/// These two return as `device::accumulate` does.
+bool accumulate_now(device::Window& memory, const Accumulation& accumulation, const Access& access,
+                    const layout::Buffer& operands) {
+  const layout::Buffer& previous = access.result.buffer;
+  return device::accumulate(memory, accumulation.update, accumulation.reduction, operands,
+                            previous.size != 0 ? &previous : nullptr, access.target);
+}
+
 bool accumulate_or_delay(Window& window, const Accumulation& accumulation, const Access& access) {
-  const auto carry_out = [&memory = window.memory, accumulation,
-                          access](const layout::Buffer& operands) {
-    const layout::Buffer& previous = access.result.buffer;
-    return device::accumulate(memory, accumulation.update, accumulation.reduction, operands,
-                              previous.size != 0 ? &previous : nullptr, access.target);
-  };
-  if (strict::enabled && try_delay(window, access, carry_out))
-    return access.result.buffer.size != 0;
-  return carry_out(access.source.buffer);
+  const bool is_delayed =
+      strict::enabled &&
+      try_delay(window, access,
+                [&memory = window.memory, accumulation, access](const layout::Buffer& copy) {
+                  accumulate_now(memory, accumulation, access, copy);
+                });
+  return is_delayed ? access.result.buffer.size != 0
+                    : accumulate_now(window.memory, accumulation, access, access.source.buffer);
 }
 
 [[gnu::noinline]] bool accumulate_in_general(Window& window, OriginData origin,

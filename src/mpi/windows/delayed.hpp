@@ -1,5 +1,5 @@
-// Under `oshrun --strict`: how a window's operations are handed to strict/delays.hpp. Only those
-// with a notification or a request have a deadline; the others wait for a flush or the epoch's end.
+// Under `oshrun --strict`: how a window's operations are handed to strict/delays.hpp. Those with
+// a notification or a request have a deadline; the others wait for a flush or the epoch's end.
 #pragma once
 
 #include <functional>

@@ -210,6 +210,18 @@ void store_behind_a_fence() {
   __atomic_store_n(static_cast<long*>(shmem_ptr(&flag, 0)), 1, __ATOMIC_RELEASE);
 }
 
+void polling_after_a_local_flush() {
+  if (me == 1) {
+    MPI_Accumulate(cells, 1, MPI_LONG, 0, 1, 1, MPI_LONG, MPI_SUM, window);
+    MPI_Win_flush_local(0, window);
+    await_token(0);
+  } else if (me == 0) {
+    for (long seen = 0; seen == 0; MPI_Win_flush(0, window))
+      MPI_Fetch_and_op(nullptr, &seen, MPI_LONG, 0, 1, MPI_NO_OP, window);
+    send_token(1);
+  }
+}
+
 void freed_receive() {
   static long value;
   if (me == 0) {
@@ -264,6 +276,7 @@ int main(int argc, char** argv) {
       {"team_broadcast_before_put", team_broadcast_before_put},
       {"spinning_outside_the_library", spinning_outside_the_library},
       {"store_behind_a_fence", store_behind_a_fence},
+      {"polling_after_a_local_flush", polling_after_a_local_flush},
       {"freed_receive", freed_receive}};
   is_lucky = argc > 1;
   for (const auto& [name, scenario] : scenarios) {
