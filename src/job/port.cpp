@@ -178,6 +178,7 @@ Descriptor Port::try_accept() {
 }
 
 Descriptor Port::accept(Patience patience) {
+  occupy_closed_streams();
   const auto start = PortClock::now();
   Descriptor chosen;
   await_other_group("a connection to its port", [&] {

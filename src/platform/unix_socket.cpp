@@ -140,6 +140,7 @@ UnixConnection UnixListener::accept() {
 std::optional<UnixConnection> UnixListener::try_accept() {
   for (std::size_t next = 0;;) {
     if (next == callers_.size()) {
+      occupy_closed_streams();
       Descriptor caller(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC));
       if (!caller && errno == EAGAIN) return std::nullopt;
       if (!caller) fail_system_call("accept on a Unix socket");
