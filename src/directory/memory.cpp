@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "directory/refusal.hpp"
+#include "mpi/environment/memory.hpp"
 
 namespace isomer::directory::detail {
 namespace {
@@ -13,16 +14,11 @@ namespace {
 /// Pieces start on a pair of cache lines, apart from the versions.
 constexpr std::size_t piece_alignment = 128;
 
-/// Null if there is not that much. MPI would otherwise end the job.
-std::byte* try_alloc_mem(std::size_t size) {
-  MPI_Errhandler programs = MPI_ERRHANDLER_NULL;
-  MPI_Comm_get_errhandler(MPI_COMM_SELF, &programs);
-  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-  std::byte* memory = nullptr;
-  const int result = MPI_Alloc_mem(static_cast<MPI_Aint>(size), MPI_INFO_NULL, &memory);
-  MPI_Comm_set_errhandler(MPI_COMM_SELF, programs);
-  MPI_Errhandler_free(&programs);
-  return result == MPI_SUCCESS ? memory : nullptr;
+/// Null if there is not that much. MPI_Alloc_mem would go to a handler, which is the program's.
+std::byte* try_alloc_mem(std::size_t size) try {
+  return static_cast<std::byte*>(mpi::allocate_block(static_cast<MPI_Aint>(size), MPI_INFO_NULL));
+} catch (const std::exception&) {
+  return nullptr;
 }
 
 MPI_Count count_of(std::size_t number) noexcept { return static_cast<MPI_Count>(number); }

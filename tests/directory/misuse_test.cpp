@@ -88,6 +88,14 @@ TEST_F(Refusals, OfCopiesThatDoNotFitEvictNothing) {
   EXPECT_EQ(read(pieces_of(data, 0, 4)), std::string(4 * piece, 'w'));
 }
 
+TEST_F(Refusals, LeaveStrayErrorsToTheWorldsHandler) {
+  const Allocation data = far_pieces(2);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  int bytes = 0;
+  EXPECT_EQ(MPI_Type_size(MPI_DATATYPE_NULL, &bytes), MPI_ERR_TYPE);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+}
+
 TEST_F(Refusals, OfBadKinds) {
   const auto allocating = [&](const Kind& kind, std::size_t bytes = piece) {
     return [this, kind, bytes] { return directory.allocate(bytes, kind); };

@@ -1,4 +1,5 @@
-// MPI_Alloc_mem and MPI_Free_mem.
+#include "mpi/environment/memory.hpp"
+
 #include <memory>
 #include <mutex>
 #include <unordered_map>
@@ -22,15 +23,6 @@ std::unique_ptr<Allocation> allocate_buffer(std::size_t size, std::size_t alignm
   fail(MPI_ERR_NO_MEM, "{}", error.what());
 }
 
-void* allocate_block(MPI_Aint size, MPI_Info info) {
-  if (size < 0) fail(MPI_ERR_SIZE, "size {} is negative", size);
-  auto block = allocate_buffer(static_cast<std::size_t>(size), read_hints(info).alignment());
-  void* const start = block->bytes().data();
-  const std::lock_guard guard(blocks_mutex);
-  blocks_by_start->emplace(start, std::move(block));
-  return start;
-}
-
 void free_block(void* block) {
   if (block == nullptr) return;
   const std::lock_guard guard(blocks_mutex);
@@ -40,6 +32,15 @@ void free_block(void* block) {
 }
 
 }  // namespace
+
+void* allocate_block(MPI_Aint size, MPI_Info info) {
+  if (size < 0) fail(MPI_ERR_SIZE, "size {} is negative", size);
+  auto block = allocate_buffer(static_cast<std::size_t>(size), read_hints(info).alignment());
+  void* const start = block->bytes().data();
+  const std::lock_guard guard(blocks_mutex);
+  blocks_by_start->emplace(start, std::move(block));
+  return start;
+}
 
 ISOMER_MPI_CALL(Alloc_mem, (MPI_Aint size, MPI_Info info, void* base), no_handle, {
   void*& block = required(static_cast<void**>(base), "baseptr");
