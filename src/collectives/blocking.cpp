@@ -5,9 +5,7 @@
 namespace isomer::collectives {
 namespace {
 
-Buffer buffer_at(const void* address, std::size_t size) noexcept {
-  return Buffer::of(bytes_at(address, size));
-}
+using layout::buffer_at;
 
 /// The direct path into the step that a schedule would take.
 [[gnu::always_inline]] inline bool try_reduce_in_cells(Group& group, const Buffer& terms,

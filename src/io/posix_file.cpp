@@ -24,19 +24,12 @@ constexpr std::uint32_t nfs = 0x6969;
 constexpr std::array<std::uint32_t, 6> with_servers{nfs,        0x0bd00bd0, 0x47504653,
                                                     0xaad7aaea, 0x19830326, 0x00c36400};
 
-template <class Call>
-auto until_not_interrupted(Call call) {
-  auto result = call();
-  while (result < 0 && errno == EINTR) result = call();
-  return result;
-}
-
 int set_lock(const Descriptor& file, short kind, Offset start, Offset size) {
   struct flock range {
     .l_type = kind, .l_whence = SEEK_SET, .l_start = start, .l_len = size, .l_pid = 0
   };
   // Of this descriptor: a lock of the process would end when the program closed any other.
-  return until_not_interrupted([&] { return fcntl(file.get(), F_OFD_SETLKW, &range); });
+  return TEMP_FAILURE_RETRY(fcntl(file.get(), F_OFD_SETLKW, &range));
 }
 
 }  // namespace
@@ -61,8 +54,7 @@ void remove_file(const std::string& path) {
 PosixFile::PosixFile(std::string path, int flags, mode_t permissions)
     : path_(std::move(path)), is_readable_((flags & O_ACCMODE) != O_WRONLY) {
   occupy_closed_streams();
-  descriptor_ = Descriptor(
-      until_not_interrupted([&] { return open(path_.c_str(), flags | O_CLOEXEC, permissions); }));
+  descriptor_ = Descriptor(TEMP_FAILURE_RETRY(open(path_.c_str(), flags | O_CLOEXEC, permissions)));
   check(descriptor_.get(), "open");
   struct stat file {};
   struct statfs system {};
@@ -82,10 +74,8 @@ void PosixFile::check(long result, std::string_view attempt) const {
 std::size_t PosixFile::read(Offset offset, Bytes into) const {
   std::size_t done = 0;
   while (done < into.size()) {
-    const ssize_t size = until_not_interrupted([&] {
-      return pread(descriptor_.get(), &into[done], into.size() - done,
-                   offset + static_cast<Offset>(done));
-    });
+    const ssize_t size = TEMP_FAILURE_RETRY(pread(
+        descriptor_.get(), &into[done], into.size() - done, offset + static_cast<Offset>(done)));
     check(size, "read");
     if (size == 0) break;
     done += static_cast<std::size_t>(size);
@@ -96,8 +86,8 @@ std::size_t PosixFile::read(Offset offset, Bytes into) const {
 void PosixFile::write(Offset offset, ConstBytes data) {
   is_dirty_.store(true, std::memory_order_relaxed);  // the program orders `sync` after this
   while (!data.empty()) {
-    const ssize_t size = until_not_interrupted(
-        [&] { return pwrite(descriptor_.get(), data.data(), data.size(), offset); });
+    const ssize_t size =
+        TEMP_FAILURE_RETRY(pwrite(descriptor_.get(), data.data(), data.size(), offset));
     check(size, "write");
     if (size == 0) throw SystemError("write", path_, EIO);
     offset += size;
@@ -116,7 +106,7 @@ Offset PosixFile::size() {
 
 void PosixFile::resize(Offset size) {
   is_dirty_ = true;
-  check(until_not_interrupted([&] { return ftruncate(descriptor_.get(), size); }), "resize");
+  check(TEMP_FAILURE_RETRY(ftruncate(descriptor_.get(), size)), "resize");
 }
 
 void PosixFile::preallocate(Offset size) {
@@ -130,8 +120,7 @@ void PosixFile::preallocate(Offset size) {
 
 /// Linux tells only once of bytes that it could not store, but they stay lost.
 void PosixFile::sync() {
-  if (is_dirty_.exchange(false) &&
-      until_not_interrupted([&] { return fsync(descriptor_.get()); }) != 0 &&
+  if (is_dirty_.exchange(false) && TEMP_FAILURE_RETRY(fsync(descriptor_.get())) != 0 &&
       errno != EINVAL)  // a device may have nothing to store
     error_of_storing_ = errno;
   if (error_of_storing_ != 0) throw SystemError("store", path_, error_of_storing_);

@@ -56,19 +56,6 @@ bool are_interleaved(std::vector<Claim> claims) {
          }) != claims.end();
 }
 
-/// Between the program's bytes and a view's, each from a position of its own.
-void copy_slice(const Buffer& to, std::size_t to_position, const Buffer& from,
-                std::size_t from_position, std::size_t size) noexcept {
-  if (from.is_contiguous()) return to.unpack(to_position, {from.origin + from_position, size});
-  if (to.is_contiguous()) return from.pack(from_position, {to.origin + to_position, size});
-  std::array<std::byte, 8 * kibibyte> stage;
-  for (std::size_t done = 0; done < size; done += stage.size()) {
-    const Bytes piece(stage.data(), std::min(stage.size(), size - done));
-    from.pack(from_position + done, piece);
-    to.unpack(to_position + done, piece);
-  }
-}
-
 class Exchange {
  public:
   Exchange(PosixFile& file, collectives::Group& group, const Aggregation& aggregation,
@@ -106,8 +93,8 @@ class Exchange {
     for (const Parcel& parcel : own) {
       // The note comes after the stores, so the aggregator sees those.
       if (parcel.image != nullptr) {
-        copy_slice(view_.within(parcel.image, parcel.domain), parcel.position, access_.data,
-                   parcel.position - access_.position, parcel.note.size);
+        layout::copy(view_.within(parcel.image, parcel.domain), parcel.position, access_.data,
+                     parcel.position - access_.position, parcel.note.size);
       }
       announce(sends, parcel);
       if (parcel.image == nullptr && parcel.note.size != 0)
@@ -211,9 +198,9 @@ class Exchange {
       end_of_file_ = std::min(end_of_file_, parcel.end_of_file);
       const Offset end = std::min(parcel.note.span.end, parcel.end_of_file);
       if (parcel.image == nullptr || end <= parcel.note.span.start) continue;
-      copy_slice(access_.data, parcel.position - access_.position,
-                 view_.within(parcel.image, parcel.domain), parcel.position,
-                 position_at(end) - parcel.position);
+      layout::copy(access_.data, parcel.position - access_.position,
+                   view_.within(parcel.image, parcel.domain), parcel.position,
+                   position_at(end) - parcel.position);
     }
   }
 

@@ -11,8 +11,10 @@
 #include <fstream>
 
 #include "job/oshrun_keys.hpp"
+#include "platform/process.hpp"
 #include "settings/values.hpp"
 #include "util/error.hpp"
+#include "util/hash.hpp"
 
 namespace isomer::job {
 namespace {
@@ -38,22 +40,7 @@ bool is_of_job(pid_t process, std::string_view variable) {
   return false;
 }
 
-/// 0 if that cannot be learnt.
-pid_t parent_of(pid_t process) {
-  std::ifstream status(fmt::format("/proc/{}/status", process));
-  pid_t parent = 0;
-  for (std::string word; status >> word && !(word == "PPid:" && status >> parent);) continue;
-  return parent;
-}
-
 }  // namespace
-
-// FNV-1a.
-std::uint64_t hash_of(std::string_view text) noexcept {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char letter : text) hash = (hash ^ letter) * 0x100000001b3;
-  return hash;
-}
 
 std::uint64_t machine_key() {
   static const std::uint64_t key = [] {

@@ -4,12 +4,8 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <string_view>
 
 namespace isomer::job {
-
-/// The same in every build, unlike std::hash.
-std::uint64_t hash_of(std::string_view text) noexcept;
 
 /// The same for processes that can reach each other's Unix sockets.
 std::uint64_t machine_key();

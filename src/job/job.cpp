@@ -25,6 +25,7 @@
 #include "platform/threads.hpp"
 #include "settings/settings.hpp"
 #include "util/error.hpp"
+#include "util/hash.hpp"
 #include "util/standard_streams.hpp"
 
 namespace isomer::job {

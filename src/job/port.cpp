@@ -13,6 +13,7 @@
 #include "platform/random.hpp"
 #include "progress/wait.hpp"
 #include "util/error.hpp"
+#include "util/hash.hpp"
 #include "util/standard_streams.hpp"
 
 namespace isomer::job {

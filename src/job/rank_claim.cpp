@@ -14,6 +14,7 @@
 
 #include "job/environment.hpp"
 #include "platform/unix_socket.hpp"
+#include "util/hash.hpp"
 #include "util/immortal.hpp"
 
 namespace isomer::job {
@@ -27,7 +28,7 @@ Immortal<Descriptor> claim_socket;
 std::string name_of_claim() {
   const char* const server = std::getenv("PMIX_SERVER_URI21");
   const std::string job = fmt::format("{} {}", pmix_job_name(), server != nullptr ? server : "");
-  return fmt::format("isomer.{:016x}.rank.{}", std::hash<std::string>()(job), announced_rank());
+  return fmt::format("isomer.{:016x}.rank.{}", hash_of(job), announced_rank());
 }
 
 /// Whether the executable itself calls for a job, as the names that it imports show.

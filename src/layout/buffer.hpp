@@ -62,6 +62,14 @@ struct Buffer {
   }
 };
 
+[[gnu::always_inline]] inline Buffer buffer_at(const void* address, std::size_t size) noexcept {
+  return Buffer::of(bytes_at(address, size));
+}
+
+/// Copies `size` packed bytes, from a position in one buffer to a position in the other.
+void copy(const Buffer& to, std::size_t to_position, const Buffer& from, std::size_t from_position,
+          std::size_t size) noexcept;
+
 /// Copies as much of `from` as `to` holds.
 void copy(const Buffer& to, const Buffer& from) noexcept;
 

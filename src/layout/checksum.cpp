@@ -7,33 +7,31 @@
 #include <functional>
 #include <string_view>
 
+#include "platform/mappings.hpp"
+#include "util/hash.hpp"
+
 namespace isomer::layout {
 namespace {
 
 constexpr std::size_t summed_piece = 64 * kibibyte;
 constexpr int populate_for_reading = 22;  // MADV_POPULATE_READ, which older headers lack
 
-std::uint64_t hash_of(const std::byte* start, std::size_t size) noexcept {
-  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(start), size});
-}
-
 std::uint64_t sum_of(const Buffer& buffer) {
-  if (buffer.is_contiguous()) return hash_of(buffer.origin, buffer.size);
+  if (buffer.is_contiguous()) return quick_hash_of({buffer.origin, buffer.size});
   std::vector<std::byte> piece(std::min(buffer.size, summed_piece));
   std::uint64_t sum = 0;
   for (std::size_t position = 0; position < buffer.size; position += piece.size()) {
     const std::size_t size = std::min(piece.size(), buffer.size - position);
     buffer.pack(position, {piece.data(), size});
-    sum = sum * 31 + hash_of(piece.data(), size);
+    sum = sum * 31 + quick_hash_of({piece.data(), size});
   }
   return sum;
 }
 
 /// Before Linux 5.14 it can tell only whether the pages are mapped.
 bool can_read(std::uintptr_t start, std::uintptr_t end) noexcept {
-  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   static const bool can_populate = madvise(nullptr, 0, populate_for_reading) == 0;
-  start = round_down(start, page);
+  start = round_down(start, page_size());
   void* const first = reinterpret_cast<void*>(start);  // NOLINT(performance-no-int-to-ptr)
   return (can_populate ? madvise(first, end - start, populate_for_reading)
                        : msync(first, end - start, MS_ASYNC)) == 0;

@@ -1,7 +1,5 @@
 #include "model/choice.hpp"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <filesystem>
 
@@ -58,12 +56,6 @@ Choice choose(const std::string& libraries) {
   const std::string place = line == 0 ? file : fmt::format("{}:{}", file, line);
   report("warning", fmt::format("{}: {}; using the built-in model", place, reason));
   return {};
-}
-
-Choice choose() {
-  Dl_info core{};
-  dladdr(reinterpret_cast<void*>(&folder_named_by), &core);
-  return choose(fs::path(core.dli_fname).parent_path());
 }
 
 }  // namespace isomer::model

@@ -19,7 +19,4 @@ std::string users_file();
 /// libisomer, from which the site's file is found, so that an installation may be moved.
 Choice choose(const std::string& libraries);
 
-/// The same from within libisomer.
-Choice choose();
-
 }  // namespace isomer::model

@@ -49,14 +49,6 @@ std::string excerpt_of(std::string_view text) {
   return text.size() > longest ? shown + "..." : shown;
 }
 
-/// Lines end in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
-}
-
 std::optional<double> number_in(std::string_view text) {
   double number = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -119,7 +111,6 @@ Reading parse(std::string_view text) {
   if (text.size() > longest_file) {
     return Damage{0, fmt::format("it is longer than a model's {} bytes", longest_file)};
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   Reader reader;
   int number = 0;

@@ -1,6 +1,8 @@
 // What the kernel says lies behind a range of this process's addresses.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,6 +10,8 @@
 #include "util/bytes.hpp"
 
 namespace isomer {
+
+inline std::size_t page_size() noexcept { return static_cast<std::size_t>(getpagesize()); }
 
 /// A line of /proc/self/maps.
 struct MappedArea {

@@ -10,6 +10,7 @@
 #include <optional>
 #include <sstream>
 
+#include "platform/mappings.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer {
@@ -113,7 +114,7 @@ MemoryLimit::Reading MemoryLimit::read() const {
 }
 
 std::vector<MemoryLimit> memory_limits(const std::string& root) {
-  const auto machine = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const auto machine = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
   std::vector<MemoryLimit> limits{{LimitKind::machine, "the node", machine}};
   if (number_in(root + "/proc/sys/vm/overcommit_memory") == 2) {
     std::size_t most = table_in(root + "/proc/meminfo", kibibyte)["CommitLimit:"];

@@ -11,14 +11,13 @@
 #include <cerrno>
 #include <mutex>
 
+#include "platform/mappings.hpp"
 #include "platform/threads.hpp"
 #include "util/bytes.hpp"
 #include "util/standard_streams.hpp"
 
 namespace isomer {
 namespace {
-
-const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 
 /// While a forked child held a copy, its parent's unmappings would wait for a listener that is
 /// gone.
@@ -42,7 +41,7 @@ std::unique_ptr<UnmapWatch> UnmapWatch::try_open() {
   std::unique_ptr<UnmapWatch> watch(new UnmapWatch(std::move(events)));
   const std::uintptr_t own = address_of(watch->own_page_);
   const bool works =
-      watch->stop_ && watch->try_watch({own, own + page}) && watch->ask_if_settled() == 0;
+      watch->stop_ && watch->try_watch({own, own + page_size()}) && watch->ask_if_settled() == 0;
   if (!works) return nullptr;
   watch->thread_ = start_thread("unmaps", [self = watch.get()] { self->listen(); });
   return watch;
@@ -51,7 +50,7 @@ std::unique_ptr<UnmapWatch> UnmapWatch::try_open() {
 UnmapWatch::UnmapWatch(Descriptor events)
     : events_(std::move(events)),
       stop_(eventfd(0, EFD_CLOEXEC)),
-      own_page_(mmap(nullptr, page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+      own_page_(mmap(nullptr, page_size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
   static std::once_flag once;
   std::call_once(once, pthread_atfork, nullptr, nullptr, close_in_child);
   closed_in_children = events_.get();
@@ -62,7 +61,7 @@ UnmapWatch::~UnmapWatch() {
   eventfd_write(stop_.get(), 1);
   if (thread_.joinable()) thread_.join();
   events_ = {};
-  munmap(own_page_, page);
+  munmap(own_page_, page_size());
 }
 
 bool UnmapWatch::try_watch(Range area) noexcept {
@@ -73,7 +72,7 @@ bool UnmapWatch::try_watch(Range area) noexcept {
 
 /// EAGAIN while an event is on its way. By then the addresses may have been mapped again.
 int UnmapWatch::ask_if_settled() const noexcept {
-  uffdio_writeprotect nothing{{address_of(own_page_), page}, 0};
+  uffdio_writeprotect nothing{{address_of(own_page_), page_size()}, 0};
   return ioctl(events_.get(), UFFDIO_WRITEPROTECT, &nothing) == 0 ? 0 : errno;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "platform/memory_limits.hpp"
 #include "rma/exposure.hpp"
+#include "symmetric_heap/budget.hpp"
 #include "symmetric_heap/heap.hpp"
 #include "transport/endpoints.hpp"
 #include "util/immortal.hpp"
@@ -23,14 +23,6 @@ struct Registered {
 Immortal<std::map<std::pair<std::size_t, std::size_t>, Registered>>
     registered;  // by region and first offset
 std::size_t registered_bytes = 0;
-
-/// Pinning a chunk gives it pages, however little of it the program uses. A sparse heap or window
-/// must not fill the node that way, so this is half of the rank's share.
-std::size_t most_registered_bytes() {
-  static const std::size_t most = std::ranges::min(memory_limits(), {}, &MemoryLimit::total).total /
-                                  2 / processes::local().size();
-  return most;
-}
 
 /// Relaxed: a barrier comes between a change and the next access to the memory concerned.
 std::atomic<std::uint64_t> edition{0};
@@ -63,7 +55,8 @@ transport::MemoryKey key_for_peer(symmetric::Place place, std::size_t size) {
   const std::pair<std::size_t, std::size_t> name{std::size_t{place.region}, part.start};
   auto known = registered->find(name);
   if (known == registered->end()) {
-    if (registered_bytes + part.size() > most_registered_bytes()) return {};
+    // Pinning a chunk gives it pages, however little of it a sparse heap or window uses.
+    if (registered_bytes + part.size() > budget::most_uncounted_bytes()) return {};
     auto made = transport::network()->register_memory({start, part.size()});
     if (!made) return {};
     known = registered->emplace(name, Registered{std::move(made), part.size()}).first;

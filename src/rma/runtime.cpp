@@ -11,6 +11,7 @@
 #include "model/algorithms.hpp"
 #include "model/choice.hpp"
 #include "model/tuning.hpp"
+#include "platform/modules.hpp"
 #include "platform/threads.hpp"
 #include "progress/wait.hpp"
 #include "rma/keys.hpp"
@@ -47,8 +48,8 @@ struct Agreed {
 };
 
 Agreed own_choice() {
-  return {model::choose().parameters, model::parse_forced_algorithms(settings().collectives),
-          settings().oversubscribed};
+  return {model::choose(library_folder()).parameters,
+          model::parse_forced_algorithms(settings().collectives), settings().oversubscribed};
 }
 
 void adopt(const Agreed& agreed) {

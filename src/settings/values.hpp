@@ -10,6 +10,11 @@ namespace isomer {
 
 std::string_view trimmed(std::string_view text);
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// Takes the first line off `text`. It may end in LF, CR or both.
+std::string_view take_line(std::string_view& text);
+
 /// Trimmed and in lower case.
 std::string as_keyword(std::string_view text);
 

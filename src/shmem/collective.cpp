@@ -26,9 +26,7 @@ std::size_t checked_size(const Arrays& arrays) {
 
 std::size_t member_count(const Group& group) { return static_cast<std::size_t>(group.size()); }
 
-layout::Buffer buffer_at(const void* address, std::size_t size) noexcept {
-  return layout::Buffer::of(bytes_at(address, size));
-}
+using layout::buffer_at;
 
 /// Calls of a `kind` match whatever their types, so only the bytes count.
 [[gnu::noinline]] void announce_arrays(Group& group, const char* kind, const Arrays& arrays,

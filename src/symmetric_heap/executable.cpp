@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "symmetric_heap/segment.hpp"
+#include "util/hash.hpp"
 
 namespace isomer {
 namespace {
@@ -27,10 +28,6 @@ dl_phdr_info main_program() noexcept {
 
 Bytes between(std::uintptr_t start, std::uintptr_t end) noexcept {
   return {reinterpret_cast<std::byte*>(start), end - start};  // NOLINT(performance-no-int-to-ptr)
-}
-
-std::uint64_t hash_of(ConstBytes bytes) noexcept {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 /// The linker's own hash of the program. Empty if it was not asked to make one.
@@ -59,14 +56,14 @@ std::uint64_t executable_identity() {
     const std::uintptr_t start = program.dlpi_addr + header.p_vaddr;
     const ConstBytes id = build_id_in(between(start, start + header.p_memsz),
                                       std::max<std::size_t>(header.p_align, 4));
-    if (!id.empty()) return hash_of(id);
+    if (!id.empty()) return quick_hash_of(id);
   }
   // From the file, since a debugger and the loader change what is in memory.
   const Descriptor file(open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
   void* const start = mmap(nullptr, loaded_size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (start == MAP_FAILED) return hash_of(std::as_bytes(headers));
+  if (start == MAP_FAILED) return quick_hash_of(std::as_bytes(headers));
   const Mapping loaded(bytes_at(start, loaded_size));
-  return hash_of(ConstBytes(loaded.start(), loaded.size()).subspan(sizeof(ElfW(Ehdr))));
+  return quick_hash_of(ConstBytes(loaded.start(), loaded.size()).subspan(sizeof(ElfW(Ehdr))));
 }
 
 std::vector<ExecutablePart> executable_parts() {

@@ -69,11 +69,6 @@ bool transfer(long call, int descriptor, std::size_t offset, Bytes memory) noexc
 
 }  // namespace
 
-std::size_t page_size() noexcept {
-  static const auto size = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  return size;
-}
-
 Mapping::~Mapping() {
   if (!bytes_.empty()) munmap(start(), size());
 }

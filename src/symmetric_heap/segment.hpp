@@ -6,11 +6,10 @@
 #include <utility>
 
 #include "platform/descriptor.hpp"
+#include "platform/mappings.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer {
-
-std::size_t page_size() noexcept;
 
 /// Owns a range of this process's address space.
 class Mapping {

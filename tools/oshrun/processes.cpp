@@ -13,6 +13,7 @@
 #include <fstream>
 #include <map>
 
+#include "platform/process.hpp"
 #include "settings/values.hpp"
 #include "util/bytes.hpp"
 
@@ -93,15 +94,6 @@ std::vector<pid_t> list_children() {
     return waitid(P_PID, process, &state, WEXITED | WNOHANG | WNOWAIT) != 0;
   });
   return processes;
-}
-
-/// 0 if the process has gone.
-pid_t parent_of(pid_t process) {
-  std::string status;  // "PID (NAME) STATE PARENT ...", where the name may hold anything
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status, '\0');
-  const std::size_t end = status.rfind(") ");
-  if (end == std::string::npos || end + 4 > status.size()) return 0;
-  return static_cast<pid_t>(std::strtol(&status[end + 4], nullptr, 10));
 }
 
 /// SIGPIPE and SIGXFSZ are among them so that a write fails instead, and says why.

@@ -8,19 +8,17 @@
 #include "mpi/communicators/joining.hpp"
 #include "mpi/info/hints.hpp"
 #include "transport/introductions.hpp"
+#include "util/hash.hpp"
 
 namespace isomer::mpi {
 namespace {
 
-/// FNV-1a, which unlike std::hash is the same in every build.
 int tag_from_string(const char* string) {
   const std::string_view text = &required(string, "stringtag");
   if (text.size() > MPI_MAX_STRINGTAG_LEN) {
     fail(MPI_ERR_ARG, "a tag of {} characters exceeds MPI_MAX_STRINGTAG_LEN", text.size());
   }
-  std::uint32_t hash = 2166136261U;
-  for (const unsigned char letter : text) hash = (hash ^ letter) * 16777619U;
-  return static_cast<int>(hash >> 1);
+  return static_cast<int>(hash_of(text) & INT32_MAX);
 }
 
 const Group& own_group_of(MPI_Group handle) {

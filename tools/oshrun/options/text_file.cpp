@@ -6,23 +6,16 @@
 #include <array>
 
 #include "platform/descriptor.hpp"
+#include "settings/values.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer::oshrun {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view blanks = " \t";
 
 /// A line for each of the most ranks fits.
 constexpr std::size_t largest_text_file = 64 * mebibyte;
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
-}
 
 std::string take_word(std::string_view& line) {
   std::string word;
