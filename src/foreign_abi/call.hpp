@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "foreign_abi/dialect.hpp"
+#include "mpi/calls/arguments.hpp"
 #include "translation/guarded.hpp"
 #include "translation/handles.hpp"
 
@@ -36,12 +37,7 @@ template <class Handle>
   return their_handle<Their<Handle>>(handle);
 }
 
-/// For an argument that a call needs before Isomer's has had a look at it.
-template <class T>
-T& given(T* pointer, const char* name) {
-  if (pointer == nullptr) mpi::fail(MPI_ERR_ARG, "{} is a null pointer", name);
-  return *pointer;
-}
+using mpi::required;
 
 template <class Status>
 [[gnu::always_inline]] inline Status* unless_ignored(Status* status) noexcept {

@@ -13,7 +13,7 @@ using Kind = mpi::Object::Kind;
 template <class Place, class Make>
 int give_made(const char* call, Place* place, const char* name, Make make) {
   return their_result(guarded(call, mpi::no_handle, [&] {
-    Place& result = given(place, name);
+    Place& result = required(place, name);
     result = make();
     return MPI_SUCCESS;
   }));
@@ -24,7 +24,7 @@ using TheirOperation = void(void* in, void* inout, Count* count, Their<MPI_Datat
 
 template <class Count>
 Their<MPI_Op> make_operation(TheirOperation<Count>* function, int commutative) {
-  given(function, "user_fn");
+  required(function, "user_fn");
   const auto apply = [function](void* left, void* right, MPI_Count count, MPI_Datatype type) {
     auto length = static_cast<Count>(count);
     Their<MPI_Datatype> datatype = in_c(type);
@@ -39,7 +39,7 @@ using TheirHandler = void(Their<Handle>* owner, int* code, ...);
 
 template <class Handle>
 Their<MPI_Errhandler> make_handler(Kind serves, TheirHandler<Handle>* function) {
-  given(function, "the handler's function");
+  required(function, "the handler's function");
   const auto invoke = [function](void* handle, int& code) {
     Their<Handle> owner = in_c(static_cast<Handle>(handle));
     int their_code = their_result(code);
@@ -180,8 +180,8 @@ ISOMER_FOREIGN_CALL(int, MPI_Grequest_start,
                      TheirRequest::Cancel* cancel, void* state, Their<MPI_Request>* request)) {
   using Own = TheirRequest;
   return their_result(guarded("MPI_Grequest_start", mpi::no_handle, [&] {
-    auto kept = std::make_unique<Own>(
-        Own{given(query, "query_fn"), given(free, "free_fn"), given(cancel, "cancel_fn"), state});
+    auto kept = std::make_unique<Own>(Own{required(query, "query_fn"), required(free, "free_fn"),
+                                          required(cancel, "cancel_fn"), state});
     const int code = PMPI_Grequest_start(Own::on_query, Own::on_free, Own::on_cancel, kept.get(),
                                          new_handle<MPI_Request>(request));
     if (code == MPI_SUCCESS) static_cast<void>(kept.release());

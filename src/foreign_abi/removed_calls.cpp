@@ -13,7 +13,7 @@ namespace {
 template <class Bound>
 int give_bound(const char* call, Their<MPI_Datatype> datatype, MPI_Aint* result, Bound of) {
   return their_result(guarded(call, mpi::no_handle, [&] {
-    MPI_Aint& place = given(result, "the result");
+    MPI_Aint& place = required(result, "the result");
     MPI_Aint lower = 0;
     MPI_Aint extent = 0;
     const int code = PMPI_Type_get_extent(handle<MPI_Datatype>(datatype), &lower, &extent);

@@ -28,7 +28,7 @@ ISOMER_FOREIGN_CALL(int, MPIR_Dup_fn, (int, int, void*, void* in, void** out, in
 
 ISOMER_FOREIGN_CALL(int, MPIX_GPU_query_support, (int /*kind*/, int* is_supported)) {
   return their_result(guarded("MPIX_GPU_query_support", mpi::no_handle, [&] {
-    given(is_supported, "is_supported") = 0;
+    required(is_supported, "is_supported") = 0;
     return MPI_SUCCESS;
   }));
 }

@@ -31,8 +31,7 @@ job::Value through_leader(Communicator& local, int leader,
   try {
     if (local.rank() == leader) value = step();
   } catch (const Error& error) {
-    const auto* const failure = dynamic_cast<const Failure*>(&error);
-    outcome.error_class = failure != nullptr ? failure->code() : MPI_ERR_OTHER;
+    outcome.error_class = error_class_of(error);
     append(value, std::as_bytes(std::span(std::string_view(error.what()))));
   }
   outcome.size = value.size();

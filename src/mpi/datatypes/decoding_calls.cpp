@@ -47,10 +47,6 @@ struct Room {
   }
 };
 
-MPI_Datatype handle_for_caller(const Ref<Datatype>& type) {
-  return counts_as_predefined(*type) ? type->handle() : give_handle(*as_derived(*type)->twin());
-}
-
 void tell_contents(MPI_Datatype handle, const Recipe& recipe, Room<int> integers,
                    Room<MPI_Aint> addresses, Room<MPI_Count> counts, Room<MPI_Datatype> types) {
   if (recipe.combiner == MPI_COMBINER_NAMED) {
@@ -63,7 +59,7 @@ void tell_contents(MPI_Datatype handle, const Recipe& recipe, Room<int> integers
   std::ranges::copy(recipe.large_counts,
                     counts.checked_for(recipe.large_counts.size(), "array_of_large_counts"));
   std::ranges::transform(recipe.types, types.checked_for(recipe.types.size(), "array_of_datatypes"),
-                         handle_for_caller);
+                         [](const Ref<Datatype>& type) { return give_equal_type(*type); });
 }
 
 }  // namespace

@@ -47,6 +47,11 @@ inline bool counts_as_predefined(const Datatype& type) noexcept {
          combiner == MPI_COMBINER_F90_COMPLEX;
 }
 
+/// A derived one is the program's to free.
+inline MPI_Datatype give_equal_type(const Datatype& type) {
+  return counts_as_predefined(type) ? type.handle() : give_handle(*as_derived(type)->twin());
+}
+
 /// The last step of a constructor.
 inline void give_new_type(Typemap map, Recipe recipe, MPI_Datatype* handle) {
   MPI_Datatype& given = required(handle, "newtype");

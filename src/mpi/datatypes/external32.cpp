@@ -3,21 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cfloat>
 #include <cstring>
 
+#include "layout/reduction.hpp"
 #include "mpi/datatypes/typemap.hpp"
 
 namespace isomer::mpi {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-
-#if LDBL_MANT_DIG == 113
-using Binary128 = long double;
-#else
-using Binary128 = __float128;
-#endif
 
 using Stage = std::array<std::byte, 4 * kibibyte>;
 
@@ -30,7 +24,7 @@ void convert_in_place(std::byte* number) noexcept {
 /// Converts a number, or half of a complex one. An integer that is too wide keeps its low bytes.
 void encode_number(Scalar::Encoding encoding, Bytes native, Bytes external) noexcept {
   if (encoding == Scalar::Encoding::long_double) {
-    convert_in_place<Binary128, long double>(native.data());
+    convert_in_place<layout::Quad, long double>(native.data());
   }
   std::ranges::reverse_copy(native.first(external.size()), external.begin());
 }
@@ -45,7 +39,7 @@ void decode_number(Scalar::Encoding encoding, Bytes native, ConstBytes external)
     return;
   }
   std::ranges::reverse_copy(external, native.begin());
-  if (encoding == long_double) convert_in_place<long double, Binary128>(native.data());
+  if (encoding == long_double) convert_in_place<long double, layout::Quad>(native.data());
 }
 
 /// Calls visit(scalar, count) for `count` copies of `signature`, with no more than a stage holds.

@@ -6,6 +6,7 @@
 
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/derived.hpp"
+#include "mpi/datatypes/predefined.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -78,18 +79,9 @@ MPI_Datatype type_of_size(int type_class, int size) {
 }
 
 MPI_Datatype pair_type_of(const Datatype& value, const Datatype& index) {
-  const std::tuple<MPI_Datatype, MPI_Datatype, MPI_Datatype> pairs[] = {
-      {MPI_FLOAT, MPI_INT, MPI_FLOAT_INT},
-      {MPI_DOUBLE, MPI_INT, MPI_DOUBLE_INT},
-      {MPI_LONG, MPI_INT, MPI_LONG_INT},
-      {MPI_INT, MPI_INT, MPI_2INT},
-      {MPI_SHORT, MPI_INT, MPI_SHORT_INT},
-      {MPI_LONG_DOUBLE, MPI_INT, MPI_LONG_DOUBLE_INT},
-      {MPI_REAL, MPI_REAL, MPI_2REAL},
-      {MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION, MPI_2DOUBLE_PRECISION},
-      {MPI_INTEGER, MPI_INTEGER, MPI_2INTEGER}};
-  for (const auto& [first, second, pair] : pairs) {
-    if (first == value.handle() && second == index.handle()) return pair;
+  for (const PredefinedType* const pair : predefined_types) {
+    if (pair != nullptr && halves_of(pair->handle()) == std::pair(value.handle(), index.handle()))
+      return pair->handle();
   }
   return MPI_DATATYPE_NULL;
 }

@@ -35,20 +35,6 @@ MPI_Datatype handle_in(std::size_t slot) noexcept {
   return reinterpret_cast<MPI_Datatype>(address_of(MPI_DATATYPE_NULL) + slot);
 }
 
-/// The types of a pair's value and index. Any other type is its own value.
-std::pair<MPI_Datatype, MPI_Datatype> halves_of(MPI_Datatype type) noexcept {
-  if (type == MPI_FLOAT_INT) return {MPI_FLOAT, MPI_INT};
-  if (type == MPI_DOUBLE_INT) return {MPI_DOUBLE, MPI_INT};
-  if (type == MPI_LONG_INT) return {MPI_LONG, MPI_INT};
-  if (type == MPI_2INT) return {MPI_INT, MPI_INT};
-  if (type == MPI_SHORT_INT) return {MPI_SHORT, MPI_INT};
-  if (type == MPI_LONG_DOUBLE_INT) return {MPI_LONG_DOUBLE, MPI_INT};
-  if (type == MPI_2REAL) return {MPI_REAL, MPI_REAL};
-  if (type == MPI_2DOUBLE_PRECISION) return {MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION};
-  if (type == MPI_2INTEGER) return {MPI_INTEGER, MPI_INTEGER};
-  return {type, MPI_DATATYPE_NULL};
-}
-
 Typemap typemap_of(const PredefinedRow& row, const PredefinedType* self) {
   const auto [value_type, index_type] = halves_of(handle_in(row.slot));
   TypemapBuilder builder;
@@ -62,6 +48,19 @@ Typemap typemap_of(const PredefinedRow& row, const PredefinedType* self) {
 }
 
 }  // namespace
+
+std::pair<MPI_Datatype, MPI_Datatype> halves_of(MPI_Datatype type) noexcept {
+  if (type == MPI_FLOAT_INT) return {MPI_FLOAT, MPI_INT};
+  if (type == MPI_DOUBLE_INT) return {MPI_DOUBLE, MPI_INT};
+  if (type == MPI_LONG_INT) return {MPI_LONG, MPI_INT};
+  if (type == MPI_2INT) return {MPI_INT, MPI_INT};
+  if (type == MPI_SHORT_INT) return {MPI_SHORT, MPI_INT};
+  if (type == MPI_LONG_DOUBLE_INT) return {MPI_LONG_DOUBLE, MPI_INT};
+  if (type == MPI_2REAL) return {MPI_REAL, MPI_REAL};
+  if (type == MPI_2DOUBLE_PRECISION) return {MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION};
+  if (type == MPI_2INTEGER) return {MPI_INTEGER, MPI_INTEGER};
+  return {type, MPI_DATATYPE_NULL};
+}
 
 constinit const std::array<std::uint8_t, datatype_slots> dense_sizes = [] {
   std::array<std::uint8_t, datatype_slots> sizes{};

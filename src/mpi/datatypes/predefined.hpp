@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "layout/reduction.hpp"
 #include "mpi/datatypes/datatype.hpp"
@@ -26,6 +27,9 @@ class PredefinedType final : public Datatype {
 
   std::array<layout::Reduction::Kernel, operation_count> kernels_{};
 };
+
+/// The types of a pair's value and index. Any other type is its own value.
+std::pair<MPI_Datatype, MPI_Datatype> halves_of(MPI_Datatype type) noexcept;
 
 /// By slot. Filled by MPI_Init, and never emptied.
 [[gnu::visibility("hidden")]] extern std::array<PredefinedType*, datatype_slots> predefined_types;

@@ -46,19 +46,11 @@ void rethrow_kept_error() { std::rethrow_exception(std::exchange(kept_error(), n
 
 int deliver(const char* call, const HandlerOwner* owner, const std::exception& error,
             const GivenHandler* given) {
-  int code = MPI_ERR_OTHER;
-  const char* text = error.what();
-  if (const auto* failure = dynamic_cast<const Failure*>(&error)) {
-    code = failure->code();
-    if (failure->owner()) owner = &*failure->owner();
-  } else if (dynamic_cast<const Truncation*>(&error) != nullptr) {
-    code = MPI_ERR_TRUNCATE;
-  } else if (dynamic_cast<const Shortfall*>(&error) != nullptr) {
-    code = MPI_ERR_COUNT;
-  } else if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
-    code = MPI_ERR_NO_MEM;
-    text = limit_remarks::out_of_memory;
-  }
+  const int code = error_class_of(error);
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  const char* const text = lacks_memory ? limit_remarks::out_of_memory : error.what();
+  const auto* const failure = dynamic_cast<const Failure*>(&error);
+  if (failure != nullptr && failure->owner()) owner = &*failure->owner();
   remember_error(code, call, text);
   if (const ErrorHandler* const handler = given != nullptr ? find_given_handler(*given) : nullptr) {
     return handler->invoke(given->null_handle, code, call, text);

@@ -2,6 +2,13 @@
 
 namespace isomer::mpi {
 
+int error_class_of(const std::exception& error) noexcept {
+  if (const auto* const failure = dynamic_cast<const Failure*>(&error)) return failure->code();
+  if (dynamic_cast<const Truncation*>(&error) != nullptr) return MPI_ERR_TRUNCATE;
+  if (dynamic_cast<const Shortfall*>(&error) != nullptr) return MPI_ERR_COUNT;
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? MPI_ERR_NO_MEM : MPI_ERR_OTHER;
+}
+
 void throw_failure(const HandlerOwner* owner, int code, fmt::string_view text,
                    fmt::format_args args) {
   using Owner = Ref<const HandlerOwner>;

@@ -27,6 +27,8 @@ class Failure : public Error {
   Ref<const HandlerOwner> owner_;
 };
 
+int error_class_of(const std::exception& error) noexcept;
+
 [[noreturn, gnu::cold]] void throw_failure(const HandlerOwner* owner, int code,
                                            fmt::string_view text, fmt::format_args args);
 

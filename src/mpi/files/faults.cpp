@@ -39,10 +39,7 @@ struct Fault {
   static Fault of(const std::exception& error, int rank) noexcept {
     if (const auto* const system = dynamic_cast<const io::SystemError*>(&error))
       return {class_of_errno(system->number()), system->number(), rank};
-    if (const auto* const failure = dynamic_cast<const Failure*>(&error))
-      return {failure->code(), 0, rank};
-    const bool is_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-    return {is_of_memory ? MPI_ERR_NO_MEM : MPI_ERR_OTHER, 0, rank};
+    return {error_class_of(error), 0, rank};
   }
 
   /// The lowest rank's is the greatest.

@@ -45,11 +45,6 @@ void set_view(File& file, MPI_Offset displacement, MPI_Datatype etype, MPI_Datat
   collectives::barrier(file.group());
 }
 
-/// A derived one is the program's to free.
-MPI_Datatype give_equal_type(const Datatype& type) {
-  return counts_as_predefined(type) ? type.handle() : give_handle(*as_derived(type)->twin());
-}
-
 /// The end is the first etype that lies wholly past the file's last byte.
 std::size_t sought(File& file, std::size_t current, MPI_Offset offset, int whence) {
   file.require_seekable();

@@ -41,12 +41,6 @@ class BufferedRequest final : public Request {
     watches(*send_) ? report_send(*send_, status) : set_status(status);
   }
 
-  void finish(MPI_Request& handle, MPI_Status* status) override {
-    handle = MPI_REQUEST_NULL;
-    report(status);
-    release();
-  }
-
   void release() noexcept override { delete this; }
 
  private:

@@ -54,6 +54,11 @@ void ReadyRequest::finish(MPI_Request& handle, MPI_Status* status) {
   report(status);
 }
 
+void Request::finish(MPI_Request& handle, MPI_Status* status) {
+  handle = MPI_REQUEST_NULL;
+  report_and(*this, status, [this] { release(); });
+}
+
 void Request::wait_and_finish(MPI_Request& handle, MPI_Status* status) {
   // Even a wait for what is complete must send what is held back.
   const bool needs_no_wait = is_active() && operation_->is_complete() && !holds_messages();

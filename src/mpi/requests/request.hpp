@@ -45,7 +45,7 @@ class Request {
 
   /// Reports, and ends the request even if that fails. Unless it is persistent, `handle` becomes
   /// null and the request is gone.
-  virtual void finish(MPI_Request& handle, MPI_Status* status) = 0;
+  virtual void finish(MPI_Request& handle, MPI_Status* status);
 
   /// For a request that may be inactive. A kind of request may know a quicker way.
   virtual void wait_and_finish(MPI_Request& handle, MPI_Status* status);

@@ -5,8 +5,6 @@
 namespace isomer::mpi {
 
 MPI_Request TaskRequest::launch() {
-  failure_ = nullptr;
-  watch(&done_.emplace());
   run();
   return handle();
 }
@@ -14,11 +12,6 @@ MPI_Request TaskRequest::launch() {
 void TaskRequest::report(MPI_Status* status) const {
   set_status(status);
   if (failure_) std::rethrow_exception(failure_);
-}
-
-void TaskRequest::finish(MPI_Request& handle, MPI_Status* status) {
-  handle = MPI_REQUEST_NULL;
-  report_and(*this, status, [this] { release(); });
 }
 
 bool TaskRequest::run() {
@@ -29,7 +22,7 @@ bool TaskRequest::run() {
     failure_ = std::current_exception();
   }
   if (step == Step::done) {
-    done_->complete();  // NOLINT(bugprone-unchecked-optional-access)
+    done_.complete();
   } else {
     const ProgressGuard guard;
     defer_to_program(*this);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <exception>
-#include <optional>
 
 #include "mpi/requests/request.hpp"
 #include "progress/program_tasks.hpp"
@@ -10,21 +9,20 @@
 namespace isomer::mpi {
 
 /// Once launched, a task is advanced by every poll that the program makes, whatever that waits for.
-/// It is made with `new`. A persistent one overrides `finish`, and launches itself in `start`.
+/// It is made with `new`.
 class TaskRequest : public Request, ProgramTask {
  public:
-  /// Takes the first step at once. The task is active from here on.
+  /// Takes the first step at once.
   MPI_Request launch();
 
   /// An empty status, or else what `advance` has thrown.
   void report(MPI_Status* status) const override;
-  void finish(MPI_Request& handle, MPI_Status* status) override;
   void release() noexcept override { delete this; }
 
  protected:
   enum class Step { stalled, advanced, done };
 
-  TaskRequest() noexcept : Request(nullptr) {}
+  TaskRequest() noexcept : Request(&done_) {}
   virtual ~TaskRequest() = default;
 
   /// Does what can be done without waiting. It runs on the program's threads, one at a time for
@@ -36,7 +34,7 @@ class TaskRequest : public Request, ProgramTask {
   /// After `Step::done`, another thread may have destroyed the task.
   bool run() override;
 
-  std::optional<device::Operation> done_;
+  device::Operation done_;
   std::exception_ptr failure_;
 };
 

@@ -1,5 +1,6 @@
 #include "mpi/calls/call.hpp"
 #include "mpi/checks/collective_arguments.hpp"
+#include "mpi/communicators/creation.hpp"
 #include "mpi/info/info.hpp"
 #include "mpi/topologies/distributed_graph.hpp"
 
@@ -29,7 +30,7 @@ ISOMER_MPI_CALL(Dist_graph_create_adjacent,
                  int outdegree, const int destinations[], const int destination_weights[],
                  MPI_Info info, int /*reorder*/, MPI_Comm* created),
                 comm, {
-                  Communicator& parent = topology_parent(comm);
+                  Communicator& parent = intracommunicator_of(comm);
                   check_hints(info);
                   MPI_Comm& result = required(created, "comm_dist_graph");
                   const auto in = listed(sources, indegree, "indegree", "sources");
@@ -49,7 +50,7 @@ ISOMER_MPI_CALL(Dist_graph_create,
                  const int destinations[], const int weights[], MPI_Info info, int /*reorder*/,
                  MPI_Comm* created),
                 comm, {
-                  Communicator& parent = topology_parent(comm);
+                  Communicator& parent = intracommunicator_of(comm);
                   check_hints(info);
                   MPI_Comm& result = required(created, "comm_dist_graph");
                   const auto starts = listed(sources, count, "n", "sources");

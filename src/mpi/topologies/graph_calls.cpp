@@ -1,4 +1,5 @@
 #include "mpi/calls/call.hpp"
+#include "mpi/communicators/creation.hpp"
 #include "mpi/topologies/graph.hpp"
 
 namespace isomer::mpi {
@@ -12,7 +13,7 @@ ISOMER_MPI_CALL(Graph_create,
                 (MPI_Comm comm, int nodes, const int index[], const int edges[], int /*reorder*/,
                  MPI_Comm* created),
                 comm, {
-                  Communicator& parent = topology_parent(comm);
+                  Communicator& parent = intracommunicator_of(comm);
                   MPI_Comm& result = required(created, "comm_graph") = MPI_COMM_NULL;
                   result = create_with_topology(
                       parent, nodes, std::make_shared<Graph>(parent, nodes, index, edges));
@@ -20,7 +21,7 @@ ISOMER_MPI_CALL(Graph_create,
 
 ISOMER_MPI_CALL(Graph_map,
                 (MPI_Comm comm, int nodes, const int index[], const int edges[], int* rank), comm, {
-                  const Communicator& parent = topology_parent(comm);
+                  const Communicator& parent = intracommunicator_of(comm);
                   required(rank, "newrank") =
                       rank_among_first(parent, Graph(parent, nodes, index, edges).node_count());
                 })

@@ -2,6 +2,7 @@
 
 #include "checks/leniency.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/communicators/creation.hpp"
 #include "mpi/topologies/factors.hpp"
 #include "mpi/topologies/grid.hpp"
 
@@ -73,8 +74,9 @@ ISOMER_MPI_CALL(Cart_create,
                  MPI_Comm* created),
                 comm, {
                   MPI_Comm& result = required(created, "comm_cart") = MPI_COMM_NULL;
-                  result = create_grid(topology_parent(comm), per_dimension(dims, ndims, "dims"),
-                                       per_dimension(periods, ndims, "periods"));
+                  result =
+                      create_grid(intracommunicator_of(comm), per_dimension(dims, ndims, "dims"),
+                                  per_dimension(periods, ndims, "periods"));
                 })
 
 ISOMER_MPI_CALL(Cart_sub, (MPI_Comm comm, const int kept[], MPI_Comm* created), comm, {
@@ -87,7 +89,7 @@ ISOMER_MPI_CALL(Cart_sub, (MPI_Comm comm, const int kept[], MPI_Comm* created), 
 ISOMER_MPI_CALL(Cart_map,
                 (MPI_Comm comm, int ndims, const int dims[], const int* /*periods*/, int* rank),
                 comm, {
-                  const Communicator& parent = topology_parent(comm);
+                  const Communicator& parent = intracommunicator_of(comm);
                   const int nodes =
                       Grid::checked_node_count(per_dimension(dims, ndims, "dims"), parent.size());
                   required(rank, "newrank") = rank_among_first(parent, nodes);

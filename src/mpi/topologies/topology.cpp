@@ -24,12 +24,6 @@ const Topology& topology_of(const Communicator& comm, int kind) {
   return *topology;
 }
 
-Communicator& topology_parent(MPI_Comm handle) {
-  Communicator& parent = communicator_of(handle);
-  if (parent.is_inter()) fail(MPI_ERR_COMM, "an intercommunicator cannot have a topology");
-  return parent;
-}
-
 int rank_among_first(const Communicator& parent, int nodes) noexcept {
   return parent.rank() < nodes ? parent.rank() : int{MPI_UNDEFINED};
 }

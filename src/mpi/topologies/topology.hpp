@@ -50,9 +50,6 @@ const Kind& topology_as(MPI_Comm comm) {
   return static_cast<const Kind&>(topology_of(communicator_of(comm), Kind::own_kind));
 }
 
-/// Fails for an intercommunicator, which can have no topology.
-Communicator& topology_parent(MPI_Comm handle);
-
 /// Ranks are never reordered: the first `nodes` keep theirs, and the rest get MPI_UNDEFINED.
 int rank_among_first(const Communicator& parent, int nodes) noexcept;
 

@@ -19,10 +19,6 @@ class FetchRequest final : public Request, public Callback {
 
   void on_complete() override { arrival_.complete(); }
   void report(MPI_Status* status) const override { set_status(status); }
-  void finish(MPI_Request& handle, MPI_Status* status) override {
-    handle = MPI_REQUEST_NULL;
-    report_and(*this, status, [this] { release(); });
-  }
   void release() noexcept override { delete this; }
 
  private:
