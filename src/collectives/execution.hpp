@@ -27,7 +27,7 @@ class Execution final : Callback, ProgramTask {
   /// Once it is complete: fails if a message had the wrong size, or a user's code has thrown.
   void raise_failure() const;
 
-  /// For the runtime, as the face that started any ends.
+  /// For the end of MPI: stops polling for executions.
   static void forget_all();
 
  private:

@@ -6,7 +6,7 @@
 
 namespace isomer::device {
 
-/// After `rma::attach`. Not collective. Fails if ISOMER_POLLING names no policy that fits the job.
+/// From `rma::attach`. Not collective. Fails if ISOMER_POLLING names no policy that fits the job.
 void start();
 
 /// Before MPI's last barrier: waits until every send has left, those whose requests were freed

@@ -33,7 +33,7 @@ void consider_for_lane(ProcessId sender);
 /// For the packets from `lane_given` on.
 void on_lane_packet(ProcessId sender, const Packet& packet, ConstBytes payload);
 
-/// Serves the lane that the policy chooses, and says whether there was one.
+/// Serves the lane that the policy chooses, and says whether a packet was taken.
 bool poll_lanes();
 
 /// Needs no lock.

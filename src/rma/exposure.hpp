@@ -1,4 +1,4 @@
-// Memory beyond the symmetric regions that peers reach by messages or RDMA: that of MPI's windows.
+// Memory beyond the symmetric regions that peers reach by messages or RDMA, such as MPI's windows.
 // Everything here is called under the progress lock.
 #pragma once
 

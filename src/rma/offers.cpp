@@ -95,7 +95,7 @@ OfferedBuffer::Step OfferedBuffer::try_step() {
   }
   // The same trade as for an eager message: a round trip, against two copies.
   if (rdma && rdma->can_stage && data.size - position > model::tuning().network_eager_limit) {
-    if (stages == segments_at_once) return Step::stalled;
+    if (stages == parts_read_at_once) return Step::stalled;
     if (try_stage_piece()) return Step::advanced;
   }
   return try_send_piece(PullHeader::Kind::piece, piece_size);

@@ -12,12 +12,12 @@ namespace {
 using transport::Backlog;
 
 /// Of contiguous memory. The next is registered while the last is on its way.
-constexpr std::size_t longest_segment = 4 * mebibyte;
+constexpr std::size_t longest_part = 4 * mebibyte;
 
 constexpr std::size_t most_stages = 128;
 std::size_t stages_in_use = 0;
 
-/// Its segments keep it alive, and while it is in the backlog it keeps itself.
+/// Its parts keep it alive, and while it is in the backlog it keeps itself.
 struct Read final : transport::PendingSend, std::enable_shared_from_this<Read> {
   Step try_step() override;
   void abandon() noexcept override { const std::shared_ptr last = std::move(self); }
@@ -29,18 +29,18 @@ struct Read final : transport::PendingSend, std::enable_shared_from_this<Read> {
   std::size_t size = 0;
   std::shared_ptr<Callback> done;
   std::size_t started = 0;
-  std::size_t under_way = 0;  // segments
+  std::size_t under_way = 0;  // parts
   std::shared_ptr<Read> self;
 };
 
 /// The next of a read. Without a stage, a scattered one is short enough for the card's own buffers.
-class Segment final : public Callback {
+class ReadPart final : public Callback {
  public:
-  explicit Segment(std::shared_ptr<Read> read)
+  explicit ReadPart(std::shared_ptr<Read> read)
       : read_(std::move(read)), position_(read_->position + read_->started) {
     const std::size_t left = read_->size - read_->started;
     if (read_->into.is_contiguous()) {
-      destination_ = {read_->into.origin + position_, std::min(left, longest_segment)};
+      destination_ = {read_->into.origin + position_, std::min(left, longest_part)};
     } else if ((stage_ = Stage::try_take())) {
       destination_ = stage_->bytes().first(std::min(left, Stage::size));
     } else {
@@ -65,11 +65,11 @@ class Segment final : public Callback {
 };
 
 Read::Step Read::try_step() {
-  if (under_way == segments_at_once) return Step::stalled;
-  const auto segment = std::make_shared<Segment>(shared_from_this());
-  const std::size_t offset = std::exchange(started, started + segment->destination().size());
+  if (under_way == parts_read_at_once) return Step::stalled;
+  const auto part = std::make_shared<ReadPart>(shared_from_this());
+  const std::size_t offset = std::exchange(started, started + part->destination().size());
   ++under_way;
-  rdma->read(segment->destination(), {from, offset}, segment);
+  rdma->read(part->destination(), {from, offset}, part);
   if (started != size) return Step::advanced;
   self.reset();
   return Step::finished;

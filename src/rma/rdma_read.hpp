@@ -1,4 +1,4 @@
-// Reading a long buffer of another node's by RDMA, several segments at once.
+// Reading a long buffer of another node's by RDMA, several parts at once.
 #pragma once
 
 #include "layout/buffer.hpp"
@@ -28,7 +28,7 @@ class Stage {
 };
 
 /// Of one transfer. More would only queue up at the link.
-constexpr std::size_t segments_at_once = 4;
+constexpr std::size_t parts_read_at_once = 4;
 
 /// Fills `size` bytes of `into`, from `position` on, with those that `key` starts at. RDMA is the
 /// carrier to `owner`. It is called under the progress lock, and does not wait.

@@ -162,7 +162,7 @@ void attach(Threading threading, Start how, void (*start_upper_layers)()) {
     start(how);
     is_running = true;
     start_upper_layers();
-    if (how == Start::alone) transport::publish_own_card();
+    if (how == Start::alone) transport::publish_introduction();
   } else if (faces == 0) {
     resume();
   }

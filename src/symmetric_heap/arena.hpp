@@ -14,7 +14,7 @@
 namespace isomer::arena {
 
 /// The first bytes of every arena are not allocated. They hold what peers must find unasked.
-/// The arena keeps the last of them for itself.
+/// The 128 bytes behind them hold the rank's account of memory.
 constexpr std::size_t reserved_front = (std::size_t{2} << 20) - 128;
 
 /// Collective over the job: opens this rank's unless it is open, and maps those of its node.

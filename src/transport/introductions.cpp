@@ -9,10 +9,10 @@
 namespace isomer::transport {
 namespace {
 
-constexpr const char* card_key = "card";
+constexpr const char* introduction_key = "introduction";
 
 /// What a process says first of itself.
-struct Card {
+struct Introduction {
   processes::Identity identity;
   Invitation door;
   std::uint64_t is_simulated;
@@ -24,7 +24,7 @@ struct FirstId {
   std::int64_t id;
 };
 
-Card own_card() {
+Introduction own_introduction() {
   return {processes::own_identity(), open_door().invitation(), job::nodes_are_simulated()};
 }
 
@@ -55,16 +55,17 @@ bool is_stranger(ProcessId process) {
   return process != processes::self() && (processes::is_guest(process) || !job::has_met());
 }
 
-/// The ids that we have given to the jobs of `cards`, and then how the network reaches us.
-void describe_ways_here(std::span<const Card> cards, const RankList& members, job::Value& ways) {
+/// The ids that we have given to the jobs of `introductions`, and then how the network reaches us.
+void describe_ways_here(std::span<const Introduction> introductions, const RankList& members,
+                        job::Value& ways) {
   std::map<std::uint64_t, std::int64_t> first_ids;
   bool needs_network = false;
   bool is_simulated = false;
-  for (int index = 0; const Card& card : cards) {
+  for (int index = 0; const Introduction& introduction : introductions) {
     const ProcessId process = members[index++];
-    first_ids[card.identity.job_key] = process - card.identity.name.rank;
+    first_ids[introduction.identity.job_key] = process - introduction.identity.name.rank;
     needs_network |= is_stranger(process) && !processes::is_local(process);
-    is_simulated |= card.is_simulated != 0;
+    is_simulated |= introduction.is_simulated != 0;
   }
   append(ways, bytes_of(first_ids.size()));
   for (const auto& [key, id] : first_ids) append(ways, bytes_of(FirstId{key, id}));
@@ -93,11 +94,11 @@ void watch_other_jobs(const RankList& members) {
 
 }  // namespace
 
-void publish_own_card() {
-  // First, since whoever has found the card counts on it.
+void publish_introduction() {
+  // First, since whoever has found the introduction counts on it.
   if (job::node_count() > 1 && !job::has_met())
     job::publish(processes::network_key, network()->contact());
-  job::publish(card_key, bytes_of(own_card()));
+  job::publish(introduction_key, bytes_of(own_introduction()));
 }
 
 void reach_ranks(const RankList& members) {
@@ -107,60 +108,62 @@ void reach_ranks(const RankList& members) {
     const bool is_local = processes::is_local(process);
     if (is_local ? arena::base_of(process) != nullptr : processes::host_of(process).has_value())
       continue;
-    const auto card = load_unaligned<Card>(job::await_published(card_key, process).data());
+    const auto introduction =
+        load_unaligned<Introduction>(job::await_published(introduction_key, process).data());
     if (!is_local && !job::has_met())
       remote.push_back({process, job::await_published(processes::network_key, process)});
-    processes::admit(card.identity);
-    if (is_local) open_door().call_at(process, card.door);
+    processes::admit(introduction.identity);
+    if (is_local) open_door().call_at(process, introduction.door);
   }
   if (!remote.empty()) network()->admit(remote);
 }
 
 Introduced introduce(const Allgather& allgather) {
-  std::vector<Card> cards;
-  for (const job::Value& card : round_of(allgather, [](job::Value& own) {
+  std::vector<Introduction> introductions;
+  for (const job::Value& introduction : round_of(allgather, [](job::Value& own) {
          static std::atomic<int> published_in{-1};  // for `reach_ranks` among these, later
          if (job::has_met() && published_in.exchange(job::times_parted()) != job::times_parted())
-           publish_own_card();
-         append(own, bytes_of(own_card()));
+           publish_introduction();
+         append(own, bytes_of(own_introduction()));
        })) {
-    cards.push_back(load_unaligned<Card>(card.data()));
+    introductions.push_back(load_unaligned<Introduction>(introduction.data()));
   }
 
   Introduced met;
   const std::vector<job::Value> ways = round_of(allgather, [&](job::Value& own) {
     const std::lock_guard lock(processes::admissions);
     std::vector<ProcessId> admitted;
-    admitted.reserve(cards.size());
-    for (const Card& card : cards) admitted.push_back(processes::admit(card.identity));
+    admitted.reserve(introductions.size());
+    for (const Introduction& introduction : introductions)
+      admitted.push_back(processes::admit(introduction.identity));
     if (std::set(admitted.begin(), admitted.end()).size() != admitted.size())
       fail("a process is in both groups");
     met.processes = admitted;
     met.hold = processes::Hold(met.processes, processes::Hold::Kind::connection);
-    describe_ways_here(cards, met.processes, own);
+    describe_ways_here(introductions, met.processes, own);
   });
 
   // Nobody sends before this round has ended, and so before everybody can receive.
   round_of(allgather, [&](job::Value& /*nothing*/) {
     const processes::Identity own = processes::own_identity();
     std::vector<Network::Peer> remote;
-    for (std::size_t index = 0; index < cards.size(); ++index) {
+    for (std::size_t index = 0; index < introductions.size(); ++index) {
       const ProcessId process = met.processes[static_cast<int>(index)];
       if (!is_stranger(process)) continue;
       ConstBytes theirs = ways[index];
       take_own_id(process, own.job_key, theirs);
       if (!processes::is_local(process)) {
         remote.push_back({process, {theirs.begin(), theirs.end()}});
-      } else if (own.name < cards[index].identity.name) {
-        open_door().call_at(process, cards[index].door);
+      } else if (own.name < introductions[index].identity.name) {
+        open_door().call_at(process, introductions[index].door);
       }
     }
     if (!remote.empty()) network()->admit(remote);
   });
-  const auto is_elsewhere = [&](const Card& card) {
-    return card.identity.host != cards[0].identity.host;
+  const auto is_elsewhere = [&](const Introduction& introduction) {
+    return introduction.identity.host != introductions[0].identity.host;
   };
-  if (std::ranges::any_of(cards, is_elsewhere))
+  if (std::ranges::any_of(introductions, is_elsewhere))
     round_of(allgather, [&](job::Value& /*nothing*/) { watch_other_jobs(met.processes); });
   return met;
 }

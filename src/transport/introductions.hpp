@@ -10,7 +10,7 @@
 namespace isomer::transport {
 
 /// For a rank that starts alone: lets the others of its job find it.
-void publish_own_card();
+void publish_introduction();
 
 /// Reaches those of `members` that are of our own job, by what they have published. Each of them
 /// does the same, sooner or later.

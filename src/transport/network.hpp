@@ -1,5 +1,5 @@
-// The way to other nodes. It is a module of its own, in `ucx/`, which only jobs of several nodes
-// load.
+// The way to other nodes. It is a module of its own, in `ucx/`, which a process loads only if it
+// has a peer there.
 #pragma once
 
 #include <csignal>

@@ -89,7 +89,7 @@ class Communicator final : public HandlerOwner {
     topology_ = std::move(topology);
   }
 
-  /// That it derives from. Empty if that is MPI_Init.
+  /// The session that it derives from. Empty if it derives from MPI_Init.
   const Ref<Session>& session() const noexcept { return session_; }
   void set_session(Ref<Session> session) noexcept { session_ = std::move(session); }
 

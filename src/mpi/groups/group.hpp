@@ -27,7 +27,7 @@ class Group final : public Object {
   /// A process's rank in the group, or MPI_UNDEFINED. Takes logarithmic time.
   int find(ProcessId process) const noexcept;
 
-  /// That it derives from. Empty if that is MPI_Init.
+  /// The session that it derives from. Empty if it derives from MPI_Init.
   const Ref<Session>& session() const noexcept { return session_; }
 
  private:

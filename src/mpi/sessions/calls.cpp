@@ -11,8 +11,8 @@
 namespace isomer::mpi {
 namespace {
 
-/// Whatever it asks for. Two libraries that each have a session cannot know of each other's
-/// threads.
+/// Every session gets this level, whatever it asks for. Two libraries that each have a session
+/// cannot know of each other's threads.
 constexpr int session_thread_level = MPI_THREAD_MULTIPLE;
 
 void check_thread_level(MPI_Info info) {

@@ -43,7 +43,7 @@ class Locks {
   /// On another node it follows the operations before it, and is outstanding as they are.
   void unlock(int member, HeldLock hold);
 
-  /// The fast paths, for a member on this node. `try_lock` makes one attempt, and no call.
+  /// The fast paths, for a member on this node. `try_lock_mapped` makes one attempt, and no call.
   bool has_mapped_words() const noexcept { return !has_two_levels_ || common_.mapped != nullptr; }
 
   [[gnu::always_inline]] bool try_lock_mapped(Control& control, HeldLock hold) const noexcept {
