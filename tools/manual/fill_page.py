@@ -1,17 +1,14 @@
-"""Prints a man page. Arguments: TEMPLATE TOOL VERSION
+"""Prints a man page. Arguments: TEMPLATE FOLDER VERSION
 
-In the template, `.USAGE ARGUMENT...` and `.OPTIONS ARGUMENT...` stand for the first line and for the
-table that the tool prints when it is given those arguments.
+In the template, `.USAGE NAME` and `.OPTIONS NAME` stand for the first line and for the table of a
+tool's help, which is in FOLDER/NAME.help.
 """
 
 import re
-import subprocess
 import sys
 from pathlib import Path
 
-
-def escaped(text: str) -> str:
-    return "\\&" + text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
+from roff import escaped
 
 
 def usage(help_text: str) -> str:
@@ -26,11 +23,11 @@ def options(help_text: str) -> str:
     return "\n".join(f".TP\n\\fB{escaped(form)}\\fR\n{escaped(meaning)}" for form, meaning in rows)
 
 
-def main(template: str, tool: str, version: str) -> None:
+def main(template: str, folder: str, version: str) -> None:
     for line in Path(template).read_text().replace("@VERSION@", version).splitlines():
-        request, *arguments = line.split(" ")
+        request, _, name = line.partition(" ")
         if fill := {".USAGE": usage, ".OPTIONS": options}.get(request):
-            line = fill(subprocess.check_output([Path(tool).absolute(), *arguments], text=True))
+            line = fill(Path(folder, name + ".help").read_text())
         print(line)
 
 

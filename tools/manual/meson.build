@@ -1,15 +1,27 @@
-# The options in each page are those that the tool itself prints, so it must be able to run here.
+python = [find_program('python3'), '-B']
+
+# The options in each page are those that the tool itself prints. Meson runs it, since in a
+# cross-build only Meson knows how. Without an emulator, such a build has no pages for the tools.
 manual_pages = []
 page_folder = get_option('mandir') / 'man1'
 foreach name, page : meson.can_run_host_binaries() ? {
-  'isomer': {'tool': isomer_tool, 'aliases': []},
-  'oshcc': {'tool': wrapper, 'aliases': wrapper_aliases},
-  'oshrun': {'tool': oshrun, 'aliases': oshrun_aliases},
+  'isomer': {'tool': isomer_tool, 'aliases': [], 'helps': {'isomer': [], 'model': ['model']}},
+  'oshcc': {'tool': wrapper, 'aliases': wrapper_aliases, 'helps': {'oshcc': []}},
+  'oshrun': {'tool': oshrun, 'aliases': oshrun_aliases, 'helps': {'oshrun': []}},
 } : {}
+  helps = []
+  foreach help, arguments : page['helps']
+    helps += custom_target(
+      output: help + '.help',
+      command: [page['tool'], arguments, '--help'],
+      capture: true,
+    )
+  endforeach
   manual_pages += custom_target(
-    input: ['fill_page.py', name + '.1.in'],
+    input: ['fill_page.py', name + '.1.in', helps],
     output: name + '.1',
-    command: [find_program('python3'), '@INPUT@', page['tool'], meson.project_version()],
+    command: [python, '@INPUT0@', '@INPUT1@', '@OUTDIR@', meson.project_version()],
+    depend_files: 'roff.py',
     capture: true,
     install: true,
     install_dir: page_folder,
