@@ -30,3 +30,25 @@ foreach name, page : meson.can_run_host_binaries() ? {
     install_symlink(alias + '.1', pointing_to: name + '.1', install_dir: page_folder)
   endforeach
 endforeach
+
+# OpenSHMEM's table of calls is its header, once the macros have been expanded.
+shmem_declarations = custom_target(
+  input: '../../include/shmem/shmemx.h',
+  output: 'shmemx.i',
+  depfile: 'shmemx.d',
+  command: [
+    [meson.get_compiler('c').cmd_array(), '-std=c99', '-E', '-P', '-C'],
+    ['-I', meson.project_build_root() / 'include/shmem'],
+    ['-MD', '-MF', '@DEPFILE@', '-MT', '@OUTPUT@'],
+    ['-include', '@INPUT@', '-xc', '/dev/null', '-o', '@OUTPUT@'],
+  ],
+)
+manual_pages += custom_target(
+  input: ['call_pages.py', shmem_declarations],
+  output: 'man3',
+  command: [python, '@INPUT0@', '@OUTPUT@', '@INPUT1@', meson.project_version()],
+  env: {'PYTHONPATH': meson.project_source_root() / 'bindings'},
+  depend_files: binding_sources + files('mpi_pages.py', 'roff.py', 'shmem_pages.py', 'summaries.txt'),
+  install: true,
+  install_dir: get_option('mandir'),
+)
