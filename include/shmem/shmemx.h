@@ -20,7 +20,8 @@ typedef struct {
 /* clang-format off */
 
 /* As shmem_putmem and shmem_getmem. The notification needs no quiet. Once the target has matched
- * it, a put's data is there, and a get's source may be overwritten. Tags are not negative. */
+ * it, a put's data is there, and a get's source may be overwritten. It orders no other access.
+ * On return a put's buffer may be reused, and a get's is filled. Tags are not negative. */
 ISOMER_SHMEM_CALL(void, x_putmem_notify, (void* dest, const void* source, size_t nelems, int pe, int tag))
 ISOMER_SHMEM_CALL(void, x_getmem_notify, (void* dest, const void* source, size_t nelems, int pe, int tag))
 

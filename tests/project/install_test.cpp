@@ -83,6 +83,14 @@ TEST_F(MovedInstallation, BuildsAndRunsTheExampleThatUsesBoth) {
               AllOf(HasSubstr("OpenSHMEM put"), HasSubstr("MPI send")));
 }
 
+TEST_F(MovedInstallation, BuildsAndRunsTheExampleOfNotifiedAccess) {
+  const fs::path program = compile_example("mpicc", "notified_access");
+  for (const char* nodes : {"1", "2"}) {
+    EXPECT_EQ(output_of({tool("oshrun"), "--check", "-n", "3", "--simulate-nodes", nodes, program}),
+              "200 blocks passed 3 ranks, with 0 wrong numbers\n");
+  }
+}
+
 TEST_F(MovedInstallation, StartsTheTwoFacesInEitherOrder) {
   const fs::path program = compile_example("oshcc", "both");
   for (const char* nodes : {"1", "2"}) {
