@@ -11,6 +11,7 @@ quick_to_compile = ['optimization=0'] + in_units
 subdir('support')
 
 unit_test_folders = []
+core_unit_test_folders = []
 foreach folder : [
   'util',
   'platform',
@@ -50,6 +51,9 @@ foreach folder : [
       dependencies: [support_dep, library_deps, hwloc_dep],
       override_options: quick_to_compile,
     )
+    if folder in ['platform', 'progress', 'layout', 'matching', 'polling']
+      core_unit_test_folders += unit_test_folders[-1]
+    endif
   endif
   unit_test_sources = []
 endforeach
@@ -99,6 +103,16 @@ test(
   suite: 'unit',
   is_parallel: false,
   timeout: 600,
+)
+
+# Those that start no program, for the builds under a sanitizer or an emulator.
+executable(
+  'core_unit_tests',
+  unit_main,
+  link_whole: core_unit_test_folders,
+  dependencies: [support_dep, library_deps],
+  override_options: quick_to_compile,
+  build_by_default: false,
 )
 
 # For mpi/abi/coverage_test.cpp, since an old build folder also holds programs that are long gone.

@@ -59,6 +59,22 @@ compile() {
   fi
 }
 
+# run_tests [OPTION]... [FILTER]: see run_tests.py --help.
+run_tests() {
+  python3 "$root/scripts/lib/run_tests.py" "$build/meson-info/intro-tests.json" "$@"
+}
+
+# programs_of SUITE...: the targets of those rank suites.
+programs_of() {
+  printf 'tests/%s_test\n' "$@"
+}
+
+# any_of WORD...: a regular expression that fits each.
+any_of() {
+  local IFS='|'
+  echo "($*)"
+}
+
 # Ninja's default would build the tests as well.
 installed_targets() {
   meson introspect --targets "$build" | python3 -c '

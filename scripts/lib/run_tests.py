@@ -1,9 +1,10 @@
-"""Runs GoogleTest programs in turn and counts their cases. Arguments: MESON_TEST_LIST [FILTER]
+"""Runs GoogleTest programs in turn and counts their cases.
 
 A case that runs in several ways, such as on 1, 2 and 3 ranks, counts once: as failed if it failed
 anywhere, and otherwise as passed if it passed anywhere.
 """
 
+import argparse
 import contextlib
 import json
 import os
@@ -119,10 +120,34 @@ def summarise(results: dict[str, dict[str, list[str]]]) -> int:
     return 0 if results and not totals["FAILED"] else 1
 
 
-def main(test_list: str, wanted: str = "") -> int:
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("test_list", type=Path, help="Meson's intro-tests.json")
+    parser.add_argument("filter", nargs="?", default="", help="a part of a case's or a run's name")
+    parser.add_argument("--runs", default=".*", help="a pattern for the whole names of runs in the list")
+    parser.add_argument("--also", type=Path, action="append", default=[], help="a program that is not in it")
+    parser.add_argument("--emulator", help="a command to put before the launcher and each program")
+    return parser.parse_intermixed_args()
+
+
+def emulated(command: list[str], emulator: str) -> list[str]:
+    """A run is a program alone, or the launcher, its options and then a program."""
+    launcher = [emulator, *command[:-1]] if len(command) > 1 else []
+    return [*launcher, emulator, command[-1]]
+
+
+def main() -> int:
+    arguments = read_arguments()
+    wanted = arguments.filter
+    runs = [Run(program.name, [str(program)], {}, 600) for program in arguments.also]
+    for test in json.loads(arguments.test_list.read_text()):
+        if re.fullmatch(arguments.runs, test["name"]):
+            runs.append(Run(test["name"], test["cmd"], test["env"], test["timeout"]))
+
     results: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for test in json.loads(Path(test_list).read_text()):
-        run = Run(test["name"], test["cmd"], test["env"], test["timeout"])
+    for run in runs:
+        if arguments.emulator:
+            run.command = emulated(run.command, arguments.emulator)
         if wanted not in run.name:
             run.command.append(f"--gtest_filter=*{wanted}*")
         program = run.name.split()[0]
@@ -135,5 +160,5 @@ if __name__ == "__main__":
     # Ending through an exception stops the program that is running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
-        sys.exit(main(*sys.argv[1:]))
+        sys.exit(main())
     sys.exit(130)
