@@ -16,6 +16,8 @@ foreign_targets += shared_module(
   ],
   link_args: [bare, '-nostdlib', '-Wl,--no-undefined'],
   include_directories: source_includes,
+  # Unoptimised, string_view's starts_with refers to the C++ library's code for throwing.
+  override_options: ['optimization=2'],
   gnu_symbol_visibility: 'hidden',
   install: true,
 )
