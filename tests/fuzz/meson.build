@@ -37,7 +37,7 @@ if cpp.get_id() == 'clang'
       fuzzed_sources[name],
       sources,
       'libfuzzer_entry.cpp',
-      cpp_args: [instrumented, unguided],
+      cpp_args: [instrumented, unguided, folder_macros],
       # A dynamic window's places are addresses, which must be the same when a finding is replayed.
       link_args: instrumented + ['-no-pie'],
       include_directories: [test_includes, oshrun_includes],
