@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "collectives/announce.hpp"
+#include "job/job.hpp"
 #include "platform/copy.hpp"
 #include "shmem/arguments.hpp"
 #include "util/error.hpp"
@@ -28,30 +29,80 @@ std::size_t member_count(const Group& group) { return static_cast<std::size_t>(g
 
 using layout::buffer_at;
 
-/// Calls of a `kind` match whatever their types, so only the bytes count.
-[[gnu::noinline]] void announce_arrays(Group& group, const char* kind, const Arrays& arrays,
-                                       checks::Arguments others = {}) {
-  others.push_back(
-      checks::argument("size", fmt::format("{} bytes", bytes_in(arrays.count, arrays.element))));
-  collectives::announce(group, std::move(others), kind);
+/// For checks: fails unless a buffer is symmetric, and lies within one object.
+symmetric::Place locate_buffer(const char* name, const void* address, std::size_t size,
+                               symmetric::Access access) try {
+  return symmetric::locate(address, size, job::rank(), access);
+} catch (const Error& error) {
+  fail("{}: {}", name, error.what());
 }
 
-[[gnu::noinline]] void announce_broadcast(Group& group, const Arrays& arrays, int root) {
-  announce_arrays(group, "broadcast", arrays,
-                  {checks::argument("root", fmt::format("root {}", root))});
+/// All PEs must pass the same dest and the same source. One that is empty may be anything.
+void add_buffer(checks::Arguments& arguments, const char* name, const void* address,
+                std::size_t size, symmetric::Access access) {
+  if (size == 0) return;
+  const symmetric::Place place = locate_buffer(name, address, size, access);
+  const std::uint64_t region = place.region;
+  const std::uint64_t offset = place.offset;
+  arguments.push_back({name, fmt::format("{} {}", region, offset),
+                       region == 0 ? fmt::format("its {} at heap+{:#x}", name, offset)
+                                   : fmt::format("its {} at {:#x} in static data", name, offset)});
+}
+
+/// The bytes from a buffer's first to its last.
+struct Extents {
+  std::size_t dest;
+  std::size_t source;
+};
+
+void announce_buffers(Group& group, std::string_view kind, const Arrays& arrays, Extents extents,
+                      checks::Arguments arguments) {
+  add_buffer(arguments, "dest", arrays.dest, extents.dest, symmetric::Access::write);
+  add_buffer(arguments, "source", arrays.source, extents.source, symmetric::Access::read);
+  collectives::announce(group, std::move(arguments), kind);
+}
+
+/// Calls of one kind match whatever their types, so only the bytes count.
+checks::Argument size_in_bytes(std::size_t size) {
+  return checks::argument("size", fmt::format("{} bytes", size));
+}
+
+[[gnu::noinline]] void announce_broadcast(Group& group, const Arrays& arrays, std::size_t size,
+                                          int root) {
+  announce_buffers(group, "broadcast", arrays, {size, size},
+                   {checks::argument("root", fmt::format("root {}", root)), size_in_bytes(size)});
+}
+
+/// The size of its dest is not known yet.
+[[gnu::noinline]] void announce_collect(Group& group, const Arrays& arrays, std::size_t size) {
+  announce_buffers(group, "collect", arrays, {size, size}, {});
+}
+
+[[gnu::noinline]] void announce_fcollect(Group& group, const Arrays& arrays, std::size_t size) {
+  announce_buffers(group, "fcollect", arrays, {bytes_in(member_count(group), size), size},
+                   {size_in_bytes(size)});
 }
 
 /// The call's name gives the type and the operation.
 [[gnu::noinline]] void announce_reduction(Group& group, const Arrays& arrays) {
-  collectives::announce(group,
-                        {checks::argument("count", fmt::format("a count of {}", arrays.count))});
+  const std::size_t size = checked_size(arrays);
+  announce_buffers(group, {}, arrays, {size, size},
+                   {checks::argument("count", fmt::format("a count of {}", arrays.count))});
 }
 
 [[gnu::noinline]] void announce_alltoall(Group& group, const Arrays& arrays,
                                          std::ptrdiff_t dest_stride, std::ptrdiff_t source_stride) {
-  announce_arrays(
-      group, "alltoall", arrays,
-      {checks::argument("strides", fmt::format("dst {} and sst {}", dest_stride, source_stride))});
+  const std::size_t each = checked_size(arrays);
+  const std::size_t count = bytes_in(member_count(group), each) / arrays.element;
+  const auto extent = [&](std::ptrdiff_t stride) -> std::size_t {
+    if (count == 0) return 0;
+    const auto step = static_cast<std::size_t>(stride_in_bytes(stride, arrays.element, count));
+    return (count - 1) * step + arrays.element;
+  };
+  announce_buffers(
+      group, "alltoall", arrays, {extent(dest_stride), extent(source_stride)},
+      {checks::argument("strides", fmt::format("dst {} and sst {}", dest_stride, source_stride)),
+       size_in_bytes(each)});
 }
 
 }  // namespace
@@ -63,7 +114,7 @@ void broadcast(Group& group, const Arrays& arrays, int root, RootDest root_dest)
     fail("PE_root {} is out of range: {} PEs take part", root, group.size());
   }
   const std::size_t size = bytes_in(arrays.count, arrays.element);
-  if (checks::enabled) announce_broadcast(group, arrays, root);
+  if (checks::enabled) announce_broadcast(group, arrays, size, root);
   if (size == 0) return;
   if (group.own_index() != root) {
     return collectives::broadcast(
@@ -79,7 +130,7 @@ void broadcast(Group& group, const Arrays& arrays, int root, RootDest root_dest)
 
 void collect(Group& group, const Arrays& arrays) {
   const std::size_t own_size = checked_size(arrays);
-  if (checks::enabled) announce_meeting(group, "collect");
+  if (checks::enabled) announce_collect(group, arrays, own_size);
   std::vector<std::size_t> sizes(member_count(group));
   collectives::allgather(group, bytes_of(own_size), sizes.data());
 
@@ -91,6 +142,10 @@ void collect(Group& group, const Arrays& arrays) {
     parts.push_back({next, size});
     next += size;
   }
+  if (checks::enabled && next != arrays.dest) {
+    locate_buffer("dest", arrays.dest, address_of(next) - address_of(arrays.dest),
+                  symmetric::Access::write);
+  }
   run_blocking(group, [&](const collectives::Call& call) {
     allgather(call, buffer_at(arrays.source, own_size), collectives::Parts(parts));
   });
@@ -98,7 +153,7 @@ void collect(Group& group, const Arrays& arrays) {
 
 void fcollect(Group& group, const Arrays& arrays) {
   const std::size_t size = checked_size(arrays);
-  if (checks::enabled) announce_arrays(group, "fcollect", arrays);
+  if (checks::enabled) announce_fcollect(group, arrays, size);
   if (bytes_in(member_count(group), size) == 0) return;
   collectives::allgather(group, bytes_at(arrays.source, size), arrays.dest);
 }
