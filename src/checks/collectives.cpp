@@ -20,7 +20,7 @@ namespace {
 constexpr std::chrono::seconds patience_for_verdict{1};
 
 struct Note {
-  enum class Kind : std::uint8_t { account, question, answer };
+  enum class Kind : std::uint8_t { account, part, question, answer };
 
   Kind kind;
   int members = 0;
@@ -35,8 +35,9 @@ struct OpenCase {
 /// Guarded by the progress lock.
 struct Docket {
   std::map<Occasion, OpenCase> open_cases;  // that this rank referees
-  std::set<int> referees;                   // who have this rank's accounts
+  std::set<int> referees;                   // who have this rank's accounts or parts
   int unanswered = 0;
+  PartPairing parts{job::rank()};
 };
 
 /// Never destroyed, since a face may end during `exit`.
@@ -61,6 +62,10 @@ void on_note(transport::Address from, ConstBytes message) {
   const auto note = load_unaligned<Note>(message.data());
   if (note.kind == Note::Kind::account) {
     judge(sender, note, CallSummary::decode(message.subspan(sizeof note)));
+  } else if (note.kind == Note::Kind::part) {
+    const PartEnd end = PartEnd::decode(message.subspan(sizeof note));
+    if (const auto finding = docket().parts.add_peers(note.occasion, sender, end))
+      die("check", *finding);
   } else if (note.kind == Note::Kind::question) {
     // Active messages keep their order, so the sender's accounts have been compared.
     transport::post({sender}, transport::HandlerId::check, bytes_of(Note{Note::Kind::answer}));
@@ -87,6 +92,21 @@ void submit(const Occasion& occasion, int referee, int members, const CallSummar
     const std::string encoded = account.encode();
     transport::post({referee}, transport::HandlerId::check, bytes_of(note),
                     bytes_at(encoded.data(), encoded.size()));
+  }
+  send_held_messages();
+}
+
+void submit_parts(const Occasion& occasion, const std::vector<PartEnd>& ends) {
+  const Note note{Note::Kind::part, 0, occasion};
+  {
+    const ProgressGuard guard;
+    if (const auto finding = docket().parts.add_own(occasion, ends)) die("check", *finding);
+    for (const PartEnd& end : ends) {
+      docket().referees.insert(end.numbers.peer);
+      const std::string encoded = end.encode();
+      transport::post({end.numbers.peer}, transport::HandlerId::check, bytes_of(note),
+                      bytes_at(encoded.data(), encoded.size()));
+    }
   }
   send_held_messages();
 }

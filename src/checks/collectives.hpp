@@ -3,27 +3,20 @@
 // it otherwise would. The referee compares accounts as they come, and ends the job at a difference.
 #pragma once
 
-#include <cstdint>
+#include <vector>
 
 #include "checks/comparison.hpp"
 #include "checks/enabled.hpp"
+#include "checks/occasion.hpp"
+#include "checks/pairing.hpp"
 
 namespace isomer::checks {
 
-enum class Face : std::uint8_t { shmem, mpi };
-
-/// One collective of one group. Equal on all members.
-struct Occasion {
-  Face face;
-  std::uint64_t context;  // these two name the group
-  int tag;
-  std::uint64_t number;
-
-  auto operator<=>(const Occasion&) const = default;
-};
-
 /// Before this rank takes any part in the collective. `referee` is the rank of a member.
 void submit(const Occasion& occasion, int referee, int members, const CallSummary& account);
+
+/// After that, for a collective whose parts differ. Each goes to its other end, not to the referee.
+void submit_parts(const Occasion& occasion, const std::vector<PartEnd>& ends);
 
 /// For a rank whose collective is about to complain of a size: gives the referee, which can say
 /// more, a moment to end the job. Does nothing unless checks are enabled.

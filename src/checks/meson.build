@@ -1,1 +1,1 @@
-core_sources += files('collectives.cpp', 'comparison.cpp')
+core_sources += files('collectives.cpp', 'comparison.cpp', 'pairing.cpp')

@@ -58,6 +58,7 @@ class Group {
 
   /// Numbers, from 1, the collectives that are put before the checks.
   std::uint64_t count_announcement() noexcept { return ++announcements_; }
+  std::uint64_t announcements() const noexcept { return announcements_; }
 
   const Topology& topology() { return site_ != nullptr ? *topology_ : survey(); }
 

@@ -6,9 +6,11 @@
 
 #include "collectives/announce.hpp"
 #include "job/job.hpp"
+#include "mpi/checks/collective_parts.hpp"
 #include "mpi/checks/message_types.hpp"
 #include "mpi/datatypes/typemap.hpp"
 #include "mpi/operations/operation.hpp"
+#include "mpi/topologies/topology.hpp"
 
 namespace isomer::mpi::announce {
 namespace {
@@ -52,8 +54,7 @@ class Statement {
     if (data.count == 0) return arguments_.push_back({"size" + whose, "0", "a count of 0"});
     const Datatype& type = datatype_of(data.type);
     const std::size_t size = static_cast<std::size_t>(data.count) * type.size();
-    const std::string text =
-        fmt::format("{} of {} ({} bytes)", data.count, describe_type(type), size);
+    const std::string text = describe_elements(data.count, type);
     arguments_.push_back({"size" + whose, std::to_string(size), text});
     if (size == 0) return;
     const auto print = fingerprint_of(*type.typemap().signature.of, size);
@@ -90,14 +91,26 @@ void broadcast(Communicator& comm, const Elements& data, int root) {
   statement.submit();
 }
 
-void rooted(Communicator& comm, const Elements& own, const PartArguments& all, int root) {
+void rooted(Communicator& comm, const Elements& own, const PartArguments& all, int root,
+            Towards towards) {
   Statement statement(comm);
   const Role role = statement.add_root(root);
+  const bool has_own = role == Role::member || (!comm.is_inter() && own.address != MPI_IN_PLACE);
   if (const Elements* const each = all.equal_part()) {
     if (role == Role::root) statement.add_data(*each);
-    if (role == Role::member || !comm.is_inter()) statement.add_data(own);
+    if (has_own) statement.add_data(own);
+    return statement.submit();
   }
   statement.submit();
+
+  PartList parts(comm);
+  const bool gathers = towards == Towards::root;
+  if (has_own) gathers ? parts.send(root, own) : parts.receive(root, own);
+  for (int peer = 0; role == Role::root && peer < comm.peer_count(); ++peer) {
+    if (peer == root && !has_own) continue;
+    gathers ? parts.receive(peer, all.part_of(peer)) : parts.send(peer, all.part_of(peer));
+  }
+  parts.submit();
 }
 
 void allgather(Communicator& comm, const Elements& own, const PartArguments& all) {
@@ -105,13 +118,32 @@ void allgather(Communicator& comm, const Elements& own, const PartArguments& all
   if (const Elements* const each = all.equal_part()) {
     statement.add_data(own, Flow::out);
     statement.add_data(*each, Flow::in);
-  } else if (!comm.is_inter()) {
-    const Parts parts = all.parts(comm.size());
+    return statement.submit();
+  }
+  PartList parts(comm);
+  if (comm.is_inter()) {
+    for (int peer = 0; peer < comm.peer_count(); ++peer) {
+      parts.send(peer, own);
+      parts.receive(peer, all.part_of(peer));
+    }
+  } else {
+    // All receive the same, so each sender need only be compared with itself as a receiver.
+    Elements whole{nullptr, 0, all.part_of(0).type};
     std::vector<std::size_t> sizes;
-    for (const layout::Buffer& part : parts.buffers()) sizes.push_back(part.size);
+    for (int peer = 0; peer < comm.size(); ++peer) {
+      const MPI_Count count = all.part_of(peer).count;
+      whole.count += count;
+      sizes.push_back(static_cast<std::size_t>(count) * datatype_of(whole.type).size());
+    }
     statement.add_shares(sizes);
+    statement.add_data(whole);
+    if (own.address != MPI_IN_PLACE) {
+      parts.send(comm.rank(), own);
+      parts.receive(comm.rank(), all.part_of(comm.rank()));
+    }
   }
   statement.submit();
+  parts.submit();
 }
 
 void alltoall(Communicator& comm, const PartArguments& send, const PartArguments& receive) {
@@ -119,6 +151,28 @@ void alltoall(Communicator& comm, const PartArguments& send, const PartArguments
   if (const Elements* const each = send.equal_part()) statement.add_data(*each, Flow::out);
   if (const Elements* const each = receive.equal_part()) statement.add_data(*each, Flow::in);
   statement.submit();
+  if (receive.equal_part() != nullptr) return;
+
+  PartList parts(comm);
+  const PartArguments& sent = send.address() == MPI_IN_PLACE ? receive : send;
+  for (int peer = 0; peer < comm.peer_count(); ++peer) {
+    parts.send(peer, sent.part_of(peer));
+    parts.receive(peer, receive.part_of(peer));
+  }
+  parts.submit();
+}
+
+void among_neighbours(Communicator& comm, const PartArguments& send, const PartArguments& receive) {
+  call(comm);
+  const Topology& topology = topology_of(comm);
+  PartList parts(comm);
+  for (int index = 0; const int destination : topology.destinations())
+    parts.send(destination, send.part_of(index++));
+  for (int turn = 0; turn < std::ssize(topology.sources()); ++turn) {
+    const int index = topology.source_in_turn(turn);
+    parts.receive(topology.sources()[static_cast<std::size_t>(index)], receive.part_of(index));
+  }
+  parts.submit();
 }
 
 void reduction(Communicator& comm, const ReduceArguments& given) {

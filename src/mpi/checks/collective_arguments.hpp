@@ -14,10 +14,13 @@ void call(Communicator& comm);
 void broadcast(Communicator& comm, const Elements& data, int root);
 
 /// A gather or a scatter.
-void rooted(Communicator& comm, const Elements& own, const PartArguments& all, int root);
+enum class Towards : bool { root, members };
+void rooted(Communicator& comm, const Elements& own, const PartArguments& all, int root,
+            Towards towards);
 
 void allgather(Communicator& comm, const Elements& own, const PartArguments& all);
 void alltoall(Communicator& comm, const PartArguments& send, const PartArguments& receive);
+void among_neighbours(Communicator& comm, const PartArguments& send, const PartArguments& receive);
 
 /// Allreduce and the scans.
 void reduction(Communicator& comm, const ReduceArguments& given);

@@ -79,4 +79,9 @@ std::string describe_type(const Datatype& type) {
   return "a derived type of " + (only != nullptr ? only->label() : "several types");
 }
 
+std::string describe_elements(MPI_Count count, const Datatype& type) {
+  return fmt::format("{} of {} ({} bytes)", count, describe_type(type),
+                     static_cast<std::size_t>(count) * type.size());
+}
+
 }  // namespace isomer::mpi

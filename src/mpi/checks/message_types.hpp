@@ -27,4 +27,7 @@ inline const char* call_of(const char* function) noexcept { return function + 1;
 /// Such as "MPI_INT", or "a derived type of MPI_INT".
 std::string describe_type(const Datatype& type);
 
+/// Such as "4 of MPI_INT (16 bytes)".
+std::string describe_elements(MPI_Count count, const Datatype& type);
+
 }  // namespace isomer::mpi

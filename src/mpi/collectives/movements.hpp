@@ -95,6 +95,12 @@ class PartArguments {
     return spread_ == Spread::equal ? &each_ : nullptr;
   }
 
+  /// One member's count and type, once `parts` has checked them. The address is the buffer's.
+  Elements part_of(int member) const noexcept {
+    if (spread_ == Spread::equal) return each_;
+    return {each_.address, counts_[member], spread_ == Spread::typed ? types_[member] : each_.type};
+  }
+
   /// With no members, nothing is looked at.
   Parts parts(int members) const;
 

@@ -26,13 +26,15 @@ void broadcast(const CollectiveCall& call, const Elements& data, int root) {
 
 void gather(const CollectiveCall& call, const Elements& own, const PartArguments& all, int root) {
   Gather decoded{decode_rooted(call.communicator(), own, all, root, true)};
-  if (checks::enabled) announce::rooted(call.communicator(), own, all, root);
+  if (checks::enabled)
+    announce::rooted(call.communicator(), own, all, root, announce::Towards::root);
   call.carry_out(std::move(decoded));
 }
 
 void scatter(const CollectiveCall& call, const PartArguments& all, const Elements& own, int root) {
   Scatter decoded{decode_rooted(call.communicator(), own, all, root, false)};
-  if (checks::enabled) announce::rooted(call.communicator(), own, all, root);
+  if (checks::enabled)
+    announce::rooted(call.communicator(), own, all, root, announce::Towards::members);
   call.carry_out(std::move(decoded));
 }
 

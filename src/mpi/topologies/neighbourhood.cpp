@@ -31,13 +31,11 @@ void add_steps(const collectives::Call& call, const Communicator& comm,
                const NeighbourExchange& exchange) {
   collectives::Schedule& schedule = call.schedule;
   const Topology& topology = topology_of(comm);
-  // On a grid, what is sent downwards arrives from above. Where both neighbours of a dimension are
-  // one rank, only the order tells its messages apart, so each pair is received in reverse.
-  const int swap = topology.kind() == MPI_CART ? 1 : 0;
   for (int turn = 0; turn < std::ssize(topology.sources()); ++turn) {
-    const int source = topology.sources()[static_cast<std::size_t>(turn ^ swap)];
+    const int index = topology.source_in_turn(turn);
+    const int source = topology.sources()[static_cast<std::size_t>(index)];
     if (source == MPI_PROC_NULL) continue;
-    schedule.receive(comm.process_of(source), exchange.incoming.view().of(turn ^ swap, schedule),
+    schedule.receive(comm.process_of(source), exchange.incoming.view().of(index, schedule),
                      collectives::Fit::at_most);
   }
   for (int turn = 0; const int destination : topology.destinations()) {
@@ -56,7 +54,7 @@ void neighbour_allgather(const CollectiveCall& call, const Elements& own,
   NeighbourExchange decoded{topology.destinations().empty() ? Operand() : own.operand(),
                             {},
                             receive.parts(static_cast<int>(topology.sources().size()))};
-  if (checks::enabled) announce::call(call.communicator());
+  if (checks::enabled) announce::among_neighbours(call.communicator(), PartArguments(own), receive);
   call.carry_out(std::move(decoded));
 }
 
@@ -66,7 +64,7 @@ void neighbour_alltoall(const CollectiveCall& call, const PartArguments& send,
   NeighbourExchange decoded{{},
                             send.parts(static_cast<int>(topology.destinations().size())),
                             receive.parts(static_cast<int>(topology.sources().size()))};
-  if (checks::enabled) announce::call(call.communicator());
+  if (checks::enabled) announce::among_neighbours(call.communicator(), send, receive);
   call.carry_out(std::move(decoded));
 }
 

@@ -27,6 +27,11 @@ class Topology {
   const std::vector<int>& sources() const noexcept { return sources_; }
   const std::vector<int>& destinations() const noexcept { return destinations_; }
 
+  /// The index of the source whose part is received in that turn. On a grid, what is sent downwards
+  /// arrives from above. Where both neighbours of a dimension are one rank, only the order tells
+  /// its messages apart, so each pair is received in reverse.
+  int source_in_turn(int turn) const noexcept { return kind_ == MPI_CART ? turn ^ 1 : turn; }
+
  protected:
   explicit Topology(int kind) noexcept : kind_(kind) {}
   ~Topology() = default;
