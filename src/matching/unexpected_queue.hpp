@@ -23,8 +23,9 @@ class UnexpectedQueue {
  public:
   bool empty() const noexcept { return first_ == nullptr; }
 
-  /// The earliest entry of all, or null.
+  /// The earliest entry of all and the latest, or null.
   Unexpected* first() const noexcept { return first_; }
+  Unexpected* last() const noexcept { return last_; }
 
   /// The earliest entry that matches, or null.
   [[gnu::always_inline]] Unexpected* find(const Key& pattern) {

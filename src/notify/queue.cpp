@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "diagnostics/call_site.hpp"
 #include "rma/exposure.hpp"
 #include "transport/active_message.hpp"
 #include "util/object_pool.hpp"
@@ -57,6 +58,21 @@ bool NotificationQueue::try_take(const matching::Key& pattern, matching::Key& ta
   unexpected_.remove(*found);
   early_ones.give_back(found);
   return true;
+}
+
+void NotificationQueue::warn_of_unmatched(const RankList* senders) {
+  constexpr std::size_t most_named = 10;
+  if (unexpected_.empty()) return;
+  std::string call = current_call().name;
+  if (call.empty()) call = "exit";  // which finalizes OpenSHMEM
+  std::size_t count = 0;
+  for (matching::Key key{}; try_take({0, matching::any_source, matching::any_tag}, key);) {
+    if (++count > most_named) continue;
+    report(call, fmt::format("a notification from rank {} with tag {} was never matched",
+                             senders != nullptr ? (*senders)[key.source] : key.source, key.tag));
+  }
+  if (count > most_named)
+    report(call, fmt::format("{} more notifications were never matched", count - most_named));
 }
 
 [[gnu::always_inline]] inline void NotificationQueue::arrive(const matching::Key& key) {

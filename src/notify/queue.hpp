@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "diagnostics/awaited.hpp"
+#include "job/rank_list.hpp"
 #include "matching/posted_queue.hpp"
 #include "matching/unexpected_queue.hpp"
 #include "notify/notification.hpp"
@@ -42,6 +43,13 @@ class NotificationQueue {
 
   /// Takes the earliest notification that fits and that nobody expects, if there is one.
   bool try_take(const matching::Key& pattern, matching::Key& taken);
+
+  /// For checks. The others are linked to it; null if there is none.
+  const matching::Unexpected* newest_unmatched() const noexcept { return unexpected_.last(); }
+
+  /// For checks: takes the program's notifications, which have context 0, and names the first few.
+  /// Their sources are places in `senders`, or else ranks of the job.
+  void warn_of_unmatched(const RankList* senders = nullptr);
 
  private:
   /// Whether `size` bytes at `place` lie in this queue's own memory.

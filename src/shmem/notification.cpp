@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "checks/enabled.hpp"
 #include "job/job.hpp"
 #include "notify/queue.hpp"
 #include "progress/wait.hpp"
@@ -53,6 +54,7 @@ void open_notification_queue() {
 
 void close_notification_queue() {
   const ProgressGuard guard;
+  if (checks::enabled) notifications->warn_of_unmatched();
   delete std::exchange(notifications, nullptr);
 }
 

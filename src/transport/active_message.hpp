@@ -23,6 +23,8 @@ enum class HandlerId : std::uint8_t {
   window,
   partitioned,
   check,
+  window_check,
+  hold_check,
   global_exit,
   measurement,  // bare messages, which `isomer model` times
   count

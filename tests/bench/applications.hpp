@@ -53,7 +53,8 @@ inline void expect_application_passes(const Application& application, Words laun
   launcher_flags.insert(launcher_flags.end(), {program.string(), "--small"});
   const JobResult result = run_job(launcher_flags, options);
   EXPECT_EQ(result.status, 0) << result;
-  EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("MPI_Finalize"))) << "a check has warned";
+  EXPECT_THAT(result.err, testing::Not(testing::ContainsRegex("MPI_Finalize|never matched")))
+      << "a check has warned";
 
   Words reported, expected;
   std::istringstream lines(result.out);

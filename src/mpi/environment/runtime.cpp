@@ -9,6 +9,7 @@
 #include "mpi/processes/ports.hpp"
 #include "mpi/requests/request.hpp"
 #include "mpi_device/device.hpp"
+#include "mpi_device/windows/window_check.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -45,6 +46,7 @@ void leave_mpi(const std::function<void(bool is_last)>& finish) {
     current_phase = Phase::finalized;
     close_all_ports();
     device::drain();
+    device::WindowCheck::warn_of_all_unmatched();
     collectives::Execution::forget_all();
     release_freed_requests();
   }

@@ -88,6 +88,7 @@ void free_window(MPI_Win& handle) {
   window->epochs.close();
   collectives::barrier(window->group());
   window->attributes.clear(*window);
+  if (device::WindowCheck* const check = window->memory.check()) check->warn_of_unmatched();
   window->drop_handle();
   handle = MPI_WIN_NULL;
   window->memory.raise_refusals();  // last, since the other ranks' windows are gone either way

@@ -51,6 +51,7 @@ template <class Selects>
   }
   if (current == Access::fence && access != Access::fence) set_all_open(false);
   access_.store(access, std::memory_order_relaxed);  // the mutex orders it, where anything must
+  if (WindowCheck* const check = window_.check()) check->begin_access(access >= Access::lock);
 }
 
 void Epochs::require(Access access, const char* opener) const {
@@ -114,6 +115,7 @@ bool Epochs::begin_fence(bool opens_epoch) {
   const bool was_open = access_ == Access::fence;
   begin(opens_epoch ? Access::fence : Access::none);
   end_delays(window_, rma::every_process);
+  if (WindowCheck* const check = window_.check()) check->enter_fence();
   // The barrier orders stores by itself.
   if (window_.contexts().has_outstanding()) window_.contexts().complete(rma::every_process);
   return opens_epoch && !was_open;
@@ -145,6 +147,7 @@ void Epochs::start(std::span<const int> targets, bool is_assured) {
 void Epochs::complete() {
   require(Access::start, "MPI_Win_start");
   end_delays(window_, rma::every_process);
+  if (WindowCheck* const check = window_.check()) check->close_access();
   window_.contexts().join(rma::every_process);
   // Each notification follows the operations on its target, so nothing else need be confirmed.
   for (const int target : targets_) {
@@ -162,6 +165,7 @@ void Epochs::wait() {
   if (!completions_) fail(out_of_turn, "there is no epoch that MPI_Win_post began");
   await(*completions_);
   completions_.reset();
+  if (WindowCheck* const check = window_.check()) check->close_exposure();
 }
 
 bool Epochs::test() {
@@ -203,6 +207,7 @@ void Epochs::unlock(int member) {
   locked = {};
 
   end_delays(window_, rma::only(window_.process_of(member)));
+  if (WindowCheck* const check = window_.check()) check->forget_writes(member);
   // On this node the lock is let go by a store, which would overtake messages.
   const bool is_near = window_.control_of(member) != nullptr;
   if (is_near && (held.is_assured || window_.contexts().has_outstanding())) {
@@ -231,6 +236,7 @@ void Epochs::unlock_all() {
   set_all_open(false);
   access_.store(Access::none, std::memory_order_relaxed);
   finish_all(Depth::everything);
+  if (WindowCheck* const check = window_.check()) check->forget_all_writes();
   if (!all_is_assured_ && locks_.has_two_levels()) locks_.unlock_all();
   for (auto& [member, held] : held_) {
     if (std::exchange(held, {}).stage != Held::Stage::free) locks_.unlock(member, HeldLock::shared);
@@ -269,6 +275,7 @@ void Epochs::flush(int member, Depth depth) {
   }
   end_delays(window_, rma::only(window_.process_of(member)), depth);
   finish(member, depth);
+  if (window_.check() && depth == Depth::everything) window_.check()->forget_writes(member);
   yield_now_and_then();
   window_.raise_refusals();
 }
@@ -277,6 +284,7 @@ void Epochs::flush_all(Depth depth) {
   require_passive();
   end_delays(window_, rma::every_process, depth);
   finish_all(depth);
+  if (window_.check() && depth == Depth::everything) window_.check()->forget_all_writes();
   yield_now_and_then();
   window_.raise_refusals();
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mpi_device/windows/locks.hpp"
-#include "strict/enabled.hpp"
 #include "util/sparse_map.hpp"
 
 namespace isomer::device {
@@ -32,7 +31,7 @@ class Epochs {
   Epochs(Window& window, bool has_two_level_locks) noexcept
       : window_(window),
         locks_(window, has_two_level_locks),
-        has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic() && !strict::enabled),
+        has_plain_flushes_(!is_oversubscribed() && !window.is_dynamic() && !window.check()),
         has_plain_locks_(has_plain_flushes_ && locks_.has_mapped_words()) {}
 
   /// `barrier()` is one among the window's members.
@@ -40,6 +39,7 @@ class Epochs {
   void fence(bool opens_epoch, Barrier barrier) {
     const bool opens_all = begin_fence(opens_epoch);
     barrier();
+    if (WindowCheck* const check = window_.check()) check->leave_fence();
     if (opens_all) set_all_open(true);
     window_.raise_refusals();
   }

@@ -6,4 +6,5 @@ mpi_sources += window_target_sources + files(
   'locks.cpp',
   'operations.cpp',
   'window.cpp',
+  'window_check.cpp',
 )

@@ -41,6 +41,11 @@ void count_window_access(const Window& window, const TargetBuffer& target, stati
   statistics::count(path, target.size);
 }
 
+void check_write(const Window& window, WindowCheck::Write write, const TargetBuffer& target,
+                 const Location& at) {
+  if (WindowCheck* const check = window.check()) check->add_write(write, target, at);
+}
+
 /// Cuts a target into whole elements that fit a message, and calls `visit(position, size, runs)`.
 /// There are no runs if the target is contiguous.
 template <class Visit>
@@ -134,6 +139,7 @@ bool fetch_packed(rma::Context& context, const Buffer& into, const Location& at,
 void put(Window& window, const Buffer& origin, const TargetBuffer& target, rma::Next next) {
   if (target.size == 0) return;
   const Location at = window.locate(target);
+  check_write(window, WindowCheck::Write::put, target, at);
   if (at.mapped || target.layout != nullptr) count_window_access(window, target, usual_path(at));
   if (at.mapped) return layout::copy(mapped_buffer(target, *at.mapped), origin);
   rma::Context& context = window.contexts().of_this_thread();
@@ -168,6 +174,11 @@ bool accumulate(Window& window, const Update& update, const layout::Reduction& r
                 const Buffer& operands, const Buffer* previous, const TargetBuffer& target) {
   if (target.size == 0) return false;
   const Location at = window.locate(target);
+  if (update.kind != Update::Kind::read) {
+    using Write = WindowCheck::Write;
+    check_write(window, previous != nullptr ? Write::fetching_accumulate : Write::accumulate,
+                target, at);
+  }
   count_window_access(window, target, usual_path(at));
   rma::Context& context = at.mapped ? window.contexts().main() : window.contexts().ordered();
   return with_packed(operands, [&](const std::byte* given) {
@@ -199,6 +210,8 @@ void put_and_notify(Window& window, const Buffer& origin, const TargetBuffer& ta
     return window.notify(target.member, tag);
   }
   const Location at = window.locate(target);
+  check_write(window, WindowCheck::Write::put, target, at);
+  if (WindowCheck* const check = window.check()) check->add_notification(target.member, tag);
   count_window_access(window, target, rma::message_path(at.process));
   with_packed(origin, [&](const std::byte* data) {
     window.notify(target.member, tag, at.place, {data, target.size});

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "checks/enabled.hpp"
 #include "diagnostics/statistics.hpp"
 #include "mpi_device/windows/misuse.hpp"
 #include "progress/engine.hpp"
@@ -27,6 +28,7 @@ Window::Window(WindowMembers members, const LocalPart& own,
       is_dynamic_(!own.memory),
       updates_in_hardware_(own.updates_in_hardware),
       own_side_(own.memory, own.updates_in_hardware),
+      check_(checks::enabled ? std::make_unique<WindowCheck>(*this) : nullptr),
       targets_(share(describe(own_side_, own))),
       // A target reports a refusal, which only a dynamic window has, to the main endpoint.
       // Delayed notifications keep their order, whichever thread carries them out.
@@ -40,6 +42,7 @@ Window::Window(WindowMembers members, const LocalPart& own,
   neighbour_count_ = static_cast<unsigned>(end - first);
   neighbours_ = std::make_unique<Neighbour[]>(neighbour_count_);
 
+  const bool has_fast_paths = !statistics::is_on() && !checks::enabled;
   for (int index = first; index < end; ++index) {
     if (!processes::is_local(process_of(index))) continue;
     const TargetInfo& other = targets_[index];
@@ -51,10 +54,9 @@ Window::Window(WindowMembers members, const LocalPart& own,
     } else if (other.shared) {
       near.base = own.map(*other.shared, other.size, process_of(other.host));
     }
-    near.mapped_size =
-        near.base != nullptr && !statistics::is_on() && !strict::enabled ? other.size : 0;
+    near.mapped_size = near.base != nullptr && has_fast_paths ? other.size : 0;
   }
-  if (!statistics::is_on() && !strict::enabled) placeable_count_ = member_count_;
+  if (has_fast_paths) placeable_count_ = member_count_;
 }
 
 Location Window::locate(const TargetBuffer& target) {
@@ -146,7 +148,10 @@ std::optional<Attachment> Window::find_attachment(int member, std::uint64_t addr
   return found;
 }
 
-void Window::notify(int member, int tag) { notify(member, tag, {targets_[member].region, 0}, {}); }
+void Window::notify(int member, int tag) {
+  if (check_) check_->add_notification(member, tag);
+  notify(member, tag, {targets_[member].region, 0}, {});
+}
 
 void Window::notify(int member, Notice kind) {
   notify::send(contexts_.main(), process_of(member),

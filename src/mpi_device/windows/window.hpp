@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "mpi_device/windows/target_side.hpp"
+#include "mpi_device/windows/window_check.hpp"
 #include "rma/context_set.hpp"
 #include "rma/one_sided.hpp"
 #include "symmetric_heap/shared_place.hpp"
@@ -87,6 +88,9 @@ class Window {
   ProcessId process_of(int member) const noexcept { return members_.processes[member]; }
   int member_count() const noexcept { return static_cast<int>(member_count_); }
   bool is_dynamic() const noexcept { return is_dynamic_; }
+
+  /// Null unless checks are enabled. The fast paths are then shut.
+  WindowCheck* check() const noexcept { return check_.get(); }
 
   /// Null for any number that is outside the range of this node's members.
   [[gnu::always_inline]] Neighbour* neighbour(int member) const noexcept {
@@ -195,6 +199,7 @@ class Window {
   bool is_dynamic_;
   bool updates_in_hardware_;
   TargetSide own_side_;
+  std::unique_ptr<WindowCheck> check_;  // made before `targets_` lets the peers in
   TargetTable targets_;
   std::mutex known_mutex_;
   std::unordered_map<int, KnownAttachments> known_;  // by member

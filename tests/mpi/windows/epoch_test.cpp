@@ -38,7 +38,7 @@ TEST(Epochs, APutWaitsForItsTargetsPostAndEndsByItsWait) {
 
 /// Over a network, such runs teach each rank to keep its last word for the next call.
 TEST(Epochs, TheLastOfARunEndsThoughOneRankNeverCallsAgain) {
-  SKIP_UNDER_STRICT("its signal, which has no flush, never arrives");
+  SKIP_UNDER_CHECKS("signals that no flush separates end the job");
   const int partner = rank_count() - 1 - own_rank();
   MPI_Group group = group_of_one(partner);
   const TestWindow signals(Flavour::allocated, sizeof(int));

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "mpi/windows/flavours.hpp"
+#include "support/checked.hpp"
 
 namespace window_tests {
 namespace {
@@ -13,6 +14,7 @@ int put_long(const TestWindow& window, int rank, std::size_t index, long value, 
 }
 
 TEST(NotifiedPuts, AreCheckedWhateverCameBefore) {
+  SKIP_UNDER_CHECKS("puts to the same bytes end the job");
   for_each_flavour(2 * sizeof(long), [](const TestWindow& window) {
     const std::array<long, 2> wrong{-1, -1};
     const auto put_after_two = [&](const void* data, MPI_Aint at, int count, int target_count) {
@@ -78,6 +80,7 @@ TEST(NotifiedPuts, AreAllCompletedByAFlush) {
 
 /// A get is confirmed by its answer, and a put by the head of the inbox.
 TEST(NotifiedPuts, MayFollowAGetThatIsOnItsWay) {
+  SKIP_UNDER_CHECKS("puts to the same bytes end the job");
   const TestWindow window(Flavour::created, 2 * sizeof(long));
   window.data<long>()[1] = 5;
   MPI_Barrier(MPI_COMM_WORLD);
