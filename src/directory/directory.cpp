@@ -38,9 +38,12 @@ void printing_errors(Body body) noexcept try {
   static_cast<void>(std::fprintf(stderr, "isomer: %s\n", error.what()));
 }
 
-/// An exception may be this rank's alone, and then the others would never join a collective step.
-bool may_meet(const State& state) noexcept {
-  return std::uncaught_exceptions() == 0 && state.is_open();
+/// A destructor's collective step. An exception may be this rank's alone, and then the others might
+/// never join it.
+template <class Take>
+void take_or_skip_step(State& state, Take take) {
+  if (!state.is_open() || state.is_out_of_step()) return;
+  std::uncaught_exceptions() == 0 ? take() : state.skip_step();
 }
 
 /// For what other ranks, or transfers under way, may go on using.
@@ -64,7 +67,7 @@ Allocation::~Allocation() {
   if (!state_) return;
   printing_errors([&] {
     as_call("~Allocation", *state_, [&](State::Lock& lock) {
-      if (may_meet(*state_)) state_->free(lock, range_.allocation, true);
+      take_or_skip_step(*state_, [&] { state_->free(lock, range_.allocation, true); });
     });
   });
 }
@@ -133,9 +136,12 @@ Directory::Directory(MPI_Comm comm, std::size_t cache_size)
 
 Directory::~Directory() {
   printing_errors([&] {
-    as_call("~Directory", *state_, [&](State::Lock& lock) {
-      may_meet(*state_) ? state_->close(lock) : keep_for_good(state_);
-    });
+    as_call("~Directory", *state_,
+            [&](State::Lock& lock) { take_or_skip_step(*state_, [&] { state_->close(lock); }); });
+  });
+  printing_errors([&] {
+    const State::Lock lock = state_->lock();
+    if (state_->has_window()) keep_for_good(state_);
   });
 }
 
@@ -163,7 +169,10 @@ void Directory::hold(UntypedAccess& access, const char* call, Range range, bool 
         state_, memory, detail::Span{range.offset, range.offset + range.size}, is_mutable);
   });
   // On a node the versions have come already, and the data can follow.
-  as_call(call, *state_, [&](State::Lock& /*lock*/) { access.hold_->advance(); });
+  as_call(call, *state_, [&](State::Lock& /*lock*/) {
+    access.hold_->check(call);
+    access.hold_->advance();
+  });
 }
 
 int Directory::home_of(Range range) const {

@@ -35,6 +35,11 @@ Hold::Hold(std::shared_ptr<State> state, std::shared_ptr<Memory> memory, Span sp
   }
 }
 
+void Hold::check(const char* call) {
+  if (!stretches_.empty())
+    check_ = state_->check_hold(call, memory_->number(), span_, stretches_, is_mutable_);
+}
+
 void Hold::require_memory() const {
   state_->require_open();
   if (memory_->is_retired()) refuse("allocation {} has been freed", memory_->number());
@@ -62,7 +67,7 @@ bool Hold::advance() {
 }
 
 void Hold::wait(State::Lock& lock) {
-  while (!advance()) State::wait(lock, requests_);
+  while (!advance()) state_->wait(lock, requests_);
 }
 
 bool Hold::copy_is_current() {
@@ -118,7 +123,7 @@ void Hold::write_home(State::Lock& lock) {
     memory_->raise_versions(stretch, ones.data(), &version_read(stretch.first), requests_);
   }
   memory_->flush(stretches_);
-  State::wait(lock, requests_);
+  state_->wait(lock, requests_);
 
   // The copy stays current, unless another rank has written elsewhere in a piece.
   for (std::size_t index = 0; index < before.size(); ++index) {
@@ -132,11 +137,12 @@ void Hold::release(State::Lock& lock) {
     ~Leaving() {
       if (hold.copy_) hold.state_->cache.give_back(*hold.copy_);
       hold.memory_.reset();
+      if (hold.check_ && mpi_is_running()) hold.check_->release();
     }
     Hold& hold;
   } const leaving{*this};
 
-  if (mpi_is_running()) State::wait(lock, requests_);
+  if (mpi_is_running()) state_->wait(lock, requests_);
   // The program has had no pointer to a range that is not ready, so it has written nothing.
   if (is_mutable_ && is_ready() && !stretches_.empty()) write_home(lock);
 }

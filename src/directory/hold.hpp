@@ -25,6 +25,9 @@ class Hold {
   bool is_ready() const noexcept { return stage_ == Stage::ready; }
   std::byte* data() const noexcept { return data_; }
 
+  /// If checks are enabled: ends the job if another hold conflicts with this one.
+  void check(const char* call);
+
   /// Takes the steps that need no waiting. Says whether it is ready.
   bool advance();
   void wait(State::Lock& lock);
@@ -49,6 +52,7 @@ class Hold {
   std::optional<Cache::Entry> copy_;  // none for data at home
   std::vector<Version> versions_;     // one for each piece
   Requests requests_;
+  std::unique_ptr<HoldCheck> check_;
   Stage stage_ = Stage::ready;
   std::byte* data_ = nullptr;
 };

@@ -1,11 +1,16 @@
 #include "directory/state.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <thread>
 #include <utility>
 
+#include "checks/enabled.hpp"
 #include "directory/refusal.hpp"
+#include "mpi/communicators/communicator.hpp"
+#include "mpi/requests/request.hpp"
+#include "mpi_device/receive.hpp"
 
 namespace isomer::directory::detail {
 namespace {
@@ -23,15 +28,17 @@ State::State(MPI_Comm comm, std::size_t cache_size) : cache(cache_size) {
   int is_inter = 0;
   MPI_Comm_test_inter(comm, &is_inter);
   if (is_inter != 0) refuse("the communicator is an intercommunicator");
-  int level = 0;
-  MPI_Query_thread(&level);
-  serves_any_thread_ = level >= MPI_THREAD_SERIALIZED;
+  MPI_Query_thread(&thread_level_);
 
   MPI_Comm_dup(comm, &comm_);
   MPI_Comm_set_errhandler(comm_, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_set_name(comm_, "directory");
   MPI_Comm_rank(comm_, &rank_);
   MPI_Comm_size(comm_, &ranks_);
+  const collectives::Group& group = mpi::communicator_of(comm_).group();
+  context_ = group.name().context;
+  checks_holds_ = checks::enabled && !group.has_guests();  // another job may run without checks
+  if (checks_holds_) start_hold_checks();
   MPI_Win_create_dynamic(MPI_INFO_NULL, comm_, &window_);
   MPI_Win_lock_all(MPI_MODE_NOCHECK, window_);
 }
@@ -44,7 +51,7 @@ void State::require_open() const {
 
 void State::require_thread() const {
   int is_main = 1;
-  if (!serves_any_thread_ && mpi_is_running()) MPI_Is_thread_main(&is_main);
+  if (thread_level_ < MPI_THREAD_SERIALIZED && mpi_is_running()) MPI_Is_thread_main(&is_main);
   if (is_main == 0) refuse("this thread needs MPI_THREAD_SERIALIZED or MPI_THREAD_MULTIPLE");
 }
 
@@ -62,6 +69,18 @@ const std::shared_ptr<Memory>& State::memory_of(const Range& range) const {
   return found->second;
 }
 
+std::unique_ptr<HoldCheck> State::check_hold(const char* call, std::uint64_t allocation, Span span,
+                                             const std::vector<Stretch>& stretches,
+                                             bool is_mutable) const {
+  if (!checks_holds_) return nullptr;
+  const mpi::Communicator& comm = mpi::communicator_of(comm_);
+  std::vector<int> homes;
+  homes.reserve(stretches.size());
+  for (const Stretch& stretch : stretches) homes.push_back(comm.process_of(stretch.home));
+  return std::make_unique<HoldCheck>(
+      call, HoldCheck::Claim{context_, allocation, span, is_mutable ? 1U : 0U}, std::move(homes));
+}
+
 bool State::test(Requests& requests) {
   int is_done = 0;
   MPI_Testall(static_cast<int>(requests.size()), requests.data(), &is_done, MPI_STATUSES_IGNORE);
@@ -69,10 +88,29 @@ bool State::test(Requests& requests) {
   return is_done != 0;
 }
 
-void State::wait(Lock& lock, Requests& requests) {
+/// It is the runtime's own wait, since a loop of tests never counts as blocked in a report of
+/// hangs.
+void State::wait(Lock& lock, Requests& requests, For what) const {
+  // At this level only the mutex keeps two threads from polling at once.
+  const bool keeps_lock = thread_level_ == MPI_THREAD_SERIALIZED;
+  const auto may_go_on = [&] {
+    return (keeps_lock && mutex_.is_wanted()) ||
+           std::ranges::all_of(requests, [](MPI_Request request) {
+             return mpi::Request::of(request).operation().is_complete();
+           });
+  };
+  // A peer that has begun one of our collectives stays in it, so to wait for its message is to wait
+  // for its program. That is not so of non-blocking collectives in general.
+  const auto describe = [&](Awaited& awaited) {
+    if (what == For::collective) device::describe_posted(context_, awaited);
+  };
   while (!test(requests)) {
-    lock.unlock();
-    std::this_thread::yield();
+    if (!keeps_lock) lock.unlock();
+    wait_until(may_go_on, describe);
+    if (keeps_lock) {
+      lock.unlock();
+      if (mutex_.is_wanted()) std::this_thread::yield();
+    }
     lock.lock();
   }
 }
@@ -82,13 +120,60 @@ std::array<std::int64_t, Count> State::greatest(Lock& lock,
                                                 std::array<std::int64_t, Count> own) const {
   Requests reduction(1);
   MPI_Iallreduce(MPI_IN_PLACE, own.data(), Count, MPI_INT64_T, MPI_MAX, comm_, reduction.data());
-  wait(lock, reduction);
+  wait(lock, reduction, For::collective);
   return own;
+}
+
+Ballot::Values State::begin_step(Lock& lock, Step step, const Ballot::Values& own) {
+  settle_skipped_steps(lock);
+  Ballot ballot(step, rank_, own);
+  if (!is_out_of_step()) {
+    ballot.words = greatest(lock, ballot.words);
+    disagreement_ = ballot.disagreement();
+  }
+  if (is_out_of_step()) {
+    refuse("{}, so the directory takes no more collective calls, and its memory stays allocated",
+           disagreement_);
+  }
+  return ballot.values();
+}
+
+void State::skip_step() {
+  require_open();
+  if (!std::exchange(settles_at_finalize_, true)) settle_at_finalize();
+  skipped_.push_back({Ballot(Step::skip, rank_, {}), Requests(1)});
+  auto& words = skipped_.back().ballot.words;
+  MPI_Iallreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T, MPI_MAX,
+                 comm_, skipped_.back().reduction.data());
+}
+
+/// Those after a disagreement are left under way: the other ranks never join them.
+void State::settle_skipped_steps(Lock& lock) {
+  for (; !skipped_.empty() && !is_out_of_step(); skipped_.pop_front()) {
+    wait(lock, skipped_.front().reduction, For::collective);
+    disagreement_ = skipped_.front().ballot.disagreement();
+  }
+}
+
+/// MPI_Finalize drops the messages that no receive awaits, and so would strand the other ranks in a
+/// step that we have skipped. It deletes MPI_COMM_SELF's attributes first.
+void State::settle_at_finalize() {
+  const auto settle = [](MPI_Comm /*self*/, int /*key*/, void* value, void* /*extra*/) {
+    const std::unique_ptr<std::shared_ptr<State>> state(
+        static_cast<std::shared_ptr<State>*>(value));
+    Lock lock = (*state)->lock();
+    (*state)->settle_skipped_steps(lock);
+    return static_cast<int>(MPI_SUCCESS);
+  };
+  int key = MPI_KEYVAL_INVALID;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, settle, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, new std::shared_ptr<State>(shared_from_this()));
+  MPI_Comm_free_keyval(&key);
 }
 
 Range State::allocate(Lock& lock, std::size_t size, const Kind& kind) {
   require_open();
-  const std::int64_t number = greatest<1>(lock, {++last_allocation_number})[0];
+  const std::int64_t number = begin_step(lock, Step::allocate, {++last_allocation_number})[0];
   for (std::int64_t last = last_allocation_number;
        last < number && !last_allocation_number.compare_exchange_weak(last, number);) {
   }
@@ -118,7 +203,7 @@ Range State::allocate(Lock& lock, std::size_t size, const Kind& kind) {
   std::vector<Memory::Part> parts(static_cast<std::size_t>(ranks_));
   Requests gathering(1);
   MPI_Iallgather(&own, 2, MPI_AINT, parts.data(), 2, MPI_AINT, comm_, gathering.data());
-  wait(lock, gathering);
+  wait(lock, gathering, For::collective);
   memory->set_parts(std::move(parts));
   allocations_[memory->number()] = memory;
   return {memory->number(), 0, size};
@@ -128,7 +213,7 @@ void State::free(Lock& lock, std::uint64_t allocation, bool even_if_held) {
   const bool is_held = memory_of({allocation, 0, 0}).use_count() > 1;
   const auto number = static_cast<std::int64_t>(allocation);
   const auto [holder, highest, not_lowest] =
-      greatest<3>(lock, {is_held && !even_if_held ? rank_ : nobody, number, ~number});
+      begin_step(lock, Step::free, {is_held && !even_if_held ? rank_ : nobody, number, ~number});
   if (highest != ~not_lowest) {
     refuse("one rank frees allocation {} while another frees {}", ~not_lowest, highest);
   }
@@ -148,7 +233,7 @@ void State::close(Lock& lock) {
   require_open();
   for (const auto& [number, memory] : allocations_) memory->retire();
   MPI_Win_unlock_all(window_);
-  greatest<1>(lock, {0});
+  begin_step(lock, Step::close, {});
   for (const auto& [number, memory] : std::exchange(allocations_, {})) {
     cache.forget(number);
     memory->detach();

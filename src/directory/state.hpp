@@ -4,22 +4,44 @@
 #include <mpi.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <isomer/directory.hpp>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string>
 
+#include "directory/ballot.hpp"
 #include "directory/cache.hpp"
+#include "directory/hold_check.hpp"
 #include "directory/memory.hpp"
 
 namespace isomer::directory::detail {
 
-/// One mutex guards all of it, and every call of MPI. Nobody waits for another rank's program while
-/// holding that.
-class State {
+/// A mutex whose holder can tell that another thread is waiting for it.
+class WantedMutex {
  public:
-  using Lock = std::unique_lock<std::mutex>;
+  void lock() {
+    if (mutex_.try_lock()) return;
+    ++waiters_;
+    mutex_.lock();
+    --waiters_;
+  }
+  void unlock() { mutex_.unlock(); }
+  bool is_wanted() const noexcept { return waiters_ != 0; }
+
+ private:
+  std::mutex mutex_;
+  std::atomic<int> waiters_{0};
+};
+
+/// One mutex guards all of it, and every call of MPI. Nobody waits for another rank's program while
+/// keeping a thread from that.
+class State : public std::enable_shared_from_this<State> {
+ public:
+  using Lock = std::unique_lock<WantedMutex>;
 
   /// Collective.
   State(MPI_Comm comm, std::size_t cache_size);
@@ -30,7 +52,8 @@ class State {
   /// Refuses a call that comes too late, or from a thread that may not call MPI.
   void require_open() const;
   void require_thread() const;
-  bool is_open() const noexcept { return window_ != MPI_WIN_NULL && mpi_is_running(); }
+  bool has_window() const noexcept { return window_ != MPI_WIN_NULL; }
+  bool is_open() const noexcept { return has_window() && mpi_is_running(); }
 
   /// Refuses unless all of the range is inside a live allocation.
   const std::shared_ptr<Memory>& memory_of(const Range& range) const;
@@ -40,25 +63,52 @@ class State {
   void free(Lock& lock, std::uint64_t allocation, bool even_if_held);
   void close(Lock& lock);
 
+  /// In place of `free` or `close`, without waiting: see ballot.hpp.
+  void skip_step();
+
+  /// Whether the ranks are known to have taken different steps, so that they can take no more.
+  bool is_out_of_step() const noexcept { return !disagreement_.empty(); }
+
+  /// For a new hold that is not empty. Null unless checks are enabled.
+  std::unique_ptr<HoldCheck> check_hold(const char* call, std::uint64_t allocation, Span span,
+                                        const std::vector<Stretch>& stretches,
+                                        bool is_mutable) const;
+
   /// Whether all are complete, which empties the list.
   static bool test(Requests& requests);
 
   /// Lets other threads in meanwhile.
-  static void wait(Lock& lock, Requests& requests);
+  enum class For : bool { transfers, collective };
+  void wait(Lock& lock, Requests& requests, For what = For::transfers) const;
 
   Cache cache;
   Statistics statistics;
 
  private:
+  struct SkippedStep {
+    Ballot ballot;
+    Requests reduction;
+  };
+
+  /// Begins a collective call, and gives the greatest of each value.
+  Ballot::Values begin_step(Lock& lock, Step step, const Ballot::Values& own);
+  void settle_skipped_steps(Lock& lock);
+  void settle_at_finalize();
+
   template <std::size_t Count>
   std::array<std::int64_t, Count> greatest(Lock& lock, std::array<std::int64_t, Count> own) const;
 
-  mutable std::mutex mutex_;
+  mutable WantedMutex mutex_;
   MPI_Comm comm_ = MPI_COMM_NULL;
   MPI_Win window_ = MPI_WIN_NULL;
   int rank_ = 0;
   int ranks_ = 0;
-  bool serves_any_thread_ = false;
+  int thread_level_ = MPI_THREAD_SINGLE;
+  std::uint64_t context_ = 0;  // of the collectives on `comm_`
+  bool checks_holds_ = false;
+  bool settles_at_finalize_ = false;
+  std::list<SkippedStep> skipped_;  // the oldest first
+  std::string disagreement_;
   std::map<std::uint64_t, std::shared_ptr<Memory>> allocations_;  // each hold has one more owner
 };
 

@@ -97,6 +97,13 @@ void cancel(Receive& receive) {
   receive.complete();
 }
 
+void describe_posted(matching::ContextId context, Awaited& awaited) {
+  const ProgressGuard guard;
+  for (const matching::Posted* const receive : state->posted.list()) {
+    if (receive->key.context == context) return describe_receive(receive->key, awaited);
+  }
+}
+
 std::optional<Match> peek(const Key& pattern) {
   const ProgressGuard guard;
   const auto* const message = static_cast<Message*>(state->unexpected.find(pattern));

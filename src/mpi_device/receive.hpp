@@ -28,6 +28,9 @@ Match receive_and_wait(ProcessId sender, const Key& pattern, const layout::Buffe
 /// Completes a receive as cancelled, unless it has matched.
 void cancel(Receive& receive);
 
+/// What one of the receives that are posted in that context waits for, if there is any.
+void describe_posted(matching::ContextId context, Awaited& awaited);
+
 /// The earliest unexpected message that matches. It does not poll.
 std::optional<Match> peek(const Key& pattern);
 

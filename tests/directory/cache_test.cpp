@@ -19,8 +19,9 @@ class Cached : public Directories {
 TEST_F(Directories, DataAtHomeIsNotCopiedHoweverLarge) {
   const Allocation data = directory.allocate(size * 4 * cache_limit, Kind::even(piece));
   const Range own = data.ranges_at(rank).at(0);
+  const char* const read = directory.acquire<const char>(own).data();
   auto writer = directory.acquire<char>(own);
-  EXPECT_EQ(directory.acquire<const char>(own).data(), writer.data());
+  EXPECT_EQ(static_cast<const void*>(read), writer.data());
   EXPECT_EQ(std::string(writer.begin(), writer.end()), std::string(own.size, '\0'));
   EXPECT_EQ(directory.statistics().cached_bytes, 0U);
 }
