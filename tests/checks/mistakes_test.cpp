@@ -40,6 +40,33 @@ const std::vector<Mistake> mistakes{
     {"allocation_order", "called shmem_malloc, but rank 2 called shmem_barrier_all"},
     {"freed_blocks", "the block at heap.0x0, but rank 2 called shmem_free with the block at heap.0x40"},
 
+    {"gatherv_count", "the size of a part of collective 1, MPI_Gatherv on MPI_COMM_WORLD: rank 2 sends 2 of MPI_INT .8 bytes. to rank 0, which expects 3 of MPI_INT"},
+    {"scatterv_type", "the type of a part .* MPI_Iscatterv .*: rank 1 sends 3 of MPI_INT .* to rank 2, which expects 3 of MPI_FLOAT"},
+    {"allgatherv_type", "MPI_Allgatherv .*: rank 2 sends 3 of MPI_FLOAT .* to rank 2, which expects 3 of MPI_INT"},
+    {"unsent_part", "collective 2, MPI_Alltoallv .*: rank 0 sends nothing to rank 2, which expects 1 of MPI_INT"},
+    {"unexpected_part", "collective 2, MPI_Alltoallv .*: rank 2 sends 1 of MPI_INT .* to rank 1, which expects nothing"},
+    {"alltoallw_type", "MPI_Alltoallw .*: rank 1 sends 1 of a derived type of MPI_INT .* to rank 2, which expects 4 of MPI_UNSIGNED"},
+    {"neighbours_count", "MPI_Neighbor_alltoallv on the grid: rank 1 sends 2 of MPI_INT .* to rank 2, which expects 3 of MPI_INT"},
+
+    {"private_source", "rank 2: shmem_long_sum_reduce: source: address 0x.* is not symmetric"},
+    {"other_dest", "the dest of .* with its dest at heap.0x0, but rank 2 called shmem_long_broadcast with its dest at heap.0x8"},
+    {"fcollect_beyond", "rank 2: shmem_long_fcollect: dest: .* bytes 0 to 47 .* goes beyond its 24 bytes"},
+    {"collect_beyond", "rank 2: shmem_long_collect: dest: .* bytes 8 to 31 .* goes beyond its 24 bytes"},
+    {"alltoalls_beyond", "rank 2: shmem_long_alltoalls: source: .* bytes 0 to 55 .* goes beyond its 40 bytes"},
+
+    {"put_twice", "rank 2: MPI_Put: this rank's put and its earlier put both write bytes 8 to 11 of rank 0's window"},
+    {"put_and_accumulate", "rank 2: MPI_Put: this rank's put and its earlier accumulate both write bytes 4 to 7 of rank 0's"},
+    {"put_after_fetch", "rank 2: MPI_Put: this rank's put and its earlier accumulate both write bytes 4 to 7"},
+    {"strided_puts", "rank 2: MPI_Put: .* both write bytes 24 to 27 of rank 0's"},
+    {"attached_puts", "rank 0: MPI_Win_fence: rank 1's put and rank 2's put both write the bytes at 0x"},
+    {"fenced_origins", "rank 0: MPI_Win_fence: rank 1's put and rank 2's accumulate both write bytes 8 to 11 of rank 0's"},
+    {"started_origins", "rank 0: MPI_Win_wait: rank 1's put and rank 2's put both write bytes 8 to 11 of rank 0's"},
+    {"unmatched_handover", "rank 0: check: rank 2's put in MPI_Put and its earlier put both write bytes 4 to 7 .* tag 5 .* has not been matched"},
+
+    {"read_of_written", "rank 2: directory::acquire: .* a constant hold on bytes 39 to 46 of allocation 1, while rank 1 has a mutable hold on bytes 8 to 39"},
+    {"write_of_read", "rank 2: directory::request: .* a mutable hold on bytes 0 to 8 .* rank 1 has a constant hold on bytes 8 to 39"},
+    {"own_holds", "rank 2: directory::acquire: .* bytes 70 to 77 .* rank 2 has a mutable hold on bytes 64 to 71"},
+
     {"put_beyond", "rank 2: shmem_long_put: .* bytes 0 to 31 .* on PE 0 goes beyond its 24 bytes"},
     {"strided_beyond", "rank 2: shmem_long_iget: .* bytes 0 to 31 .* goes beyond its 24 bytes"},
     {"atomic_beyond", "rank 2: shmem_long_atomic_inc: .* bytes 24 to 31 .* on PE 2 goes beyond"},
@@ -71,6 +98,9 @@ const std::vector<Mistake> mistakes{
 
     {"leaked_request", "rank 2: MPI_Finalize: the request of MPI_Irecv from rank 1 with tag 9 on MPI_COMM_WORLD was never completed", 0},
     {"unreceived_message", "rank 0: MPI_Finalize: a message from rank 2 with tag 5 on MPI_COMM_WORLD was never received", 0},
+    {"unmatched_notification", "rank 0: MPI_Win_free: a notification from rank 2 with tag 6 was never matched", 0},
+    {"notification_at_finalize", "rank 0: MPI_Finalize: a notification from rank 2 with tag 7 was never matched", 0},
+    {"unmatched_at_pe", "rank 0: shmem_finalize: a notification from rank 2 with tag 6 was never matched", 0},
 };
 // clang-format on
 
@@ -110,6 +140,54 @@ TEST(Checks, FindACollectiveThatOnlyOneRankMade) {
   }
 }
 
+TEST(Checks, FindHoldsThatConflictBetweenThreads) {
+  const JobResult result = run_checked("1", {"own_holds", "multiple"});
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.err, ContainsRegex("rank 2 has a mutable hold on bytes 64 to 71"));
+}
+
+/// The directory waits in one way if it alone keeps threads apart, and in another otherwise.
+TEST(Checks, NameTheCycleOfADeadlockInTheDirectory) {
+  for (const char* const level : {"serialized", "multiple"}) {
+    const JobResult result = run_checked("1", {"skipped_allocate", level});
+    EXPECT_EQ(result.status, 1) << level << result;
+    EXPECT_THAT(result.err, ContainsRegex("deadlock of ranks 0-2, in the cycle 0 -> 2 -> 0"));
+    EXPECT_THAT(result.err, ContainsRegex("Directory::allocate .*: a collective on directory"));
+  }
+}
+
+TEST(Directories, LetOtherThreadsInWhileACollectiveCallWaits) {
+  for (const char* const level : {"serialized", "multiple"}) {
+    const JobResult result =
+        run_job({"-n", "3", job_program("mistakes"), "write_beside_allocate", level});
+    EXPECT_EQ(result.status, 0) << level << result;
+  }
+}
+
+TEST(Directories, TellTheOtherRanksOfAnExceptionOnOne) {
+  const Words seven_ranks{"-n", "7", "--simulate-nodes", "2", job_program("mistakes")};
+  const auto run = [&](const char* scenario) {
+    Words words = seven_ranks;
+    words.emplace_back(scenario);
+    return run_job(words);
+  };
+  const JobResult in_destructor = run("lone_exception");
+  EXPECT_EQ(in_destructor.status, 0) << in_destructor;
+  EXPECT_EQ(messages_in(in_destructor.err), 6) << in_destructor;
+  EXPECT_THAT(in_destructor.err,
+              ContainsRegex("rank 6: directory::~Allocation: rank 2 is unwound by an exception "
+                            "while rank 0 frees an allocation"));
+
+  const JobResult in_call = run("exception_beside_allocate");
+  EXPECT_EQ(in_call.status, 0) << in_call;
+  EXPECT_THAT(in_call.out, ContainsRegex("rank 6: directory::allocate: rank 2 is unwound by an "
+                                         "exception while rank 0 allocates"));
+
+  const JobResult checked = run_checked("1", {"lone_exception"});
+  EXPECT_EQ(checked.status, 1) << checked;
+  EXPECT_THAT(checked.err, ContainsRegex("rank 2 is unwound by an exception"));
+}
+
 TEST(Checks, PassEveryCorrectTwin) {
   for (const char* const nodes : {"1", "2"}) {
     const JobResult result = run_checked(nodes, {});
@@ -120,7 +198,8 @@ TEST(Checks, PassEveryCorrectTwin) {
 
 TEST(Checks, AreOffWithoutTheFlag) {
   for (const char* const scenario :
-       {"put_beyond", "isend_source", "recv_type", "aliased_part", "leaked_request"}) {
+       {"put_beyond", "isend_source", "recv_type", "aliased_part", "leaked_request",
+        "private_source", "put_twice", "read_of_written", "unmatched_notification"}) {
     const JobResult result = run_job({"-n", "3", job_program("mistakes"), scenario});
     EXPECT_EQ(result.status, 0) << scenario << result;
     EXPECT_EQ(result.err, "") << scenario;

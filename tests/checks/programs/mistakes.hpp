@@ -10,3 +10,5 @@ extern int me;
 
 Scenarios mpi_scenarios();
 Scenarios shmem_scenarios();
+Scenarios window_scenarios();
+Scenarios directory_scenarios();

@@ -73,6 +73,75 @@ void shares(bool errs) {
   MPI_Reduce_scatter(out.data(), in.data(), counts.data(), MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 }
 
+void gatherv_count(bool errs) {
+  const std::array counts{1, 0, 3};
+  const std::array places{0, 4, 8};
+  MPI_Gatherv(me == 0 ? MPI_IN_PLACE : out.data(), errs ? 2 : counts.at(me), MPI_INT, in.data(),
+              counts.data(), places.data(), MPI_INT, 0, MPI_COMM_WORLD);
+}
+
+/// The twin's last rank receives as bytes.
+void scatterv_type(bool errs) {
+  const std::array counts{1, 2, 3};
+  const std::array places{0, 4, 8};
+  MPI_Datatype type = errs ? MPI_FLOAT : me == 2 ? MPI_BYTE : MPI_INT;
+  MPI_Iscatterv(out.data(), counts.data(), places.data(), MPI_INT, in.data(),
+                type == MPI_BYTE ? 12 : counts.at(me), type, 1, MPI_COMM_WORLD, &request);
+  complete();
+}
+
+void allgatherv_type(bool errs) {
+  const std::array counts{1, 2, 3};
+  const std::array places{0, 4, 8};
+  MPI_Allgatherv(out.data(), counts.at(me), errs ? MPI_FLOAT : MPI_INT, in.data(), counts.data(),
+                 places.data(), MPI_INT, MPI_COMM_WORLD);
+}
+
+/// Each rank sends only to the next, until rank 2 changes one count in the second round.
+void pass_on(std::size_t changed, int sent, int expected) {
+  const std::array places{0, 4, 8};
+  for (int round = 0; round < 2; ++round) {
+    std::array<int, 3> sends{};
+    std::array<int, 3> receives{};
+    sends.at((me + 1) % 3) = receives.at((me + 2) % 3) = 2;
+    sends.at(changed) += round * sent;
+    receives.at(changed) += round * expected;
+    MPI_Alltoallv(out.data(), sends.data(), places.data(), MPI_INT, in.data(), receives.data(),
+                  places.data(), MPI_INT, MPI_COMM_WORLD);
+  }
+}
+
+void unsent_part(bool errs) { pass_on(0, 0, errs ? 1 : 0); }
+void unexpected_part(bool errs) { pass_on(1, errs ? 1 : 0, 0); }
+
+/// The twin has equal signatures from different types.
+void alltoallw_type(bool errs) {
+  MPI_Datatype four = every_other_int();
+  const std::array one_each{1, 1, 1};
+  const std::array four_each{4, 4, 4};
+  const std::array places{0, 32, 64};
+  const std::array sent{four, four, four};
+  const std::array received{MPI_INT, errs ? MPI_UNSIGNED : MPI_INT, MPI_INT};
+  MPI_Alltoallw(out.data(), one_each.data(), places.data(), sent.data(), in.data(),
+                four_each.data(), places.data(), received.data(), MPI_COMM_WORLD);
+  MPI_Type_free(&four);
+}
+
+/// In the second dimension a rank is both of its own neighbours.
+void neighbours_count(bool errs) {
+  const std::array extents{3, 1};
+  const std::array periods{0, 1};
+  MPI_Comm grid = MPI_COMM_NULL;
+  MPI_Cart_create(MPI_COMM_WORLD, 2, extents.data(), periods.data(), 0, &grid);
+  MPI_Comm_set_name(grid, "the grid");
+  const std::array sends{1, 2, 3, 4};
+  const std::array receives{errs ? 3 : 2, 1, 4, 3};
+  const std::array places{0, 4, 8, 12};
+  MPI_Neighbor_alltoallv(out.data(), sends.data(), places.data(), MPI_INT, in.data(),
+                         receives.data(), places.data(), MPI_INT, grid);
+  MPI_Comm_free(&grid);
+}
+
 void persistent_root(bool errs) {
   MPI_Bcast_init(out.data(), 4, MPI_INT, errs ? 1 : 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
   MPI_Request_free(&request);
@@ -305,6 +374,13 @@ Scenarios mpi_scenarios() {
       {"count", count},
       {"collective_type", collective_type},
       {"shares", shares},
+      {"gatherv_count", gatherv_count},
+      {"scatterv_type", scatterv_type},
+      {"allgatherv_type", allgatherv_type},
+      {"unsent_part", unsent_part},
+      {"unexpected_part", unexpected_part},
+      {"alltoallw_type", alltoallw_type},
+      {"neighbours_count", neighbours_count},
       {"persistent_root", persistent_root},
       {"creation", creation},
       {"two_groups", two_groups},

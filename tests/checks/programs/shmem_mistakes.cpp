@@ -1,4 +1,5 @@
 #include <shmem.h>
+#include <shmemx.h>
 
 #include <array>
 #include <cstdint>
@@ -90,6 +91,45 @@ void use_after_free(bool errs) {
   if (errs) dest[0] = shmem_long_g(block, 0);
 }
 
+void private_source(bool errs) {
+  std::array<long, 2> on_stack{};
+  shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest.data(), errs ? on_stack.data() : source.data(), 2);
+}
+
+void other_dest(bool errs) {
+  long* const block = allocate_longs(3);
+  shmem_long_broadcast(SHMEM_TEAM_WORLD, block + (errs ? 1 : 0), source.data(), 2, 0);
+  shmem_free(block);
+}
+
+void fcollect_beyond(bool errs) {
+  long* const block = allocate_longs(3);
+  shmem_long_fcollect(SHMEM_TEAM_WORLD, block, source.data(), errs ? 2 : 1);
+  shmem_free(block);
+}
+
+/// A PE that gives nothing needs no source.
+void collect_beyond(bool errs) {
+  long* const block = allocate_longs(3);
+  shmem_long_collect(SHMEM_TEAM_WORLD, block + (errs ? 1 : 0), me == 2 ? nullptr : source.data(),
+                     me == 2 ? 0 : me + 1);
+  shmem_free(block);
+}
+
+/// The twin's source ends with its last element, and not with a whole stride.
+void alltoalls_beyond(bool errs) {
+  long* const block = allocate_longs(5);
+  shmem_long_alltoalls(SHMEM_TEAM_WORLD, dest.data(), block, 1, errs ? 3 : 2, 1);
+  shmem_free(block);
+}
+
+void unmatched_at_pe(bool errs) {
+  if (me == 2) shmemx_putmem_notify(dest.data(), source.data(), 8, 0, 5);
+  if (errs) shmemx_getmem_notify(dest.data(), source.data(), 8, 0, 6);
+  if (me == 0) shmemx_notify_wait(2, 5, 1, nullptr);
+  shmem_barrier_all();
+}
+
 void put_source(bool errs) {
   shmem_long_put_nbi(dest.data(), source.data(), 2, 0);
   errs ? shmem_fence() : shmem_quiet();
@@ -125,6 +165,12 @@ Scenarios shmem_scenarios() {
       {"signal_beyond", signal_beyond},
       {"shrunk_block", shrunk_block},
       {"use_after_free", use_after_free},
+      {"private_source", private_source},
+      {"other_dest", other_dest},
+      {"fcollect_beyond", fcollect_beyond},
+      {"collect_beyond", collect_beyond},
+      {"alltoalls_beyond", alltoalls_beyond},
+      {"unmatched_at_pe", unmatched_at_pe},
       {"put_source", put_source},
       {"signal_source", signal_source},
   };
