@@ -8,6 +8,7 @@
 #include "diagnostics/call_site.hpp"
 #include "job/guests.hpp"
 #include "mpi_device/windows/window.hpp"
+#include "strict/enabled.hpp"
 #include "transport/endpoint.hpp"
 #include "util/immortal.hpp"
 
@@ -138,8 +139,8 @@ void WindowCheck::add_write(Write write, const TargetBuffer& target, const Locat
                     describe_bytes(found->begin, found->end, target.member)));
   }
   // The target's verdict holds only if no later notification can overtake this message, as one
-  // from another thread's endpoint might.
-  if (has_guests_ || calls_are_concurrent()) return;
+  // from another thread's endpoint might. Under --strict a window has only one.
+  if (has_guests_ || (calls_are_concurrent() && !strict::enabled)) return;
   const std::string message =
       std::string(reinterpret_cast<const char*>(&*found), sizeof *found) + current_call().name;
   window_.contexts().main().post(
