@@ -25,8 +25,8 @@ Target word_at(const void* address, const Atomic& atomic, int rank) {
   const Target word = target_at(address, atomic.width, rank,
                                 atomic.op == AtomicOp::fetch ? Access::read : Access::write);
   if ((address_of(address) & (atomic.width - 1U)) != 0) {
-    fail("address {} on PE {} is misaligned for an atomic operation on {} bytes", address, rank,
-         atomic.width);
+    fail("address {} on PE {} is misaligned for an atomic operation on {} bytes",
+         symmetric::name_of(address), rank, atomic.width);
   }
   return word;
 }

@@ -33,9 +33,9 @@ class QueueLock {
     const Word previous = at_tail<rma::AtomicOp::swap>(ticket_);
     if (previous == 0) return grant_to_self();
     if (previous > static_cast<Word>(job::size())) {
-      fail("the lock at {} was not set to 0 before its first use", address());
+      fail("the lock at {} was not set to 0 before its first use", name());
     }
-    if (previous == ticket_ || is_held()) fail("this PE already holds the lock at {}", address());
+    if (previous == ticket_ || is_held()) fail("this PE already holds the lock at {}", name());
     tell(previous, ticket_);
     await([&] { return is_held(); });
   }
@@ -47,7 +47,7 @@ class QueueLock {
   }
 
   void release() {
-    if (!is_held()) fail("this PE does not hold the lock at {}", address());
+    if (!is_held()) fail("this PE does not hold the lock at {}", name());
     if (successor() == 0) {
       if (at_tail<rma::AtomicOp::compare_swap>(0, ticket_) == ticket_) return leave_queue();
       await([&] { return successor() != 0; });
@@ -75,9 +75,7 @@ class QueueLock {
   template <class Done>
   void await(Done done) const {
     if (watch(done, looks_for_an_answer)) return;
-    wait_until(done, [this](Awaited& awaited) {
-      awaited.what = "the lock at " + name_symmetric(address());
-    });
+    wait_until(done, [this](Awaited& awaited) { awaited.what = "the lock at " + name(); });
   }
 
   /// Both neighbours in the queue write to a link, in either order, so each adds its own bits.
@@ -108,7 +106,7 @@ class QueueLock {
   /// Relaxed: nobody writes to the link again until our next swap of the tail, which releases.
   void leave_queue() { __atomic_store_n(link_, 0, __ATOMIC_RELAXED); }
 
-  const void* address() const { return tail_; }
+  std::string name() const { return symmetric::name_of(tail_); }
 
   Word* tail_;  // on the home PE: the last ticket in the queue
   Word* link_;  // on each PE in the queue: its successor's ticket, and `granted`

@@ -12,7 +12,6 @@
 #include "shmem/collective.hpp"
 #include "shmem/library.hpp"
 #include "shmem/team.hpp"
-#include "shmem/wait.hpp"
 #include "strict/delays.hpp"
 #include "symmetric_heap/address.hpp"
 #include "symmetric_heap/heap.hpp"
@@ -53,7 +52,7 @@ checks::Argument size_argument(std::size_t size) {
 }
 
 checks::Argument block_argument(const void* block) {
-  return checks::argument("block", "the block at " + name_symmetric(block));
+  return checks::argument("block", "the block at " + symmetric::name_of(block));
 }
 
 void* explain_if_null(void* block, std::size_t size) {

@@ -9,6 +9,7 @@
 
 #include "progress/per_thread.hpp"
 #include "progress/wait.hpp"
+#include "symmetric_heap/address.hpp"
 #include "util/bytes.hpp"
 #include "util/error.hpp"
 
@@ -44,18 +45,16 @@ template <class T>
 /// Fails unless other PEs can write to the range: waiting for anything else would never end.
 void require_symmetric(const void* address, std::size_t size);
 
-/// An address for reports. It reads the same on every PE, wherever that has its memory.
-std::string name_symmetric(const void* address);
-
 template <class T>
 [[gnu::noinline]] T keep_waiting(const T* variable, Comparison comparison, T value) {
   require_symmetric(variable, sizeof(T));
   T seen{};
   wait_until<Watch::first>([&] { return comparison.holds(seen = observe(variable), value); },
                            [=](Awaited& awaited) {
-                             awaited.what = fmt::format("the value at {}, now {}, to be {} {}",
-                                                        name_symmetric(variable), observe(variable),
-                                                        comparison.symbol(), value);
+                             awaited.what =
+                                 fmt::format("the value at {}, now {}, to be {} {}",
+                                             symmetric::name_of(variable), observe(variable),
+                                             comparison.symbol(), value);
                            });
   return seen;
 }

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "job/job.hpp"
+#include "settings/settings.hpp"
 #include "symmetric_heap/block_bounds.hpp"
 #include "symmetric_heap/executable.hpp"
+#include "symmetric_heap/variables.hpp"
 #include "util/error.hpp"
 
 namespace isomer::symmetric {
@@ -37,9 +39,9 @@ bool allows(const Region& region, Access access) noexcept { return region.access
 
 [[noreturn]] void fail_not_symmetric(const void* address, std::size_t size, Access access) {
   if (find(address, 1, access)) {
-    fail("the {} bytes at {} run past the end of symmetric memory", size, address);
+    fail("the {} bytes at {} run past the end of symmetric memory", size, name_of(address));
   }
-  if (find(address, 1, Access::read)) fail("address {} is that of a constant", address);
+  if (find(address, 1, Access::read)) fail("address {} is that of a constant", name_of(address));
   fail(
       "address {} is not symmetric: it is neither in the symmetric heap nor a global or static "
       "variable of the executable",
@@ -65,6 +67,14 @@ std::optional<Place> find(const void* address, std::size_t size, Access access) 
   return std::nullopt;
 }
 
+std::string name_of(const void* address) {
+  const auto place = find(address, 1, Access::read);
+  if (!place) return fmt::format("{}", address);
+  if (place->region == 0) return fmt::format("heap+{:#x}", std::uint64_t{place->offset});
+  if (const auto name = variables::name_at(address)) return *name;
+  return fmt::format("program+{:#x}", address_of(address) - main_program().dlpi_addr);
+}
+
 void check_rank(int rank) {
   if (!is_open()) fail("called before shmem_init or after shmem_finalize");
   if (rank < 0 || rank >= tables->ranks) {
@@ -80,9 +90,12 @@ Place locate(const void* address, std::size_t size, int rank, Access access) {
     fail(
         "address {} is that of a variable, but PE {} runs another executable, so only the heap is "
         "symmetric with it",
-        address, rank);
+        name_of(address), rank);
   }
-  if (fast_path_is_shut && place->region == 0) heap::check_bounds(place->offset, size, rank);
+  if (fast_path_is_shut && settings().check) {
+    place->region == 0 ? heap::check_bounds(place->offset, size, rank)
+                       : variables::check_bounds(address, size, rank);
+  }
   return *place;
 }
 

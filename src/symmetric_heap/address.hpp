@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "platform/cpu.hpp"
 #include "util/bytes.hpp"
@@ -82,8 +83,12 @@ void shut_fast_path() noexcept;
 std::optional<Place> find(const void* address, std::size_t size, Access access) noexcept;
 
 /// Like `find`, but fails with the reason if symmetric memory is closed, `rank` is not in the job,
-/// or the range is not symmetric. Under `oshrun --check`, one in the heap must lie within a block.
+/// or the range is not symmetric. Under `oshrun --check`, it must not overrun a block or variable.
 Place locate(const void* address, std::size_t size, int rank, Access access);
+
+/// For reports: "heap+0x40", "counts+16", "program+0x4020" where the executable has no symbol, or
+/// else the pointer. All but the last read the same on every rank.
+std::string name_of(const void* address);
 
 /// Fails as `locate` does, for an operation that moves no bytes.
 void check_rank(int rank);

@@ -15,17 +15,6 @@
 namespace isomer {
 namespace {
 
-dl_phdr_info main_program() noexcept {
-  dl_phdr_info first{};
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
-        *static_cast<dl_phdr_info*>(result) = *object;
-        return 1;
-      },
-      &first);
-  return first;
-}
-
 Bytes between(std::uintptr_t start, std::uintptr_t end) noexcept {
   return {reinterpret_cast<std::byte*>(start), end - start};  // NOLINT(performance-no-int-to-ptr)
 }
@@ -45,6 +34,17 @@ ConstBytes build_id_in(ConstBytes notes, std::size_t alignment) noexcept {
 }
 
 }  // namespace
+
+dl_phdr_info main_program() noexcept {
+  dl_phdr_info first{};
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
+        *static_cast<dl_phdr_info*>(result) = *object;
+        return 1;
+      },
+      &first);
+  return first;
+}
 
 std::uint64_t executable_identity() {
   const dl_phdr_info program = main_program();

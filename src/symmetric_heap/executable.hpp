@@ -1,6 +1,8 @@
 // Where the running program keeps its globals, statics and constants.
 #pragma once
 
+#include <link.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -8,6 +10,9 @@
 #include "util/bytes.hpp"
 
 namespace isomer {
+
+/// Where the executable is loaded, and its program headers.
+dl_phdr_info main_program() noexcept;
 
 /// Whole pages of the executable. Shared libraries' data is not symmetric.
 struct ExecutablePart {

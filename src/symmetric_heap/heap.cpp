@@ -76,10 +76,10 @@ std::size_t size_of_live(const void* block) {
   const auto size = open_heap->pool.size_of(block);
   if (size) return *size;
   if (!fits(address_of(block) - address_of(open_heap->pool.base()), 0, capacity())) {
-    fail("address {} is not in the symmetric heap", block);
+    fail("address {} is not in the symmetric heap", symmetric::name_of(block));
   }
   fail("address {} is not the start of a live block: it was never allocated, or is already freed",
-       block);
+       symmetric::name_of(block));
 }
 
 /// A size that the user has set is theirs to answer for: such a heap may be sparse.

@@ -17,4 +17,5 @@ core_sources += files(
   'segment_ring.cpp',
   'shared_place.cpp',
   'static_data.cpp',
+  'variables.cpp',
 )

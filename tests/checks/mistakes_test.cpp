@@ -73,6 +73,12 @@ const std::vector<Mistake> mistakes{
     {"signal_beyond", "rank 2: shmem_long_put_signal: .* bytes 24 to 31 .* goes beyond"},
     {"shrunk_block", "rank 2: shmem_long_p: .* goes beyond its 16 bytes"},
     {"use_after_free", "rank 2: shmem_long_g: .* on PE 0 comes after the freeing of its 24 bytes"},
+    {"variable_put", "rank 2: shmem_long_put: .* bytes 8 to 31 of the variable counts on PE 0 goes beyond its 24 bytes"},
+    {"variable_get", "rank 2: shmem_long_get: .* bytes 0 to 39 of the variable counts"},
+    {"variable_atomic", "rank 2: shmem_long_atomic_inc: .* bytes 24 to 31 of the variable counts"},
+    {"variable_signal", "rank 2: shmem_signal_add: .* bytes 24 to 31 of the variable counts"},
+    {"variable_wait", "rank 2: shmem_long_wait_until_any: .* bytes 0 to 31 of the variable counts"},
+    {"variable_alias", "rank 2: shmem_long_get: .* of the variable whole_table .* beyond its 32 bytes"},
 
     {"isend_source", "rank 2: MPI_Wait: the source of MPI_Isend to rank 0 with tag 5 on MPI_COMM_WORLD, 16 bytes .* changed"},
     {"persistent_source", "rank 2: MPI_Wait: the source of MPI_Send_init to rank 0 .* changed"},

@@ -42,14 +42,16 @@ TEST(ShmemMisuse, PesOutOfRange) {
 }
 
 TEST(ShmemMisuse, BadAddresses) {
-  expect_shmem_error("private", "rank 1: shmem_long_put: address 0x.* is not symmetric");
+  expect_shmem_error(
+      "private",
+      "rank 1: shmem_long_put: address 0x.* is not symmetric.*, called at misuse.cpp:[0-9]+\n");
   expect_shmem_error("private_wait",
                      "rank 1: shmem_long_wait_until: address 0x.* is not symmetric");
   expect_shmem_error("misaligned",
-                     "rank 1: shmem_long_atomic_inc: address 0x.* on PE 0 is misaligned");
+                     "rank 1: shmem_long_atomic_inc: address words\\+4 on PE 0 is misaligned");
   expect_shmem_error("free_static",
-                     "rank .: shmem_free: address 0x.* is not in the symmetric heap");
-  expect_shmem_error("free_twice", "rank .: shmem_free: address 0x.* already freed");
+                     "rank .: shmem_free: address words is not in the symmetric heap");
+  expect_shmem_error("free_twice", "rank .: shmem_free: address heap\\+0x.* already freed");
   expect_shmem_error("null_result", "rank 1: shmem_ctx_create: ctx is a null pointer");
 }
 
@@ -73,7 +75,7 @@ TEST(ShmemMisuse, WhatWouldOtherwiseHang) {
   expect_shmem_error("lock_twice", "rank 1: shmem_set_lock: this PE already holds the lock");
   expect_shmem_error("free_lock", "rank 1: shmem_clear_lock: this PE does not hold the lock");
   expect_shmem_error("others_lock", "rank 1: shmem_clear_lock: this PE does not hold the lock");
-  expect_shmem_error("dirty_lock", "rank 1: shmem_set_lock: the lock at 0x.* was not set to 0");
+  expect_shmem_error("dirty_lock", "rank 1: shmem_set_lock: the lock at words was not set to 0");
   expect_shmem_error("early_finalize", "shmem_(finalize|barrier_all): .* in a collective on");
 }
 

@@ -130,6 +130,50 @@ void unmatched_at_pe(bool errs) {
   shmem_barrier_all();
 }
 
+/// Padding follows the first, since the second is aligned.
+struct alignas(32) Wide {
+  std::array<long, 4> words;
+};
+[[gnu::section(".data.neighbours"), gnu::aligned(32)]] std::array<long, 3> counts;
+[[gnu::section(".data.neighbours"), gnu::used]] Wide after_counts;
+
+void variable_put(bool errs) { shmem_long_put(&counts[1], source.data(), errs ? 3 : 2, 0); }
+void variable_get(bool errs) { shmem_long_get(dest.data(), counts.data(), errs ? 5 : 3, 0); }
+void variable_atomic(bool errs) { shmem_long_atomic_inc(counts.data() + (errs ? 3 : 2), 0); }
+
+void variable_signal(bool errs) {
+  shmem_signal_add(reinterpret_cast<std::uint64_t*>(counts.data() + (errs ? 3 : 2)), 1, 0);
+}
+
+void variable_wait(bool errs) {
+  shmem_long_wait_until_any(counts.data(), errs ? 4 : 3, nullptr, SHMEM_CMP_GE, 0);
+}
+
+// Symbols that say less than there is: a short alias of a table's start, one that hangs over its
+// end, and a section of the program's own that holds two variables.
+asm(R"(
+  .pushsection .data
+  .balign 8
+  .type table_head, %object; .size table_head, 8
+  .type whole_table, %object; .size whole_table, 24
+  .type table_tail, %object; .size table_tail, 16
+  table_head: whole_table: .zero 16
+  table_tail: .zero 16
+  .section own_entries, "aw"
+  .balign 8
+  .type first_entry, %object; .size first_entry, 8
+  .type second_entry, %object; .size second_entry, 8
+  first_entry: .zero 8
+  second_entry: .zero 8
+  .popsection
+)");
+extern "C" long whole_table[], first_entry[];
+
+void variable_alias(bool errs) {
+  shmem_long_get(dest.data(), first_entry, 2, 0);
+  shmem_long_get(dest.data(), whole_table, errs ? 5 : 4, 0);
+}
+
 void put_source(bool errs) {
   shmem_long_put_nbi(dest.data(), source.data(), 2, 0);
   errs ? shmem_fence() : shmem_quiet();
@@ -171,6 +215,12 @@ Scenarios shmem_scenarios() {
       {"collect_beyond", collect_beyond},
       {"alltoalls_beyond", alltoalls_beyond},
       {"unmatched_at_pe", unmatched_at_pe},
+      {"variable_put", variable_put},
+      {"variable_get", variable_get},
+      {"variable_atomic", variable_atomic},
+      {"variable_signal", variable_signal},
+      {"variable_wait", variable_wait},
+      {"variable_alias", variable_alias},
       {"put_source", put_source},
       {"signal_source", signal_source},
   };
