@@ -14,6 +14,8 @@ struct ContextNames {
 };
 Immortal<ContextNames> context_names;
 
+thread_local const BorrowedContext* borrowed_context = nullptr;
+
 std::string name_of_window_or_file(matching::ContextId context) {
   const std::lock_guard guard(context_names->mutex);
   const auto named = context_names->by_context.find(context);
@@ -21,6 +23,13 @@ std::string name_of_window_or_file(matching::ContextId context) {
 }
 
 }  // namespace
+
+BorrowedContext::BorrowedContext(matching::ContextId borrowed, const std::string& borrower) noexcept
+    : context(borrowed), name(borrower) {
+  borrowed_context = this;
+}
+
+BorrowedContext::~BorrowedContext() { borrowed_context = nullptr; }
 
 void name_context(matching::ContextId context, std::string name) {
   const std::lock_guard guard(context_names->mutex);
@@ -33,6 +42,8 @@ ContextFacts (*facts_of_communicator)(matching::ContextId, int) = [](matching::C
 };
 
 ContextFacts facts_of_context(matching::ContextId context, int source) {
+  if (borrowed_context != nullptr && borrowed_context->context == context)
+    return {borrowed_context->name, {source}};
   // The source of any message but the program's own is its sender's process id.
   switch (traffic_of(context)) {
     case Traffic::program: return facts_of_communicator(context, source);

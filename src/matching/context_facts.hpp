@@ -37,6 +37,19 @@ ContextFacts facts_of_context(matching::ContextId context, int source = 0);
 /// For a context of `Traffic::window` that is not a window's. An empty name ends that.
 void name_context(matching::ContextId context, std::string name);
 
+/// While it lives, this thread's collectives in that context go by `name`. A window has no context
+/// of its own where it can use its communicator's.
+class BorrowedContext {
+ public:
+  BorrowedContext(matching::ContextId borrowed, const std::string& borrower) noexcept;
+  ~BorrowedContext();
+  BorrowedContext(const BorrowedContext&) = delete;
+  BorrowedContext& operator=(const BorrowedContext&) = delete;
+
+  const matching::ContextId context;
+  const std::string& name;
+};
+
 /// Only MPI knows those of a communicator, and sets this.
 extern ContextFacts (*facts_of_communicator)(matching::ContextId context, int source);
 

@@ -1,5 +1,7 @@
 #include "mpi/errors/handler.hpp"
 
+#include <fmt/format.h>
+
 #include <mutex>
 
 #include "mpi/calls/arguments.hpp"
@@ -54,6 +56,16 @@ HandlerOwner::HandlerOwner(Kind kind, void* predefined_handle)
 Ref<ErrorHandler> HandlerOwner::error_handler() const {
   const std::lock_guard guard(handler_mutex);
   return handler_;
+}
+
+int HandlerOwner::raise(int code, const char* call, std::string_view text) const {
+  const std::string_view name = label();
+  fmt::memory_buffer whole;  // as in `report`
+  if (!name.empty() && text.find(name.substr(name.find('\''))) == text.npos) {
+    fmt::format_to(fmt::appender(whole), "{}, on {}", text, name);
+    text = {whole.data(), whole.size()};
+  }
+  return error_handler()->invoke(untyped_handle(), code, call, text);
 }
 
 void HandlerOwner::set_error_handler(ErrorHandler& handler) {

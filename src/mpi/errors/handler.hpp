@@ -49,9 +49,10 @@ class HandlerOwner : public Object {
   Ref<ErrorHandler> error_handler() const;
   void set_error_handler(ErrorHandler& handler);
 
-  int raise(int code, const char* call, std::string_view text) const {
-    return error_handler()->invoke(untyped_handle(), code, call, text);
-  }
+  /// Such as "the window 'halo'", which the text of a fatal error then names; or nothing.
+  virtual std::string_view label() const noexcept { return {}; }
+
+  int raise(int code, const char* call, std::string_view text) const;
 
  protected:
   HandlerOwner(Kind kind, void* predefined_handle);

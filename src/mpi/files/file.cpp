@@ -120,7 +120,8 @@ Ref<File> File::open(Communicator& among, const char* name, int mode, MPI_Info i
     file->hints_ = read_hints(info);
     file->note_ignored(info);
   });
-  name_context(file->group_.name().context, fmt::format("the file '{}'", path));
+  file->label_ = fmt::format("the file '{}'", path);
+  name_context(file->group_.name().context, file->label_);
   outcome.agree_on(among.group(), mode, "amode");
 
   struct {

@@ -50,6 +50,7 @@ class File final : public HandlerOwner {
   ~File() override;
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
+  std::string_view label() const noexcept override { return label_; }
   int mode() const noexcept { return mode_; }
   bool has_mode(int flag) const noexcept { return (mode_ & flag) != 0; }
   collectives::Group& group() noexcept { return group_; }
@@ -103,6 +104,7 @@ class File final : public HandlerOwner {
   Ref<Session> session_;
   collectives::Group group_;
   std::unique_ptr<io::PosixFile> posix_;
+  std::string label_;
   std::string doomed_;  // the absolute path, if it is to be deleted on close
   std::unique_ptr<io::SharedPointer> shared_pointer_;
   Hints hints_;

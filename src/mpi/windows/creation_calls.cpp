@@ -86,7 +86,7 @@ device::TargetSide& dynamic_side_of(MPI_Win win) {
 void free_window(MPI_Win& handle) {
   const Ref window(window_of(handle));
   window->epochs.close();
-  collectives::barrier(window->group());
+  window->meet();
   window->attributes.clear(*window);
   if (device::WindowCheck* const check = window->memory.check()) check->warn_of_unmatched();
   window->drop_handle();

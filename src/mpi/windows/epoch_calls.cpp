@@ -77,8 +77,7 @@ ISOMER_MPI_CALL(Win_fence, (int assertions, MPI_Win win), win, {
   Window& window = window_of(win);
   check_assertions(assertions,
                    store_promises | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED | MPI_MODE_NOCHECK);
-  window.epochs.fence((assertions & MPI_MODE_NOSUCCEED) == 0,
-                      [&] { collectives::barrier(window.group()); });
+  window.epochs.fence((assertions & MPI_MODE_NOSUCCEED) == 0, [&] { window.meet(); });
 })
 
 ISOMER_MPI_CALL(Win_post, (MPI_Group group, int assertions, MPI_Win win), win, {

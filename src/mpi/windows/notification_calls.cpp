@@ -29,6 +29,7 @@ class NotificationRequest final : public PersistentRequest, Callback {
     const auto describe = [this](Awaited& awaited) {
       const int member = std::max(expectation_.key.source, 0);
       expectation_.describe(window_->memory.process_of(member), awaited);
+      awaited.what += " on " + window_->memory.name_in_waits();
     };
     wait_until([this] { return operation().is_complete(); }, describe);
     report_operation(status);

@@ -72,8 +72,11 @@ ISOMER_MPI_CALL(Win_get_name, (MPI_Win win, char* name, int* length), win, {
       write_string(name_of_window(win), required(name, "win_name"), MPI_MAX_OBJECT_NAME);
 })
 
-ISOMER_MPI_CALL(Win_set_name, (MPI_Win win, const char* name), win,
-                { window_of(win).name = object_name(required(name, "win_name")); })
+ISOMER_MPI_CALL(Win_set_name, (MPI_Win win, const char* name), win, {
+  Window& window = window_of(win);
+  window.name = object_name(required(name, "win_name"));
+  window.memory.label = window.name.empty() ? "" : fmt::format("the window '{}'", window.name);
+})
 
 ISOMER_MPI_CALL(Win_create_keyval,
                 (MPI_Win_copy_attr_function * copy, MPI_Win_delete_attr_function* erase, int* key,

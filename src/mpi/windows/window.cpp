@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collectives/blocking.hpp"
+#include "matching/context_facts.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/errors/boundary.hpp"
@@ -58,6 +59,12 @@ Window::Window(WindowPlan plan)
       epochs(memory, plan_.has_two_level_locks),
       size_(static_cast<MPI_Aint>(plan_.part.memory.value_or(Bytes{}).size())),
       unit_(count_or_undefined<int>(plan_.part.unit)) {}
+
+void Window::meet() const {
+  if (memory.label.empty()) return collectives::barrier(group());
+  const BorrowedContext named(group().name().context, memory.label);
+  collectives::barrier(group());
+}
 
 void Window::fail_rank(int rank) const {
   fail(MPI_ERR_RANK, "rank {} is out of range: the window has ranks 0 to {}", rank,

@@ -40,12 +40,16 @@ class Window final : public HandlerOwner {
   explicit Window(WindowPlan plan);
 
   Handle handle() const noexcept { return static_cast<Handle>(untyped_handle()); }
+  std::string_view label() const noexcept override { return memory.label; }
   int flavor() const noexcept { return plan_.flavor; }
   collectives::Group& group() const noexcept {
     return plan_.separate_group ? *plan_.separate_group : plan_.communicator->group();
   }
   const Ref<Session>& session() const noexcept { return plan_.communicator->session(); }
   Hints& hints() noexcept { return plan_.hints; }
+
+  /// A barrier of its members, which reports show under its name.
+  void meet() const;
 
   /// Returns `rank`, which may be MPI_PROC_NULL.
   int checked_rank(int rank) const {

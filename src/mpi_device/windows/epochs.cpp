@@ -99,7 +99,7 @@ void Epochs::finish(int member, Depth depth) {
 [[gnu::always_inline]] inline void Epochs::await(Arrivals& arrivals) {
   const auto describe = [&](Awaited& awaited) {
     const int source = arrivals.expectation.key.source;
-    awaited.what = "an epoch on a window";
+    awaited.what = "an epoch on " + window_.name_in_waits();
     if (source != matching::any_source) awaited.ranks = {window_.process_of(source)};
   };
   wait_until([&] { return arrivals.have_all_come(); }, describe);

@@ -77,9 +77,10 @@ void Locks::enter(std::span<Entry> entries) {
   };
   wait_until(gets_in, [&](Awaited& awaited) {
     const Word& word = (obstacle != nullptr ? *obstacle : entries.back()).word;
-    awaited.what = word.offset == offsetof(Control, lock)
-                       ? fmt::format("the lock on rank {} of a window", word.member)
-                       : "the locks that others hold on a window";
+    awaited.what =
+        word.offset == offsetof(Control, lock)
+            ? fmt::format("the lock on rank {} of {}", word.member, window_.name_in_waits())
+            : "the locks that others hold on " + window_.name_in_waits();
   });
   for (Entry& entry : entries) {
     if (!entry.has_claim) continue;

@@ -36,8 +36,9 @@ statistics::Path usual_path(const Location& at) noexcept {
 void count_window_access(const Window& window, const TargetBuffer& target, statistics::Path path) {
   if (!statistics::is_on()) return;
   statistics::count(statistics::Kind::window, window.process_of(target.member), target.size);
-  statistics::count_in_group(facts_of_context(window.members().context).name,
-                             statistics::Kind::window, target.size);
+  statistics::count_in_group(
+      window.label.empty() ? facts_of_context(window.members().context).name : window.label,
+      statistics::Kind::window, target.size);
   statistics::count(path, target.size);
 }
 

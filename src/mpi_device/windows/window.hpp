@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <unordered_map>
 
 #include "mpi_device/windows/target_side.hpp"
@@ -173,6 +174,8 @@ class Window {
     if (is_dynamic_) look_for_refusals();
   }
 
+  std::string name_in_waits() const { return label.empty() ? "a window" : label; }
+
  private:
   struct KnownAttachments {
     Attachments attachments;
@@ -204,6 +207,9 @@ class Window {
   std::mutex known_mutex_;
   std::unordered_map<int, KnownAttachments> known_;  // by member
   rma::ContextSet contexts_;
+
+ public:
+  std::string label;  // such as "the window 'halo'"; empty until the program names it
 };
 
 }  // namespace isomer::device
