@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "diagnostics/call_site.hpp"
 #include "job/job.hpp"
 #include "progress/wait.hpp"
 #include "settings/settings.hpp"
@@ -46,13 +47,19 @@ Docket& docket() {
   return *only;
 }
 
+/// The finding names its own lines. The call that the referee happens to be in is beside the point.
+[[noreturn]] void end_with(const std::string& finding) noexcept {
+  report("check", finding);
+  end_job(1);
+}
+
 void judge(int rank, const Note& note, const CallSummary& account) {
   auto& cases = docket().open_cases;
   const auto entry =
       cases.try_emplace(note.occasion, OpenCase{CallComparison(note.occasion.number), note.members})
           .first;
   CallComparison& comparison = entry->second.comparison;
-  if (const auto finding = comparison.add(rank, account)) die("check", *finding);
+  if (const auto finding = comparison.add(rank, account)) end_with(*finding);
   if (comparison.accounts() == note.members) cases.erase(entry);
 }
 
@@ -83,7 +90,9 @@ void start() {
   transport::set_handler(transport::HandlerId::check, on_note);
 }
 
-void submit(const Occasion& occasion, int referee, int members, const CallSummary& account) {
+void submit(const Occasion& occasion, int referee, int members, CallSummary account) {
+  if (const CallSite site = current_call(); !site.name.empty())
+    account.code = code_of_call(site.caller);
   const Note note{Note::Kind::account, members, occasion};
   {
     const ProgressGuard guard;
@@ -139,7 +148,7 @@ void close_accounts(const Occasion& last) {
   });
   const ProgressGuard guard;
   for (const auto& [occasion, open] : docket().open_cases) {
-    if (occasion.face == last.face) die("check", open.comparison.describe_absence(open.members));
+    if (occasion.face == last.face) end_with(open.comparison.describe_absence(open.members));
   }
 }
 

@@ -13,7 +13,7 @@
 namespace isomer::checks {
 
 /// Before this rank takes any part in the collective. `referee` is the rank of a member.
-void submit(const Occasion& occasion, int referee, int members, const CallSummary& account);
+void submit(const Occasion& occasion, int referee, int members, CallSummary account);
 
 /// After that, for a collective whose parts differ. Each goes to its other end, not to the referee.
 void submit_parts(const Occasion& occasion, const std::vector<PartEnd>& ends);

@@ -3,14 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 
+#include "diagnostics/call_site.hpp"
+
 namespace isomer::checks {
+namespace {
+
+std::string remark_on_lines(const CodeAddress& first, const CodeAddress& second) {
+  const std::string one = line_at(first);
+  const std::string other = line_at(second);
+  if (one == other) return one.empty() ? "" : "; both calls are " + one;
+  if (one.empty()) return "; the second call is " + other;
+  if (other.empty()) return "; the first call is " + one;
+  return fmt::format("; the calls are {} and {}", one, other);
+}
+
+}  // namespace
 
 // The encoding is a run of strings, each ended by a null character.
 std::string CallSummary::encode() const {
   std::string encoded = group + '\0' + call + '\0' + kind + '\0';
+  encoded += fmt::format("{1}{0}{2}{0}", '\0', code.file, code.offset);
   for (const auto& [name, key, text] : arguments) {
     encoded += fmt::format("{1}{0}{2}{0}{3}{0}", '\0', name, key, text);
   }
@@ -24,16 +40,18 @@ CallSummary CallSummary::decode(ConstBytes encoded) {
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
     return word;
   };
-  CallSummary account{next(), next(), next(), {}};
+  CallSummary account{
+      next(), next(), next(), {}, {next(), std::strtoull(next().c_str(), nullptr, 10)}};
   while (!rest.empty()) account.arguments.push_back({next(), next(), next()});
   return account;
 }
 
 std::optional<std::string> CallComparison::add(int rank, const CallSummary& account) {
   if (accounts_++ == 0) group_ = account.group;
-  if (auto finding = compare({rank, account.call, {"", account.kind, ""}})) return finding;
+  if (auto finding = compare({rank, account.call, {"", account.kind, ""}, account.code}))
+    return finding;
   for (const Argument& given : account.arguments) {
-    if (auto finding = compare({rank, account.call, given})) return finding;
+    if (auto finding = compare({rank, account.call, given, account.code})) return finding;
   }
   return std::nullopt;
 }
@@ -54,15 +72,19 @@ std::optional<std::string> CallComparison::compare(Precedent given) {
                        text);
   };
   const bool in_order = found->rank <= given.rank;
-  return fmt::format("the ranks disagree on the {} of collective {} on {}: {}, but {}",
+  const Precedent& first = in_order ? *found : given;
+  const Precedent& second = in_order ? given : *found;
+  return fmt::format("the ranks disagree on the {} of collective {} on {}: {}, but {}{}",
                      given.argument.name.empty() ? "call" : given.argument.name, number_, group_,
-                     tell(in_order ? *found : given), tell(in_order ? given : *found));
+                     tell(first), tell(second), remark_on_lines(first.code, second.code));
 }
 
 std::string CallComparison::describe_absence(int members) const {
   const Precedent& first = precedents_.front();
-  return fmt::format("rank {} called {} as collective {} on {}, but {} of its {} ranks never did",
-                     first.rank, first.call, number_, group_, members - accounts_, members);
+  const std::string line = line_at(first.code);
+  return fmt::format("rank {} called {} as collective {} on {}, but {} of its {} ranks never did{}",
+                     first.rank, first.call, number_, group_, members - accounts_, members,
+                     line.empty() ? "" : "; the call is " + line);
 }
 
 }  // namespace isomer::checks

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "diagnostics/code_address.hpp"
 #include "util/bytes.hpp"
 
 namespace isomer::checks {
@@ -31,6 +32,7 @@ struct CallSummary {
   std::string call;
   std::string kind;  // equal for calls that may stand in for each other
   Arguments arguments;
+  CodeAddress code{};  // of the call; `submit` fills it in
 
   std::string encode() const;
   static CallSummary decode(ConstBytes encoded);
@@ -54,6 +56,7 @@ class CallComparison {
     int rank;
     std::string call;
     Argument argument;
+    CodeAddress code;
   };
 
   std::optional<std::string> compare(Precedent given);

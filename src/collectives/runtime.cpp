@@ -4,14 +4,31 @@
 
 #include "checks/enabled.hpp"
 #include "collectives/arena_cells.hpp"
+#include "diagnostics/last_words.hpp"
 #include "job/guests.hpp"
+#include "job/job.hpp"
+#include "job/oshrun_program.hpp"
+#include "job/report_page.hpp"
+#include "job/shared_records.hpp"
 #include "mpi_device/device.hpp"
 #include "transport/endpoints.hpp"
+#include "transport/shm/control_block.hpp"
 
 namespace isomer::collectives {
 namespace {
 
 std::mutex attaching_face;
+
+/// A rank that has not met its job knows neither its node's number nor its neighbours' memory.
+LastWordsPlan plan_last_words() {
+  LastWordsPlan plan{job::rank(), 0, job::oshrun_path()};
+  if (job::launcher() == job::Launcher::other) plan.waits = job::own_wait_notes();
+  if (job::has_met()) {
+    plan.node = job::node_of(job::rank());
+    plan.tally = &transport::control_block_of(processes::local().front()).last_words;
+  }
+  return plan;
+}
 
 }  // namespace
 
@@ -21,6 +38,8 @@ void attach(rma::Threading threading, rma::Start start) {
     checks::start();
     device::start();
   });
+  prepare_last_words(plan_last_words());
+  job::report_page::prepare();
 }
 
 void detach() {
@@ -28,7 +47,10 @@ void detach() {
   rma::detach([] {
     ArenaCells::release_spare_stages();
     device::stop();
+    job::report_page::save();
+    forgo_last_words();
   });
+  if (rma::never_stops()) job::report_page::give_up();
 }
 
 void forget_idle_guests() {

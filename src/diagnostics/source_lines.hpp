@@ -1,19 +1,31 @@
-// Where an address in a running rank lies in its program's source.
+// Where an instruction lies in its program's source. This needs libdw, so it is part of oshrun and
+// of a module that a rank loads only to report a mistake.
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstdint>
 #include <string>
+#include <vector>
+
+#include "diagnostics/code_address.hpp"
 
 namespace isomer {
 
+struct SourceFrame {
+  std::string function;  // empty in a stripped file
+  std::string source;    // a path, which is empty without debug information
+  int line = 0;
+
+  /// Such as "at heat.c:12", or nothing.
+  std::string at_line() const;
+};
+
+/// At least one: the innermost function, and then those that it was inlined into.
+const std::vector<SourceFrame>& frames_at(const CodeAddress& code);
+
 /// Such as "at heat.c:12"; without debug information "in main" or "in heat"; or else nothing.
-/// `address` is one that a call returns to.
-std::string place_of_call(pid_t process, std::uint64_t address);
+std::string place_of(const CodeAddress& code);
 
 }  // namespace isomer
 
-/// The entry of libisomer_lines.so: the same, in this process.
-extern "C" [[gnu::visibility("default")]] void isomer_place_of_own_call(std::uint64_t address,
-                                                                        std::string& place);
+/// The entry of libisomer_lines.so, which gives `at_line` of the innermost frame.
+extern "C" [[gnu::visibility("default")]] void isomer_find_line(const isomer::CodeAddress& code,
+                                                                std::string& line);

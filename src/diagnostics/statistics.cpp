@@ -4,11 +4,15 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <mutex>
+#include <span>
 
 #include "diagnostics/call_site.hpp"
+#include "diagnostics/statistics_packing.hpp"
 #include "diagnostics/statistics_record.hpp"
 #include "diagnostics/statistics_totals.hpp"
+#include "util/bytes.hpp"
 
 namespace isomer::statistics {
 namespace {
@@ -34,6 +38,7 @@ struct ThreadsWait {
   int depth = 0;
   Clock::time_point since;
   Stopwatch* call = nullptr;
+  Stopwatch* site = nullptr;
   Clock::time_point last_idle_poll;
 };
 thread_local ThreadsWait own_wait;
@@ -65,20 +70,45 @@ void for_each_row(NamedRows<Value, LongestName>& table, Visit visit) {
   visit(table.others);
 }
 
-template <class Value, std::size_t LongestName>
-Value& row_named(NamedRows<Value, LongestName>& table, std::string_view name) noexcept {
+/// The number of rows if the table is full.
+template <class Value, std::size_t LongestName, std::size_t Rows>
+std::uint32_t index_of_name(NamedRows<Value, LongestName, Rows>& table,
+                            std::string_view name) noexcept {
   name = name.substr(0, LongestName);
   const std::lock_guard guard(statistics_mutex);
-  for (std::size_t index = 0; index < table.used; ++index) {
-    auto& row = table.rows[index];
+  for (std::uint32_t index = 0; index < table.used; ++index) {
+    const auto& row = table.rows[index];
     if (name == std::string_view(row.name.data(), strnlen(row.name.data(), LongestName))) {
-      return row.value;
+      return index;
     }
   }
-  if (table.used == table.rows.size()) return table.others;
-  auto& row = table.rows[table.used++];
-  std::ranges::copy(name, row.name.begin());
-  return row.value;
+  if (table.used == Rows) return Rows;
+  std::ranges::copy(name, table.rows[table.used].name.begin());
+  return table.used++;
+}
+
+template <class Value, std::size_t LongestName>
+Value& row_at(NamedRows<Value, LongestName>& table, std::size_t index) noexcept {
+  return index < table.rows.size() ? table.rows[index].value : table.others;
+}
+
+template <class Value, std::size_t LongestName>
+Value& row_named(NamedRows<Value, LongestName>& table, std::string_view name) noexcept {
+  return row_at(table, index_of_name(table, name));
+}
+
+/// Null if the table is full.
+Stopwatch* watch_of_site(std::uintptr_t caller, std::uint32_t call) {
+  SiteWaits& sites = record->sites;
+  const CodeAddress& code = code_of_call(caller);
+  const std::uint32_t file = index_of_name(sites.files, code.file);
+  const std::lock_guard guard(statistics_mutex);
+  for (SiteWaits::Site& site : std::span(sites.rows).first(sites.used)) {
+    if (site.caller == caller && site.call == call) return &site.watch;
+  }
+  if (sites.used == sites.rows.size()) return nullptr;
+  sites.rows[sites.used] = {caller, code.offset, file, call, {}};
+  return &sites.rows[sites.used++].watch;
 }
 
 // Threads read the clock before they take the mutex, so their times may come out of order.
@@ -155,6 +185,23 @@ Totals totals() noexcept {
   return sums;
 }
 
+std::vector<PackedWord> pack(int rank) {
+  if (!is_on()) return {};
+  const auto copy = std::make_unique<Record>();
+  {
+    const std::lock_guard guard(statistics_mutex);
+    *copy = *record;
+  }
+  let_go(copy->life, Clock::now());
+  std::vector<PackedWord> words;
+  for (std::size_t index = 0; index < words_per_record; ++index) {
+    const auto value =
+        load_unaligned<std::uint64_t>(&bytes_of(*copy)[index * sizeof(std::uint64_t)]);
+    if (value != 0) words.push_back({rank * words_per_record + index, value});
+  }
+  return words;
+}
+
 void start() noexcept {
   if (is_on()) hold(record->life, Clock::now());
 }
@@ -196,18 +243,22 @@ void count_in_file(std::string_view path, bool is_write, std::size_t size,
 void begin_wait() noexcept {
   if (own_wait.depth++ != 0) return;
   own_wait.since = Clock::now();
-  own_wait.call = nullptr;
+  own_wait.call = own_wait.site = nullptr;
   hold(record->waiting, own_wait.since);
 }
 
 void name_wait() noexcept {
   if (own_wait.call != nullptr) return;
   try {
-    own_wait.call = &row_named(record->calls, current_call().name);
+    const CallSite site = current_call();
+    const std::uint32_t call = index_of_name(record->calls, site.name);
+    own_wait.call = &row_at(record->calls, call);
+    own_wait.site = watch_of_site(site.caller, call);
   } catch (const std::bad_alloc&) {
     own_wait.call = &record->calls.others;
   }
   hold(*own_wait.call, own_wait.since);
+  if (own_wait.site != nullptr) hold(*own_wait.site, own_wait.since);
 }
 
 void end_wait() noexcept {
@@ -215,6 +266,7 @@ void end_wait() noexcept {
   const Clock::time_point now = Clock::now();
   if (now - own_wait.since >= shortest_named_wait) name_wait();
   if (own_wait.call != nullptr) let_go(*own_wait.call, now);
+  if (own_wait.site != nullptr) let_go(*own_wait.site, now);
   let_go(record->waiting, now);
 }
 

@@ -56,7 +56,7 @@ struct Stopwatch {
 };
 
 /// Rows in the order of their first use. Names that find it full share `others`.
-template <class Value, std::size_t LongestName>
+template <class Value, std::size_t LongestName, std::size_t Rows = 64>
 struct NamedRows {
   struct Row {
     std::array<char, LongestName> name;  // padded with zeros
@@ -64,8 +64,23 @@ struct NamedRows {
   };
 
   std::size_t used;
-  std::array<Row, 64> rows;
+  std::array<Row, Rows> rows;
   Value others;
+};
+
+/// The waits of each place in the program. One that finds the table full counts only by its call.
+struct SiteWaits {
+  struct Site {
+    std::uint64_t caller;  // in the rank
+    std::uint64_t offset;  // with the file, a `CodeAddress`
+    std::uint32_t file;    // a row of `files`
+    std::uint32_t call;    // a row of `Record::calls`
+    Stopwatch watch;
+  };
+
+  std::size_t used;
+  std::array<Site, 256> rows;
+  NamedRows<bool, 512, 16> files;  // only their names matter
 };
 
 struct alignas(false_sharing_range) Record {
@@ -78,6 +93,7 @@ struct alignas(false_sharing_range) Record {
   std::array<ByKind, size_classes> sizes;
   std::array<ByKind, most_columns> peers;
   NamedRows<Stopwatch, 64> calls;
+  SiteWaits sites;
   NamedRows<ByKind, 128> groups;
   NamedRows<ReadsAndWrites, 128> files;
 };

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <thread>
 
+#include "diagnostics/last_words.hpp"
 #include "job/environment.hpp"
 #include "job/nodes.hpp"
 #include "job/oshrun_keys.hpp"
@@ -65,6 +66,7 @@ bool is_connected() { return membership.launcher != Launcher::none && !is_forked
 
 void end_all_ranks(int status) {
   if (!is_connected()) return;
+  expect_termination();
   if (!membership.spans_hosts) return pmix::abort_job(status);
   try {
     std::thread(exit_unless_ended, status).detach();

@@ -4,6 +4,7 @@ core_sources += files(
   'foreign_leaks.cpp',
   'guests.cpp',
   'job.cpp',
+  'oshrun_program.cpp',
   'own_launcher.cpp',
   'port.cpp',
   'services.cpp',
@@ -13,5 +14,6 @@ core_sources += files(
   'processes.cpp',
   'rank_claim.cpp',
   'rank_list.cpp',
+  'report_page.cpp',
   'shared_records.cpp',
 )

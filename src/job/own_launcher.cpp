@@ -1,18 +1,16 @@
 #include "job/own_launcher.hpp"
 
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <sstream>
 
+#include "job/oshrun_program.hpp"
 #include "job/pmix_client.hpp"
 #include "platform/descriptor.hpp"
-#include "platform/modules.hpp"
 #include "util/error.hpp"
 #include "util/standard_streams.hpp"
 
@@ -23,23 +21,6 @@ pid_t launcher_process = 0;
 
 /// Its standard input. It writes our variables there, and takes the socket's end for our own.
 int launcher_socket = -1;
-
-pid_t run_oshrun(const Descriptor& input) {
-  const std::string path = library_folder() /
-                           std::filesystem::path(ISOMER_BINDIR).lexically_relative(ISOMER_LIBDIR) /
-                           "oshrun";
-  const std::array<const char*, 3> arguments{"oshrun", "--adopt-parent", nullptr};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
-  pid_t process = 0;
-  const int error = posix_spawn(&process, path.c_str(), &actions, nullptr,
-                                const_cast<char**>(arguments.data()), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  errno = error;
-  if (error != 0) fail_system_call(fmt::format("start the launcher '{}'", path));
-  return process;
-}
 
 std::string read_to_end(int socket) {
   std::string text;
@@ -73,7 +54,7 @@ void start() {
     fail_system_call("make a socket");
   launcher_socket = ends[0];
   try {
-    launcher_process = run_oshrun(Descriptor(ends[1]));
+    launcher_process = start_oshrun({"--adopt-parent"}, Descriptor(ends[1]));
     const std::string variables = read_to_end(launcher_socket);
     if (variables.empty() || !connect_with(variables))
       fail("cannot reach the launcher that this process has started");

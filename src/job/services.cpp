@@ -108,6 +108,11 @@ void spawn(const std::vector<ProgramToSpawn>& programs, const std::string& port)
   pmix::check(status, fmt::format("start '{}'", first));
 }
 
+bool was_spawned() noexcept {
+  static const bool has_parent = std::getenv(parents_port_variable) != nullptr;
+  return has_parent;
+}
+
 std::string take_parents_port() {
   const char* const port =
       launcher() != Launcher::none ? std::getenv(parents_port_variable) : nullptr;

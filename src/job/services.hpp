@@ -24,6 +24,9 @@ void spawn(const std::vector<ProgramToSpawn>& programs, const std::string& port)
 /// Empty unless this job was spawned. It is given only once.
 std::string take_parents_port();
 
+/// The first call must come before `take_parents_port`.
+bool was_spawned() noexcept;
+
 /// Names are known to all the jobs of one launcher.
 void publish_name(const std::string& name, const std::string& value);
 void unpublish_name(const std::string& name);

@@ -18,6 +18,8 @@ struct OwnRecords {
   statistics::Record* statistics = nullptr;
 } own_records;
 
+RankNotes private_notes;
+
 template <class Record>
 Record* map_own_record(const Descriptor& file, int rank) {
   const std::size_t offset = static_cast<std::size_t>(rank) * sizeof(Record);
@@ -42,7 +44,8 @@ bool fetch_shared_records(int rank) {
 }
 
 RankNotes* own_wait_notes() noexcept {
-  return is_forked_child() ? nullptr : own_records.wait_notes;
+  if (is_forked_child()) return nullptr;
+  return launcher() == Launcher::other ? &private_notes : own_records.wait_notes;
 }
 
 statistics::Record* own_statistics() noexcept {

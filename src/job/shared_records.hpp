@@ -13,8 +13,10 @@ namespace isomer::job {
 /// For `join`, under oshrun. False if an earlier process has been this rank.
 bool fetch_shared_records(int rank);
 
-/// Null under other launchers and in a forked child; the record also without `--report`.
+/// Private under another launcher. Null with none, and in a forked child.
 RankNotes* own_wait_notes() noexcept;
+
+/// Null in a forked child, and unless oshrun itself has started the job with `--report`.
 statistics::Record* own_statistics() noexcept;
 
 }  // namespace isomer::job

@@ -92,6 +92,7 @@ void start(Start how) {
   wait_audience = {job::own_wait_notes, calling_threads, processes::translate_for_launcher};
   if (settings().counting != Override::automatic)
     statistics::want(settings().counting == Override::on);
+  if (!settings().report_file.empty()) statistics::want(true);
   statistics::use(job::own_statistics(), job::size());
   if (statistics::is_on()) symmetric::shut_fast_path();
   if (how == Start::with_job) {

@@ -7,6 +7,7 @@
 
 #include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
+#include "symmetric_heap/address.hpp"
 #include "util/error.hpp"
 
 namespace isomer::rma {
@@ -18,7 +19,7 @@ constexpr std::size_t most_watched_sources = 65536;
 struct WatchedSource {
   layout::Checksum checksum;
   int rank;
-  std::string call;
+  CallSite call;
 };
 
 /// Held while sources are read, so that no other thread's quiet returns meanwhile.
@@ -38,7 +39,7 @@ void watch_source(Context& context, ConstBytes source, int rank) {
   std::vector<WatchedSource>& sources = watched_sources()[&context];
   if (sources.size() == most_watched_sources) return;
   if (sources.empty()) context.count_as_outstanding(1);
-  sources.push_back({layout::Checksum(layout::Buffer::of(source)), rank, current_call().name});
+  sources.push_back({layout::Checksum(layout::Buffer::of(source)), rank, current_call()});
 }
 
 void release_sources(Context& context, const ProcessFilter& selects) {
@@ -47,9 +48,9 @@ void release_sources(Context& context, const ProcessFilter& selects) {
   if (entry == watched_sources().end()) return;
   for (const auto& [checksum, rank, call] : entry->second) {
     if (const char* const damage = selects(rank) ? checksum.damage() : nullptr) {
-      fail("the source of {} to PE {}, {} bytes at {}, was {} before this call completed it", call,
-           rank, checksum.buffer().size, static_cast<const void*>(checksum.buffer().origin),
-           damage);
+      fail("the source of {} to PE {}, {} bytes at {}{}, was {} before this call completed it",
+           call.name, rank, checksum.buffer().size, symmetric::name_of(checksum.buffer().origin),
+           remark_on_call("begun", call.caller), damage);
     }
   }
   std::erase_if(entry->second, [&](const WatchedSource& source) { return selects(source.rank); });

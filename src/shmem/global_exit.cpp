@@ -10,6 +10,7 @@
 #include <optional>
 #include <thread>
 
+#include "diagnostics/last_words.hpp"
 #include "job/job.hpp"
 #include "platform/threads.hpp"
 #include "progress/wait.hpp"
@@ -69,6 +70,7 @@ bool flushes_promptly() {
 }
 
 void flush_subtree(int root) {
+  expect_termination();
   const int place = place_in_tree(root);
   int& missing = (*answers_missing)[root] = 1;
   for (auto step = static_cast<int>(std::bit_ceil(place + 1U)); place + step < job::size();

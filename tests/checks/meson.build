@@ -1,4 +1,4 @@
-unit_test_sources += files('mistakes_test.cpp')
+unit_test_sources += files('mistakes_test.cpp', 'places_test.cpp')
 job_programs += {
   'mistakes': files(
     'programs/directory_mistakes.cpp',

@@ -44,7 +44,13 @@ TEST(MpiLifetime, ReportsCallsOutsideIt) {
 TEST(MpiLifetime, DefaultHandlerNamesRankCallAndValue) {
   expect_mpi_death(mpi_pair("bad_root", 9), 1,
                    "isomer: rank 1: MPI_Bcast: root 9 is out of range: MPI_COMM_WORLD has ranks 0 "
-                   "to 1 (MPI_ERR_ROOT)\n");
+                   "to 1 (MPI_ERR_ROOT), called at mpi_lifetime.cpp:");
+}
+
+TEST(MpiLifetime, FatalErrorsNameTheirWindowOrFile) {
+  expect_mpi_death(mpi_pair("window_error"), 1,
+                   "ranks 0 to 0, on the window 'halo' (MPI_ERR_RANK)");
+  expect_mpi_death(mpi_pair("file_error"), 1, ", on the file '/dev/null' (MPI_ERR_ARG), called at");
 }
 
 TEST(MpiLifetime, WorldsHandlerStandsInUntilSelfsIsSet) {
@@ -67,7 +73,7 @@ TEST(MpiLifetime, ProgramsOwnErrorEndsTheJobWithItsString) {
 
 TEST(MpiLifetime, AbortEndsEveryRankWithItsCode) {
   expect_mpi_death(mpi_pair("abort", 42), 42, "rank 1: MPI_Abort");
-  expect_mpi_death(mpi_pair("abort", 256), 1, "code 256");
+  expect_mpi_death(mpi_pair("abort", 256), 1, "code 256, called at mpi_lifetime.cpp:");
 }
 
 TEST(MpiLifetime, OverlapsOpenShmemsInAnyOrder) {

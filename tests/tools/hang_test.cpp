@@ -31,22 +31,29 @@ std::string place_of_receive() {
 }
 
 TEST(Hangs, AtATimeoutEachRankIsDescribed) {
-  Process job = start_hang({"-n", "6", "--timeout", "3"}, "each_its_own_way");
+  Process job = start_hang({"-n", "9", "--timeout", "3"}, "each_its_own_way");
   const JobResult result = job.wait();
   EXPECT_EQ(result.status, 124);
   EXPECT_THAT(
       result.err,
       AllOf(
-          StartsWith("oshrun: the job ran out of time after 3 s\n"
-                     "  rank 0: running, and not waiting in any call\n"),
+          ContainsRegex(
+              "^oshrun: the job ran out of time after 3 s\n"
+              "  rank 0: running in each_its_own_way at hangs.cpp:[0-9]+, inside [a-z_]*pause\n"),
           ContainsRegex("rank 1: shmem_long_wait_until at hangs.cpp:[0-9]+ waits for the value at "
-                        "program\\+0x[0-9a-f]+, now 0, to be >= 4\n"),
+                        "flags\\+16, now 0, to be >= 4\n"),
           ContainsRegex("rank 2: MPI_Wait at [^ ]+ waits for any rank: a message with any tag on "
                         "halo\n"),
           ContainsRegex("rank 3: MPI_Waitany at [^ ]+ waits for any of ranks 0-1: a message with "
                         "tag 1 on halo, or one of 1 more\n"),
           HasSubstr("rank 4: polling with MPI_Iprobe at hangs.cpp"),
-          ContainsRegex("rank 5: shmem_barrier_all at [^ ]+ waits for rank [04]: a collective")));
+          ContainsRegex("rank 5: shmem_barrier_all at [^ ]+ waits for rank [0-8]: a collective")));
+  EXPECT_THAT(
+      result.err,
+      AllOf(
+          ContainsRegex("rank 6: MPI_Win_fence [^\n]*: a collective on the window 'table'\n"),
+          ContainsRegex("rank 7: MPI_Win_lock [^\n]* the lock on rank 0 of the window 'table'\n"),
+          ContainsRegex("rank 8: MPI_File_close [^\n]*: a collective on the file '/dev/null'\n")));
 }
 
 TEST(Hangs, WithNoFlagAreReportedOnceAndTheJobGoesOn) {

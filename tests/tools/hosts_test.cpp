@@ -137,7 +137,7 @@ TEST(HostLayout, FollowsTheAllocationAndTheOptions) {
       {"--stdin 5 p", "--stdin names rank 5, but the job has 5 rank(s)"},
   };
   for (const auto& [line, layout] : cases) EXPECT_EQ(layout_in_allocation(line), layout) << line;
-  EXPECT_THAT(layout_in_allocation("--report r p"),
+  EXPECT_THAT(layout_in_allocation("--universe-size 9 p"),
               HasSubstr("--host localhost keeps the job here"));
 }
 

@@ -1,6 +1,7 @@
 unit_test_sources += oshrun_findings + oshrun_planning + oshrun_diagnosis
 unit_test_sources += files(
   'binding_test.cpp',
+  'crash_test.cpp',
   'diagnosis_test.cpp',
   'hand_over_test.cpp',
   'hang_test.cpp',

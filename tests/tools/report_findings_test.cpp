@@ -18,7 +18,8 @@ class Findings : public testing::Test {
   }
 
   std::string text(int processors = 8) const {
-    return findings({"", "", 1, processors}, add_up(records, statistics::Clock::time_point(1s)));
+    return findings({"", "", 1, processors, false, std::ssize(records) > processors},
+                    add_up(records, statistics::Clock::time_point(1s)));
   }
 
   std::vector<statistics::Record> records{8};

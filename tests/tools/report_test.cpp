@@ -65,7 +65,8 @@ class Report : public testing::Test {
     EXPECT_THAT(cells_of("Parts of collectives"),
                 testing::Contains(testing::MatchesRegex("0 → 3: (100|200) B in 1")));
     EXPECT_EQ(row("halo"), "202|1.5 MiB|0|0 B|4|400 B");
-    EXPECT_THAT(row("table"), testing::StartsWith("0|0 B|10|80 B|"));
+    EXPECT_THAT(row("table"), testing::StartsWith("0|0 B|5|40 B|"));
+    EXPECT_THAT(row("the window &#39;own&#39;"), testing::StartsWith("0|0 B|5|40 B|"));
     EXPECT_EQ(row("1 MiB to under 4 MiB"), "1|1 MiB");
     EXPECT_EQ(row("Staged"), "1|512 KiB");
     EXPECT_NE(row("Lane"), "");
@@ -172,11 +173,29 @@ TEST_F(Report, RefusesABadFileBeforeTheJobStarts) {
   }
 }
 
-TEST_F(Report, IsRefusedOnSeveralHosts) {
-  const JobResult result = run_job({"--host", "a,b", "--report", file, "true"});
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("--report cannot go with --host"));
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+TEST_F(Report, IsWrittenByRankZeroForTheSetting) {
+  const JobResult result =
+      run_job({"-n", "4", "--simulate-nodes", "2", job_program("report_scenarios"), "traffic"},
+              {.env = {"ISOMER_KERNEL_COPY=off", "ISOMER_REPORT=" + file}});
+  EXPECT_EQ(result.status, 0) << result;
+  page = read_file(file);
+  expect_known_traffic();
+  EXPECT_THAT(page, AllOf(HasSubstr("4 ranks on 2 nodes"), HasSubstr("scenarios traffic</h1>")));
+}
+
+TEST_F(Report, RefusesABadSettingAtTheStart) {
+  const JobResult result = run_job({"-n", "2", job_program("report_scenarios"), "nothing"},
+                                   {.env = {"ISOMER_REPORT=" + file + "/page"}});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("rank 0: MPI_Init_thread: cannot write '" + file + "/page'"));
+}
+
+TEST_F(Report, GivesWaitsByCallSite) {
+  run({"-n", "2"}, {"two_sites"});
+  EXPECT_THAT(pieces(page, "<tr><td>MPI_Probe at report_scenarios.cpp:", "</tr>"),
+              UnorderedElementsAre(ContainsRegex("<td>1</td><td>[^<]* on rank 0"),
+                                   ContainsRegex("<td>2</td><td>[^<]* on rank 0")));
+  EXPECT_THAT(row("MPI_Probe</td>"), HasSubstr("|3|"));
 }
 
 TEST_F(Report, FailsTheJobIfThePageCannotBeSaved) {

@@ -8,6 +8,7 @@
 namespace {
 
 using namespace testing_support;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -73,6 +74,35 @@ TEST_F(TwoHosts, AJobEndedOnPurposeHasItsStatusAndLosesNoConnection) {
   const JobResult result = run_across({"-n", "4", scenarios, "global-exit", "42"});
   EXPECT_EQ(result.status, 42) << result;
   EXPECT_THAT(result.err, Not(HasSubstr("isomer:")));
+}
+
+TEST_F(TwoHosts, RanksThatAreEndedSayWhereTheyWere) {
+  const ScratchFolder folder;
+  const JobResult result =
+      run_across({"-n", "3", "--timeout", "3", "--report", folder.path() / "page",
+                  job_program("hangs"), "stuck_beside_work"});
+  EXPECT_EQ(result.status, 124) << result;
+  for (const char* const words :
+       {"rank 0: ended by SIGTERM: shmem_barrier_all at hangs.cpp:[0-9]+ waits for rank 2: a "
+        "collective",
+        "rank 1: ended by SIGTERM: shmem_barrier_all at hangs.cpp:[0-9]+ waits for rank",
+        "rank 2: ended by SIGTERM: running in stuck_beside_work at hangs.cpp:[0-9]+, inside",
+        "oshrun: no page has come"}) {
+    EXPECT_THAT(result.err, ContainsRegex(words));
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_F(TwoHosts, TheReportHoldsTheRanksOfBoth) {
+  const ScratchFolder folder;
+  const std::string file = folder.path() / "page";
+  const JobResult result =
+      run_across({"--report", file, job_program("report_scenarios"), "two_sites"});
+  EXPECT_EQ(result.status, 0) << result;
+  for (const char* const words : {"2 ranks on 2 nodes", "0 → 1: 3 B in 3", "1 → 0: 3 B in 3",
+                                  "MPI_Probe at report_scenarios.cpp:"}) {
+    EXPECT_THAT(read_file(file), HasSubstr(words));
+  }
 }
 
 TEST_F(TwoHosts, ALinkThatDropsEndsTheJobNamingBothRanks) {

@@ -9,6 +9,7 @@
 
 #include "deadlock.hpp"
 #include "diagnostics/source_lines.hpp"
+#include "stack_report.hpp"
 #include "wait_report.hpp"
 
 namespace isomer::oshrun {
@@ -42,6 +43,22 @@ std::string name_cycle(const std::vector<int>& cycle) {
   return fmt::format("{}{}{}", text, cycle.size() > most_named ? "... -> " : "", cycle.front());
 }
 
+/// Of the ranks that run. There are none in a job that goes on after the report.
+void find_positions(JobState& job, const std::vector<pid_t>& processes,
+                    std::chrono::steady_clock::time_point deadline) {
+  std::vector<RankState*> running;
+  std::vector<pid_t> theirs;
+  for (std::size_t rank = 0; rank < job.size(); ++rank) {
+    if (job[rank].kind == RankState::Kind::gone || !job[rank].waits.empty()) continue;
+    running.push_back(&job[rank]);
+    theirs.push_back(processes[rank]);
+  }
+  for (std::size_t index = 0; const Stack& stack : stacks_of(theirs)) {
+    if (std::chrono::steady_clock::now() > deadline) return;
+    running[index++]->position = describe_position(stack);
+  }
+}
+
 }  // namespace
 
 JobState HangWatch::read_job() const {
@@ -57,7 +74,7 @@ JobState HangWatch::read_job() const {
   return state;
 }
 
-std::string HangWatch::describe(const JobState& job) const {
+std::string HangWatch::describe(JobState job) const {
   std::vector<pid_t> processes(job.size());
   std::string legend;
   for (const auto& each : jobs_.all()) {
@@ -70,10 +87,11 @@ std::string HangWatch::describe(const JobState& job) const {
                             each->program, name_ranks(numbers));
   }
   const auto deadline = std::chrono::steady_clock::now() + time_for_source_lines;
+  find_positions(job, processes, deadline);
   return describe_waits(job,
                         [&](int rank, std::uint64_t caller) -> std::string {
                           if (std::chrono::steady_clock::now() > deadline) return {};
-                          return place_of_call(processes[rank], caller);
+                          return place_of(ProcessCode(processes[rank]).locate(caller - 1));
                         }) +
          legend;
 }

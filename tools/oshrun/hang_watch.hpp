@@ -26,7 +26,7 @@ class HangWatch {
 
  private:
   JobState read_job() const;
-  std::string describe(const JobState& job) const;
+  std::string describe(JobState job) const;
 
   const Jobs& jobs_;
   bool checks_;

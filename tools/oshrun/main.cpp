@@ -17,6 +17,7 @@
 #include "placement/binding.hpp"
 #include "pmix_server.hpp"
 #include "processes.hpp"
+#include "rank_errands.hpp"
 #include "report/job_report.hpp"
 #include "shared_malloc.hpp"
 #include "supervisor.hpp"
@@ -147,7 +148,7 @@ int processors_in(const std::vector<Processors>& places) {
   std::optional<Parent> parent;
   if (request.action == Request::Action::adopt_parent) parent.emplace();
   fill_closed_streams();
-  const JobEnvironment environment = compose_environment(request);
+  JobEnvironment environment = compose_environment(request);
   skip_unused_plugins();
 
   // A job on other hosts may ask for what this machine lacks, so it is looked at only if need be.
@@ -159,7 +160,12 @@ int processors_in(const std::vector<Processors>& places) {
     const Layout layout = lay_out(request, environment.inherited,
                                   [&] { return slots_of(machine(), request.placement); });
     mention_ignored_options(request, layout);
-    if (layout.launcher) finish(hand_over(request, layout, environment));
+    if (layout.launcher) {
+      const RemoteReport report(request, environment);
+      Verdict verdict = hand_over(request, layout, environment);
+      report.look_for_page(verdict);
+      finish(verdict);
+    }
   }
   run_here(request, machine(), environment, parent);
 }
@@ -171,7 +177,9 @@ int main(int argc, char** argv) {
   using namespace isomer::oshrun;
   std::set_new_handler([] { throw OutOfMemory(); });
   try {
-    const Request request = parse_command_line(isomer::Words(argv + 1, argv + argc));
+    const isomer::Words words(argv + 1, argv + argc);
+    if (run_errand(words)) finish({});
+    const Request request = parse_command_line(words);
     switch (request.action) {
       case Request::Action::help: fmt::print("{}", usage()); break;
       case Request::Action::version: fmt::print("oshrun (Isomer) {}\n", ISOMER_VERSION); break;

@@ -43,7 +43,9 @@ oshrun = executable(
   'parent.cpp',
   'pmix_requests.cpp',
   'pmix_server.cpp',
+  'process_code.cpp',
   'processes.cpp',
+  'rank_errands.cpp',
   'rank_records.cpp',
   'reception.cpp',
   'report/heat_map.cpp',
@@ -55,6 +57,7 @@ oshrun = executable(
   'search.cpp',
   'shared_malloc.cpp',
   'spawner.cpp',
+  'stack_report.cpp',
   'starter.cpp',
   'supervisor.cpp',
   'wait_board.cpp',
@@ -77,6 +80,10 @@ oshrun = executable(
   install: true,
   install_rpath: ':'.join(outside_library_folders),
 )
+# The library looks for oshrun in ../bin, in the build folder too.
+run_command('mkdir', '-p', meson.project_build_root() / 'bin', check: true)
+run_command('ln', '-sf', '../tools/oshrun/oshrun', meson.project_build_root() / 'bin', check: true)
+
 oshrun_aliases = ['mpiexec', 'mpirun']
 foreach alias : oshrun_aliases
   install_symlink(alias, pointing_to: 'oshrun', install_dir: get_option('bindir'))

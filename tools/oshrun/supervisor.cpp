@@ -124,6 +124,7 @@ class Supervisor {
   void reap() {
     int status = 0;
     for (pid_t process = 0; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (WIFSTOPPED(status)) continue;  // for a look at its stack
       const auto entry = running_.extract(process);
       if (entry.empty()) continue;  // an adopted orphan
       const Rank& exited = entry.mapped();

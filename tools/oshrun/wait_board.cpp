@@ -7,9 +7,6 @@
 namespace isomer::oshrun {
 namespace {
 
-/// A note that is not kept up is that of a loop that has ended, or of a rank that was stopped.
-constexpr std::chrono::milliseconds longest_between_polls{400};
-
 template <std::size_t Size>
 std::string text_of(const std::array<char, Size>& field) {
   std::string text(field.data(), strnlen(field.data(), Size));
@@ -20,17 +17,9 @@ std::string text_of(const std::array<char, Size>& field) {
 
 /// A stray store may have spoilt it, so nothing in it is trusted.
 std::optional<ThreadWait> read_note(const WaitNote& note, int ranks) {
-  const std::uint32_t edition = note.edition.load(std::memory_order_acquire);
-  if (edition % 2 == 0) return {};
-  const WaitNote::Content content = note.content;
-  const WaitNote::Time idle_since = note.idle_since.load(std::memory_order_relaxed);
-  const WaitNote::Time last_poll = note.last_poll.load(std::memory_order_relaxed);
-  const std::uint64_t polls = note.polls.load(std::memory_order_relaxed);
-  std::atomic_thread_fence(std::memory_order_acquire);  // the copy comes before the second look
-  if (note.edition.load(std::memory_order_relaxed) != edition ||
-      WaitNote::Clock::now() - last_poll > longest_between_polls) {
-    return {};
-  }
+  const std::optional<WaitNote::Reading> reading = note.read();
+  if (!reading) return {};
+  const WaitNote::Content& content = reading->content;
   ThreadWait wait{text_of(content.call), text_of(content.what), content.caller};
   std::copy_if(
       content.ranks.begin(),
@@ -38,9 +27,9 @@ std::optional<ThreadWait> read_note(const WaitNote& note, int ranks) {
       std::back_inserter(wait.ranks), [&](int rank) { return rank >= 0 && rank < ranks; });
   wait.needs_all = content.needs_all;
   wait.is_polling = content.is_polling;
-  wait.idle = last_poll - idle_since;
-  wait.identity = edition;
-  wait.polls = polls;
+  wait.idle = reading->idle;
+  wait.identity = reading->edition;
+  wait.polls = reading->polls;
   return wait;
 }
 

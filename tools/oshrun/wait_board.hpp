@@ -26,6 +26,7 @@ struct ThreadWait {
 struct RankState {
   enum class Kind { active, blocked, gone } kind = Kind::active;
   std::vector<ThreadWait> waits{};  // an active rank may have some too
+  std::string position{};           // of one that has none, if it is known: "in main at heat.c:12"
 };
 
 /// By rank.

@@ -79,7 +79,9 @@ std::string describe_waits(const JobState& job, const PlaceFinder& place_of) {
     if (state.kind == RankState::Kind::gone) {
       lines["finished"].push_back(rank);
     } else if (state.waits.empty()) {
-      lines["running, and not waiting in any call"].push_back(rank);
+      lines[state.position.empty() ? "running, and not waiting in any call"
+                                   : "running " + state.position]
+          .push_back(rank);
     }
     for (const ThreadWait& wait : state.waits) {
       const std::string place = place_of(rank, wait.caller);

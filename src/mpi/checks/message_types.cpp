@@ -55,7 +55,7 @@ std::uint64_t stamp_of(MPI_Datatype type, std::size_t size, const char* function
 }
 
 void check_stamp(const device::Receive& receive, const Datatype& type,
-                 const Communicator& communicator, const char* function) {
+                 const Communicator& communicator, const char* function, std::uintptr_t caller) {
   const device::Match& match = receive.match;
   if (match.size == 0 || receive.signature == 0 || type.size() == 0) return;
   const Signature& signature = *type.typemap().signature.of;
@@ -63,12 +63,14 @@ void check_stamp(const device::Receive& receive, const Datatype& type,
   const auto stamp = std::bit_cast<Stamp>(receive.signature);
   const auto expected = fingerprint_of(signature, match.size);
   if (expected && (expected->hash & stamped_hash_mask) == stamp.hash) return;
-  die(call_of(function),
-      fmt::format("the types differ: rank {} sent {} by {} with tag {} on {}, but this call "
-                  "receives {}",
-                  communicator.process_of(match.source), describe_sent(stamp, match.size),
-                  sending_calls[stamp.call % sending_calls.size()], match.tag,
-                  facts_of_context(communicator.context(), 0).name, describe_type(type)));
+  report(call_of(function),
+         fmt::format("the types differ: rank {} sent {} by {} with tag {} on {}, but this call "
+                     "receives {}{}",
+                     communicator.process_of(match.source), describe_sent(stamp, match.size),
+                     sending_calls[stamp.call % sending_calls.size()], match.tag,
+                     facts_of_context(communicator.context(), 0).name, describe_type(type),
+                     remark_on_call("called", caller != 0 ? caller : current_call().caller)));
+  end_job(1);
 }
 
 std::string describe_type(const Datatype& type) {

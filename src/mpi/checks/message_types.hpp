@@ -17,9 +17,10 @@ namespace isomer::mpi {
 /// For `size` bytes of a valid type, sent by the function of that name. 0 matches any receive.
 std::uint64_t stamp_of(MPI_Datatype type, std::size_t size, const char* function);
 
-/// Ends the job if the message that a complete receive has matched is of another type.
+/// Ends the job if the message that a complete receive has matched is of another type. `caller` is
+/// that of the call that began the receive, if this thread has left that.
 void check_stamp(const device::Receive& receive, const Datatype& type,
-                 const Communicator& communicator, const char* function);
+                 const Communicator& communicator, const char* function, std::uintptr_t caller = 0);
 
 /// "MPI_Send" for "PMPI_Send".
 inline const char* call_of(const char* function) noexcept { return function + 1; }

@@ -9,6 +9,7 @@
 #include "layout/checksum.hpp"
 #include "matching/context_facts.hpp"
 #include "mpi/requests/wrapped_request.hpp"
+#include "symmetric_heap/address.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
 
@@ -60,6 +61,7 @@ class WatchedRequest final : public WrappedRequest {
   }
 
   const std::string& what() const noexcept { return watch_.what; }
+  std::string origin() const { return remark_on_call("begun", caller_); }
 
   void abandon() override {
     real().abandon();
@@ -81,18 +83,19 @@ class WatchedRequest final : public WrappedRequest {
     for (const layout::Checksum& checksum : std::exchange(checksums_, {})) {
       if (const char* const damage = checksum.damage()) {
         die(current_call().name,
-            fmt::format("the source of {}, {} bytes at {}, was {} before this call completed it",
+            fmt::format("the source of {}, {} bytes at {}{}, was {} before this call completed it",
                         what(), checksum.buffer().size,
-                        static_cast<const void*>(checksum.buffer().origin), damage));
+                        symmetric::name_of(checksum.buffer().origin), origin(), damage));
       }
     }
     if (const device::Receive* const receive = real().reception();
         receive && watch_.received_type) {
-      check_stamp(*receive, *watch_.received_type, *watch_.communicator, watch_.function);
+      check_stamp(*receive, *watch_.received_type, *watch_.communicator, watch_.function, caller_);
     }
   }
 
   BufferWatch watch_;
+  std::uintptr_t caller_ = current_call().caller;
   mutable std::vector<layout::Checksum> checksums_;
   std::list<const WatchedRequest*>::iterator entry_;
 };
@@ -162,8 +165,9 @@ void warn_of_leaked_requests() {
       return report("MPI_Finalize",
                     fmt::format("{} more requests were leaked", leaks - most_leaks_named));
     }
-    report("MPI_Finalize", fmt::format("the request of {} was never {}", request->what(),
-                                       request->is_active() ? "completed" : "freed"));
+    report("MPI_Finalize",
+           fmt::format("the request of {} was never {}{}", request->what(),
+                       request->is_active() ? "completed" : "freed", request->origin()));
   }
 }
 

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "collectives/announce.hpp"
+#include "diagnostics/call_site.hpp"
 #include "job/job.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
@@ -48,7 +49,8 @@ void finalize() {
 }
 
 [[noreturn]] void abort_job(int code) {
-  report("MPI_Abort", fmt::format("the program ends the job with code {}", code));
+  report("MPI_Abort", fmt::format("the program ends the job with code {}{}", code,
+                                  remark_on_call("called", current_call().caller)));
   // Only the low byte reaches the shell, and a failure must not look like success.
   const int status = code & 0xff;
   end_job(status == 0 && code != 0 ? 1 : status);

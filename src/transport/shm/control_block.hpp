@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 
+#include "diagnostics/last_words.hpp"
 #include "platform/topology.hpp"
 #include "progress/engine.hpp"
 #include "symmetric_heap/arena.hpp"
@@ -36,6 +37,8 @@ struct ControlBlock {
 
   std::atomic<bool> has_left;           // it has finalized, and may exit
   std::atomic<std::size_t> lanes_held;  // counted by the processes that give it one
+
+  LastWordsTally last_words;  // that of the node's first rank serves them all
 
   /// In its arena, by endpoint. Each is written before that endpoint's first message.
   std::array<std::size_t, most_engines> inbox_offsets;

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 /// With no ranks, there is no launcher either.
 JobResult run_parents(const char* scenario, int ranks, int nodes = 1, JobOptions options = {}) {
-  if (ranks == 0) {  // only an installed library knows where oshrun is
+  if (ranks == 0) {  // the installed library must find the installed oshrun
     options.env.push_back("LD_LIBRARY_PATH=" + (installed_prefix() / "lib").string());
     return run_command({job_program("mpi_spawn"), scenario}, options);
   }

@@ -83,6 +83,18 @@ void both_faces(bool mpi_starts_first, bool mpi_ends_first) {
 void act(std::string_view scenario, int number) {
   if (scenario == "bad_root") MPI_Bcast(&number, 1, MPI_INT, number, MPI_COMM_WORLD);
   if (scenario == "abort") MPI_Abort(MPI_COMM_WORLD, number);
+  if (scenario == "window_error") {
+    MPI_Win window = MPI_WIN_NULL;
+    MPI_Win_create(&number, sizeof number, 1, MPI_INFO_NULL, MPI_COMM_SELF, &window);
+    MPI_Win_set_name(window, "halo");
+    MPI_Win_lock(MPI_LOCK_SHARED, 5, 0, window);
+  }
+  if (scenario == "file_error") {
+    MPI_File file = MPI_FILE_NULL;
+    MPI_File_open(MPI_COMM_SELF, "/dev/null", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+    MPI_File_set_errhandler(file, MPI_ERRORS_ARE_FATAL);
+    MPI_File_get_amode(file, nullptr);
+  }
   if (scenario == "raise") {
     int code = 0;
     MPI_Add_error_class(&code);

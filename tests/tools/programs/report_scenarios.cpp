@@ -62,6 +62,7 @@ void access_windows(MPI_Comm comm) {
   access_window(window, 0);
   std::array<long, 8> own{};
   MPI_Win_create(own.data(), 64, 8, MPI_INFO_NULL, comm, &window);
+  MPI_Win_set_name(window, "own");
   access_window(window, 3);
 }
 
@@ -91,6 +92,18 @@ void send_from_threads() {
     }
   }
   shmem_finalize();
+}
+
+/// Rank 0 waits twice at one line, and once at another.
+void wait_at_two_sites() {
+  char letter = 0;
+  for (int round = 0; round < 3; ++round) {
+    pass(0, 1, &letter, 1, MPI_COMM_WORLD);
+    if (rank == 1) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (rank == 0 && round < 2) MPI_Probe(1, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank == 0 && round == 2) MPI_Probe(1, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    pass(1, 0, &letter, 1, MPI_COMM_WORLD);
+  }
 }
 
 /// Rank 0 waits for rank 1, which does not answer.
@@ -128,6 +141,8 @@ int main(int argc, char** argv) {
     int found = 0;
     for (int round = 0; round < 10; ++round)
       MPI_Iprobe(0, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  } else if (scenario == "two_sites") {
+    wait_at_two_sites();
   } else if (scenario == "kill" || scenario == "abort") {
     leave_waiting(scenario);
   }

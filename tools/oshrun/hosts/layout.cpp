@@ -140,10 +140,9 @@ std::optional<HostLauncher> choose_launcher(Request& request, const Words& envir
 }
 
 void refuse_local_options(const Request& request, HostLauncher launcher) {
-  const char* const option = request.simulated_nodes > 1    ? "--simulate-nodes"
-                             : !request.report_file.empty() ? "--report"
-                             : request.universe_size        ? "--universe-size"
-                                                            : nullptr;
+  const char* const option = request.simulated_nodes > 1 ? "--simulate-nodes"
+                             : request.universe_size     ? "--universe-size"
+                                                         : nullptr;
   if (option == nullptr) return;
   fail("{} cannot go with {}", option,
        launcher == HostLauncher::srun

@@ -23,8 +23,8 @@ std::string on_waiting(const Totals& totals) {
                      percent_text(call.time / totals.time.whole), escaped(call.name));
 }
 
-std::string on_crowding(const Circumstances& circumstances, const Totals& totals) {
-  if (totals.ranks <= circumstances.processors) return {};
+std::string on_crowding(const Circumstances& circumstances) {
+  if (!circumstances.is_crowded) return {};
   return "<b>Ranks outnumber processors</b>, so much of the waiting is for a turn to run. The "
          "counts are exact, but the times say little about a larger machine.";
 }
@@ -114,9 +114,9 @@ std::string on_private_windows(const Circumstances& circumstances, const Totals&
 std::string findings(const Circumstances& circumstances, const Totals& totals) {
   std::string html = "<ul>\n";
   for (const std::string& finding :
-       {on_waiting(totals), on_crowding(circumstances, totals), on_imbalance(totals),
-        on_hot_target(totals), on_small_operations(totals),
-        on_private_buffers(circumstances, totals), on_private_windows(circumstances, totals)}) {
+       {on_waiting(totals), on_crowding(circumstances), on_imbalance(totals), on_hot_target(totals),
+        on_small_operations(totals), on_private_buffers(circumstances, totals),
+        on_private_windows(circumstances, totals)}) {
     if (!finding.empty()) html += "<li>" + finding + "</li>\n";
   }
   return html + "</ul>\n";

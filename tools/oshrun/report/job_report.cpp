@@ -1,5 +1,8 @@
 #include "job_report.hpp"
 
+#include <fcntl.h>
+
+#include "diagnostics/source_lines.hpp"
 #include "page.hpp"
 #include "platform/replace_file.hpp"
 #include "util/error.hpp"
@@ -23,6 +26,13 @@ std::string ending_of(const Verdict& verdict) {
   return verdict.reason.empty() ? status + '.' : status + ": " + verdict.reason;
 }
 
+/// The least time there is if the file is missing. Opening it makes NFS ask its server.
+std::filesystem::file_time_type time_of_writing(const std::string& file) {
+  const Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::error_code missing;
+  return std::filesystem::last_write_time(file, missing);
+}
+
 }  // namespace
 
 JobReport::JobReport(const Request& request, int ranks, int processors)
@@ -40,13 +50,29 @@ JobReport::JobReport(const Request& request, int ranks, int processors)
 void JobReport::save(Verdict& verdict) const try {
   const std::span records(static_cast<const statistics::Record*>(records_.data()),
                           static_cast<std::size_t>(ranks_));
-  const report::Circumstances circumstances{programs_of(request_), ending_of(verdict),
+  const report::Circumstances circumstances{programs_of(request_),    ending_of(verdict),
                                             request_.simulated_nodes, processors_,
-                                            request_.shares_malloc};
-  replace_file(request_.report_file,
-               report::page(circumstances, report::add_up(records, statistics::Clock::now())));
+                                            request_.shares_malloc,   ranks_ > processors_};
+  replace_file(
+      request_.report_file,
+      report::page(circumstances, report::add_up(records, statistics::Clock::now(), place_of)));
 } catch (const std::exception& error) {
   verdict.add_failure(error.what());
+}
+
+RemoteReport::RemoteReport(const Request& request, JobEnvironment& environment) {
+  if (request.report_file.empty()) return;
+  require_replaceable(request.report_file);
+  file_ = std::filesystem::absolute(request.report_file);
+  old_page_ = time_of_writing(file_);
+  assign(environment.job_wide, {"ISOMER_REPORT=" + file_});
+}
+
+void RemoteReport::look_for_page(Verdict& verdict) const {
+  if (file_.empty() || time_of_writing(file_) != old_page_) return;
+  verdict.add_failure(fmt::format(
+      "no page has come to '{}': on several hosts, rank 0 writes it when the job finalises",
+      file_));
 }
 
 }  // namespace isomer::oshrun

@@ -48,6 +48,13 @@ std::string section(std::string_view title, std::string_view note, const std::st
   return fmt::format("<h2>{}</h2>\n<p class=\"note\">{}</p>\n{}", title, note, body);
 }
 
+std::string name_machine(const Circumstances& circumstances) {
+  if (!circumstances.processors) return counted(circumstances.nodes, "node");
+  return counted(*circumstances.processors, "processor") +
+         (circumstances.nodes > 1 ? fmt::format(" as {} simulated nodes", circumstances.nodes)
+                                  : "");
+}
+
 std::string alarms(const Circumstances& circumstances, const Totals& totals) {
   std::string html;
   const auto add = [&](std::string_view text) {
@@ -71,18 +78,16 @@ std::string page(const Circumstances& circumstances, const Totals& totals) {
   std::string html(page_start);
   html += fmt::format("<title>{} – Isomer report</title>\n</head>\n<body>\n<h1>{}</h1>\n",
                       escaped(circumstances.programs, 80), escaped(circumstances.programs));
-  html += fmt::format(
-      "<p>{} on {}{}, for {}.</p>\n", counted(totals.ranks, "rank"),
-      counted(circumstances.processors, "processor"),
-      circumstances.nodes > 1 ? fmt::format(" as {} simulated nodes", circumstances.nodes) : "",
-      time_text(std::ranges::max(totals.times, {}, &RankTime::whole).whole));
+  html += fmt::format("<p>{} on {}, for {}.</p>\n", counted(totals.ranks, "rank"),
+                      name_machine(circumstances),
+                      time_text(std::ranges::max(totals.times, {}, &RankTime::whole).whole));
   html += alarms(circumstances, totals);
   if (totals.silent_ranks != totals.ranks) {
     html += "<h2>What stands out</h2>\n" + findings(circumstances, totals);
     html += section("Time waiting",
                     "From initialising to finalising. A rank waits while any of its threads does. "
                     "Copying and counting are work.",
-                    rank_times(totals) + call_table(totals));
+                    rank_times(totals) + call_table(totals) + site_table(totals));
     html += section("Who sent how much to whom",
                     "A row is the rank that made the call, also for a get, and a column is its "
                     "target. Point at a cell for its figures. Gathers, scatters, all-to-alls, and "

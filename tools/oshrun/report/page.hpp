@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,10 @@ struct Circumstances {
   std::string programs;
   std::string bad_ending;  // empty if the job ended well
   int nodes = 1;
-  int processors = 1;
+  std::optional<int> processors =
+      1;  // unknown under another launcher; with it, nodes are simulated
   bool shares_malloc = false;
+  bool is_crowded = false;  // ranks outnumber processors
 };
 
 constexpr std::array<std::string_view, statistics::kind_count> kind_names{
@@ -28,6 +31,7 @@ std::string page(const Circumstances& circumstances, const Totals& totals);
 std::string findings(const Circumstances& circumstances, const Totals& totals);
 std::string rank_times(const Totals& totals);
 std::string call_table(const Totals& totals);
+std::string site_table(const Totals& totals);
 std::string heat_maps(const Totals& totals);
 std::string size_histogram(const Totals& totals);
 std::string path_table(const Totals& totals);

@@ -1,4 +1,4 @@
-// How long the ranks waited, and in which calls.
+// How long the ranks waited, and in which calls at which places.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +7,24 @@
 #include "page.hpp"
 
 namespace isomer::oshrun::report {
+namespace {
+
+std::string wait_table(std::string_view title, std::span<const CallWaits> calls,
+                       const Totals& totals) {
+  if (calls.empty() || totals.time.whole == 0) return {};
+  std::string html =
+      table_head({title, "", "Of all time", "Sum over ranks", "Times", "Largest sum"});
+  for (const CallWaits& call : calls) {
+    const double share = call.time / totals.time.whole;
+    html +=
+        table_row({escaped(call.name), bar(stripe(share, "plain")), percent_text(share),
+                   time_text(call.time), count_text(call.waits),
+                   fmt::format("{} on rank {}", time_text(call.most_on_a_rank), call.that_rank)});
+  }
+  return html + "</table>\n";
+}
+
+}  // namespace
 
 std::string rank_times(const Totals& totals) {
   const auto width = static_cast<std::size_t>(totals.ranks_per_cell);
@@ -38,17 +56,16 @@ std::string rank_times(const Totals& totals) {
 }
 
 std::string call_table(const Totals& totals) {
-  if (totals.calls.empty() || totals.time.whole == 0) return {};
+  return wait_table("Waited in", totals.calls, totals);
+}
+
+std::string site_table(const Totals& totals) {
+  constexpr std::size_t most_rows = 50;
+  const std::span sites(totals.sites);
   std::string html =
-      table_head({"Waited in", "", "Of all time", "Sum over ranks", "Times", "Largest sum"});
-  for (const CallWaits& call : totals.calls) {
-    const double share = call.time / totals.time.whole;
-    html +=
-        table_row({escaped(call.name), bar(stripe(share, "plain")), percent_text(share),
-                   time_text(call.time), count_text(call.waits),
-                   fmt::format("{} on rank {}", time_text(call.most_on_a_rank), call.that_rank)});
-  }
-  return html + "</table>\n";
+      wait_table("Waited at", sites.first(std::min(sites.size(), most_rows)), totals);
+  if (sites.size() <= most_rows) return html;
+  return html + fmt::format("<p>And {} more, with less time.</p>\n", sites.size() - most_rows);
 }
 
 }  // namespace isomer::oshrun::report

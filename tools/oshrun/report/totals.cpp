@@ -32,36 +32,76 @@ RankTime time_of(const statistics::Record& record, statistics::Clock::time_point
   return {whole, waiting, std::min(whole - waiting, testing)};  // threads may overlap
 }
 
+class WaitsByName {
+ public:
+  /// At most once for a name and a rank.
+  void add(int rank, const std::string& name, std::uint64_t waits, double time) {
+    if (waits == 0) return;
+    CallWaits& call = by_name_.try_emplace(name, CallWaits{name}).first->second;
+    call.waits += waits;
+    call.time += time;
+    if (time > call.most_on_a_rank) call = {name, call.waits, call.time, time, rank};
+  }
+
+  std::vector<CallWaits> longest_first() const {
+    std::vector<CallWaits> calls;
+    calls.reserve(by_name_.size());
+    for (const auto& [name, call] : by_name_) calls.push_back(call);
+    std::ranges::stable_sort(calls, std::greater(), &CallWaits::time);
+    return calls;
+  }
+
+ private:
+  std::map<std::string, CallWaits> by_name_;
+};
+
+template <class Table>
+std::string name_of_row(const Table& table, std::size_t index) {
+  if (index >= table.rows.size()) return {};
+  const auto& name = table.rows[index].name;
+  return {name.data(), strnlen(name.data(), name.size())};
+}
+
+std::vector<CallWaits> waits_by_site(std::span<const statistics::Record> records,
+                                     statistics::Clock::time_point end,
+                                     const CodePlacer& place_of) {
+  WaitsByName all;
+  for (int rank = 0; const statistics::Record& record : records) {
+    const statistics::SiteWaits& sites = record.sites;
+    std::map<std::string, CallWaits> own;  // a compiler may copy one line's call
+    for (const auto& site : std::span(sites.rows).first(std::min(sites.used, sites.rows.size()))) {
+      const std::string call = name_of_row(record.calls, site.call);
+      const std::string place = place_of({name_of_row(sites.files, site.file), site.offset});
+      if (place.empty()) continue;
+      CallWaits& sum = own[fmt::format("{} {}", call.empty() ? "a call" : call, place)];
+      sum.waits += site.watch.starts;
+      sum.time += in_seconds(site.watch.read(end));
+    }
+    for (const auto& [name, sum] : own) all.add(rank, name, sum.waits, sum.time);
+    ++rank;
+  }
+  return all.longest_first();
+}
+
 std::vector<CallWaits> waits_by_call(std::span<const statistics::Record> records,
                                      statistics::Clock::time_point end) {
-  std::map<std::string, CallWaits> by_name;
+  WaitsByName all;
   for (int rank = 0; const statistics::Record& record : records) {
     std::uint64_t named_waits = 0;
     double named_time = 0;
-    const auto add = [&](const std::string& name, std::uint64_t waits, double time) {
-      if (waits == 0) return;
-      CallWaits& call = by_name.try_emplace(name, CallWaits{name}).first->second;
-      call.waits += waits;
-      call.time += time;
-      if (time > call.most_on_a_rank) call = {name, call.waits, call.time, time, rank};
-    };
     for_each_row(record.calls, [&](const std::string& name, const statistics::Stopwatch& watch) {
-      add(name, watch.starts, in_seconds(watch.read(end)));
+      all.add(rank, name, watch.starts, in_seconds(watch.read(end)));
       named_waits += watch.starts;
       named_time += in_seconds(watch.read(end));
     });
     const RankTime time = time_of(record, end);
-    add("brief waits in any call",
-        record.waiting.starts - std::min(named_waits, record.waiting.starts),
-        std::max(0.0, time.waiting - named_time));
-    add("tests and probes that found nothing", record.idle_polls, time.testing);
+    all.add(rank, "brief waits in any call",
+            record.waiting.starts - std::min(named_waits, record.waiting.starts),
+            std::max(0.0, time.waiting - named_time));
+    all.add(rank, "tests and probes that found nothing", record.idle_polls, time.testing);
     ++rank;
   }
-  std::vector<CallWaits> calls;
-  calls.reserve(by_name.size());
-  for (const auto& [name, call] : by_name) calls.push_back(call);
-  std::ranges::stable_sort(calls, std::greater(), &CallWaits::time);
-  return calls;
+  return all.longest_first();
 }
 
 void add_traffic(Totals& totals, const statistics::Record& record, std::vector<ByKind>& row) {
@@ -110,7 +150,8 @@ Volume sum_of(std::span<const Volume> volumes) noexcept {
   return sum;
 }
 
-Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end) {
+Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end,
+              const CodePlacer& place_of) {
   Totals totals;
   totals.ranks = static_cast<int>(records.size());
   totals.ranks_per_cell = statistics::ranks_per_column(totals.ranks);
@@ -125,6 +166,7 @@ Totals add_up(std::span<const statistics::Record> records, statistics::Clock::ti
     add_traffic(totals, record, totals.cells[rank / width]);
   }
   totals.calls = waits_by_call(records, end);
+  if (place_of) totals.sites = waits_by_site(records, end, place_of);
   return totals;
 }
 

@@ -1,11 +1,13 @@
 // The ranks' counts, added up for the page. Times are in seconds.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "diagnostics/code_address.hpp"
 #include "diagnostics/statistics_record.hpp"
 
 namespace isomer::oshrun::report {
@@ -38,6 +40,7 @@ struct Totals {
   std::vector<RankTime> times;
   RankTime time;                           // of all ranks
   std::vector<CallWaits> calls;            // the longest first
+  std::vector<CallWaits> sites;            // likewise, by call and place
   std::vector<std::vector<ByKind>> cells;  // by origin, and then by target
   ByKind kinds{};
   std::array<ByKind, statistics::size_classes> sizes{};
@@ -50,8 +53,11 @@ struct Totals {
   std::string ranks_of(std::size_t cell) const;
 };
 
-/// What is still running counts until `end`.
-Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end);
+using CodePlacer = std::function<std::string(const CodeAddress&)>;
+
+/// What is still running counts until `end`. Without `place_of` there are no sites.
+Totals add_up(std::span<const statistics::Record> records, statistics::Clock::time_point end,
+              const CodePlacer& place_of = {});
 
 Volume sum_of(std::span<const Volume> volumes) noexcept;
 
