@@ -14,6 +14,7 @@
 #include <chrono>
 #include <climits>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
@@ -320,6 +321,10 @@ void take_if_free(int number, SignalHandler handler) noexcept {
 }  // namespace
 
 void prepare_last_words(const LastWordsPlan& plan) {
+  // Valgrind prints a backtrace of its own, and takes a fault that is sent again for a bug in
+  // itself.
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  if (preloaded != nullptr && std::strstr(preloaded, "vgpreload_core") != nullptr) return;
   speaker.process = getpid();
   speaker.rank = plan.rank;
   speaker.is_on_leading_node = plan.node < leading_nodes;

@@ -67,6 +67,12 @@ TEST_F(Crashes, AreLeftToAHandlerOfTheProgram) {
   EXPECT_EQ(backtraces_in(result.err), 0) << result;
 }
 
+TEST_F(Crashes, AreLeftToValgrind) {
+  const JobResult result = run_crash({"-n", "1", "valgrind", "--tool=none"}, "all_crash");
+  EXPECT_EQ(result.status, 128 + SIGSEGV) << result;
+  EXPECT_EQ(backtraces_in(result.err), 0) << result;
+}
+
 TEST_F(Crashes, OfAForkedChildAreNotTheRanks) {
   const JobResult result = run_crash({"-n", "2"}, "crash_of_a_child");
   EXPECT_EQ(result.status, 0) << result;
