@@ -71,11 +71,10 @@ void Window::fail_rank(int rank) const {
        memory.member_count() - 1);
 }
 
-int Window::member_for(int job_rank) const {
-  const int member = memory.members().processes.find(job_rank);
+int Window::member_for(ProcessId process) const {
+  const int member = memory.members().processes.find(process);
   if (member < 0) {
-    fail(MPI_ERR_GROUP, "rank {} of MPI_COMM_WORLD is in the group but not in the window",
-         job_rank);
+    fail(MPI_ERR_GROUP, "{} is in the group but not in the window", processes::label_of(process));
   }
   return member;
 }

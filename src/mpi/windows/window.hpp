@@ -57,8 +57,8 @@ class Window final : public HandlerOwner {
     return rank;
   }
 
-  /// The rank in the window of a rank in the job. Fails if it has none.
-  int member_for(int job_rank) const;
+  /// The rank in the window of a process. Fails if it has none.
+  int member_for(ProcessId process) const;
 
   bool allows_locks() const noexcept { return !plan_.hints.no_locks; }
 

@@ -88,20 +88,20 @@ std::string page(const Circumstances& circumstances, const Totals& totals) {
                     "From initialising to finalising. A rank waits while any of its threads does. "
                     "Copying and counting are work.",
                     rank_times(totals) + call_table(totals) + site_table(totals));
-    html += section("Who sent how much to whom",
-                    "A row is the rank that made the call, also for a get, and a column is its "
-                    "target. Point at a cell for its figures. Gathers, scatters, all-to-alls, and "
-                    "non-blocking and neighbourhood collectives show as their parts; other "
-                    "collectives name no target, and are counted by communicator below.",
-                    heat_maps(totals));
+    html +=
+        section("Who sent how much to whom",
+                "A row is the rank that made the call, also for a get, and a column is its "
+                "target. Point at a cell for its figures. The messages that carry a collective "
+                "show between the ranks that exchange them; steps through shared memory do not.",
+                heat_maps(totals));
     html += section("Sizes", "Of the operations in the maps.", size_histogram(totals));
     html +=
         section("Paths", "Of all transfers, with those that collectives make.", path_table(totals));
-    html += section("Communicators and teams",
-                    "By the name at the time, which MPI_Comm_set_name gives. A blocking collective "
-                    "counts once on each rank, with the bytes that the rank gives, and so do the "
-                    "library's own. A non-blocking one counts as its messages.",
-                    group_table(totals));
+    html += section(
+        "Communicators and teams",
+        "By the name at the time, which MPI_Comm_set_name gives. A collective, in any form, counts "
+        "once on each rank, with the bytes that the rank gives, and so do the library's own.",
+        group_table(totals));
   }
   if (!totals.files.empty())
     html += section("Files",
