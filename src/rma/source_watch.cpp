@@ -33,6 +33,15 @@ auto& watched_sources() {
 
 }  // namespace
 
+std::optional<std::string> complaint_about(const layout::Checksum& source, std::string_view whose,
+                                           std::uintptr_t caller) {
+  const char* const damage = source.damage();
+  if (damage == nullptr) return std::nullopt;
+  return fmt::format("the source of {}, {} bytes at {}{}, was {} before this call completed it",
+                     whose, source.buffer().size, symmetric::name_of(source.buffer().origin),
+                     remark_on_call("begun", caller), damage);
+}
+
 void watch_source(Context& context, ConstBytes source, int rank) {
   if (source.empty()) return;
   const std::lock_guard guard(watched_sources_mutex);
@@ -47,11 +56,10 @@ void release_sources(Context& context, const ProcessFilter& selects) {
   const auto entry = watched_sources().find(&context);
   if (entry == watched_sources().end()) return;
   for (const auto& [checksum, rank, call] : entry->second) {
-    if (const char* const damage = selects(rank) ? checksum.damage() : nullptr) {
-      fail("the source of {} to PE {}, {} bytes at {}{}, was {} before this call completed it",
-           call.name, rank, checksum.buffer().size, symmetric::name_of(checksum.buffer().origin),
-           remark_on_call("begun", call.caller), damage);
-    }
+    if (!selects(rank)) continue;
+    const std::string whose = fmt::format("{} to PE {}", call.name, rank);
+    if (const auto complaint = complaint_about(checksum, whose, call.caller))
+      fail("{}", *complaint);
   }
   std::erase_if(entry->second, [&](const WatchedSource& source) { return selects(source.rank); });
   if (!entry->second.empty()) return;

@@ -33,6 +33,15 @@ Passing passing_for(const Program& program, const JobEnvironment& environment) {
 
 }  // namespace
 
+std::string with_item(const Words& environment, const char* name, const std::string& item, End end,
+                      const char* separator) {
+  const std::string others = value_in(environment, name).value_or("");
+  if (others.empty()) return fmt::format("{}={}", name, item);
+  if (others.find(item) != others.npos) return fmt::format("{}={}", name, others);
+  return end == End::first ? fmt::format("{}={}{}{}", name, item, separator, others)
+                           : fmt::format("{}={}{}{}", name, others, separator, item);
+}
+
 Words own_environment() {
   Words variables;
   for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);

@@ -11,6 +11,13 @@ namespace isomer::oshrun {
 std::string_view name_of(std::string_view variable);
 std::optional<std::string> value_in(const Words& environment, std::string_view name);
 
+enum class End : bool { first, last };
+
+/// "NAME=" and the list that the variable holds, with `item` at one end. A launcher inside a job
+/// finds it there already, and adds nothing.
+std::string with_item(const Words& environment, const char* name, const std::string& item, End end,
+                      const char* separator);
+
 Words own_environment();
 
 /// Sets each of `variables`.

@@ -23,14 +23,6 @@ bool leaves_them_in_place(const Words& environment) {
   return as_keyword(value_in(environment, "ISOMER_ABI").value_or("")) == "none";
 }
 
-/// "NAME=item", followed by what the variable holds. A launcher inside a job adds nothing.
-std::string with_first(const Words& environment, const char* name, const std::string& item,
-                       const char* separator) {
-  const std::string others = value_in(environment, name).value_or("");
-  if (others.find(item) != others.npos) return fmt::format("{}={}", name, others);
-  return fmt::format("{}={}{}{}", name, item, others.empty() ? "" : separator, others);
-}
-
 /// Empty if there is none, or the file is not ELF.
 std::string_view section_called(Elf* elf, std::string_view name) {
   std::size_t names = 0;
@@ -64,8 +56,8 @@ Words variables_for_other_mpis(const Words& environment) {
   std::string option = "--suppressions=" + installation.libraries + "/isomer/auditor.supp";
   if (option.find(' ') != option.npos)
     option = "--run-libc-freeres=no";  // Valgrind knows no quotes
-  return {with_first(environment, "LD_AUDIT", installation.auditor(), ":"),
-          with_first(environment, "VALGRIND_OPTS", option, " ")};
+  return {with_item(environment, "LD_AUDIT", installation.auditor(), End::first, ":"),
+          with_item(environment, "VALGRIND_OPTS", option, End::first, " ")};
 }
 
 Words variables_against_lone_ranks() {

@@ -9,7 +9,7 @@
 #include "layout/checksum.hpp"
 #include "matching/context_facts.hpp"
 #include "mpi/requests/wrapped_request.hpp"
-#include "symmetric_heap/address.hpp"
+#include "rma/source_watch.hpp"
 #include "util/error.hpp"
 #include "util/object_pool.hpp"
 
@@ -81,12 +81,8 @@ class WatchedRequest final : public WrappedRequest {
   /// Once the program has been told of completion, the sources are its own again.
   void on_completion() const override {
     for (const layout::Checksum& checksum : std::exchange(checksums_, {})) {
-      if (const char* const damage = checksum.damage()) {
-        die(current_call().name,
-            fmt::format("the source of {}, {} bytes at {}{}, was {} before this call completed it",
-                        what(), checksum.buffer().size,
-                        symmetric::name_of(checksum.buffer().origin), origin(), damage));
-      }
+      if (const auto complaint = rma::complaint_about(checksum, what(), caller_))
+        die(current_call().name, *complaint);
     }
     if (const device::Receive* const receive = real().reception();
         receive && watch_.received_type) {

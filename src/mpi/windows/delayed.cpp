@@ -6,6 +6,7 @@
 
 #include "diagnostics/call_site.hpp"
 #include "layout/checksum.hpp"
+#include "rma/source_watch.hpp"
 #include "strict/delays.hpp"
 #include "strict/poison.hpp"
 
@@ -14,15 +15,11 @@ namespace {
 
 /// A late read of a changed source would only give a wrong answer, and this says why.
 std::function<void()> check_of_source(const Access& access) {
-  return [checksum = layout::Checksum(access.source.buffer), call = current_call().name,
+  return [checksum = layout::Checksum(access.source.buffer), call = current_call(),
           rank = access.target.member] {
-    const char* const damage = checksum.damage();
-    if (damage == nullptr) return;
-    die(current_call().name,
-        fmt::format("the source of {} to the window's rank {}, {} bytes at {}, was {} before this "
-                    "call completed it",
-                    call, rank, checksum.buffer().size,
-                    static_cast<const void*>(checksum.buffer().origin), damage));
+    const std::string whose = fmt::format("{} to the window's rank {}", call.name, rank);
+    if (const auto complaint = rma::complaint_about(checksum, whose, call.caller))
+      die(current_call().name, *complaint);
   };
 }
 
