@@ -14,7 +14,7 @@
 
 namespace isomer::directory::detail {
 
-enum class Step : std::uint8_t { allocate, free, close, skip };
+enum class Step : std::uint8_t { allocate, free, close, finalize, skip };
 
 /// Reduced by MPI_MAX. A number's complement beside it gives the least as well.
 class Ballot {
@@ -29,7 +29,7 @@ class Ballot {
   /// Once it is reduced. Empty if all ranks have taken the same step.
   std::string disagreement() const {
     static constexpr std::array doings{"allocates", "frees an allocation", "destroys the directory",
-                                       "is unwound by an exception"};
+                                       "finalizes MPI", "is unwound by an exception"};
     const std::int64_t least = ~words[1];
     const std::int64_t most = words[0];
     if (least / ranks_limit == most / ranks_limit) return {};

@@ -132,7 +132,9 @@ void* UntypedAccess::bytes() {
 std::size_t UntypedAccess::byte_count() const noexcept { return hold_ ? hold_->size() : 0; }
 
 Directory::Directory(MPI_Comm comm, std::size_t cache_size)
-    : state_(as_call("Directory", [&] { return std::make_shared<State>(comm, cache_size); })) {}
+    : state_(as_call("Directory", [&] { return std::make_shared<State>(comm, cache_size); })) {
+  state_->watch_for_finalize();
+}
 
 Directory::~Directory() {
   printing_errors([&] {

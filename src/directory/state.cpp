@@ -140,7 +140,7 @@ Ballot::Values State::begin_step(Lock& lock, Step step, const Ballot::Values& ow
 
 void State::skip_step() {
   require_open();
-  if (!std::exchange(settles_at_finalize_, true)) settle_at_finalize();
+  kept_until_finalize_ = shared_from_this();
   skipped_.push_back({Ballot(Step::skip, rank_, {}), Requests(1)});
   auto& words = skipped_.back().ballot.words;
   MPI_Iallreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T, MPI_MAX,
@@ -156,19 +156,24 @@ void State::settle_skipped_steps(Lock& lock) {
 }
 
 /// MPI_Finalize drops the messages that no receive awaits, and so would strand the other ranks in a
-/// step that we have skipped. It deletes MPI_COMM_SELF's attributes first.
-void State::settle_at_finalize() {
-  const auto settle = [](MPI_Comm /*self*/, int /*key*/, void* value, void* /*extra*/) {
-    const std::unique_ptr<std::shared_ptr<State>> state(
-        static_cast<std::shared_ptr<State>*>(value));
-    Lock lock = (*state)->lock();
-    (*state)->settle_skipped_steps(lock);
+/// step that we have skipped. They in turn may be finalizing, and must answer our skip with a step.
+void State::take_last_step() {
+  Lock lock = this->lock();
+  has_taken_last_step_ = true;
+  settle_skipped_steps(lock);
+  if (!is_out_of_step()) greatest(lock, Ballot(Step::finalize, rank_, {}).words);
+  kept_until_finalize_.reset();
+}
+
+/// MPI_Finalize deletes MPI_COMM_SELF's attributes first.
+void State::watch_for_finalize() {
+  const auto on_deletion = [](MPI_Comm /*self*/, int /*key*/, void* value, void* /*extra*/) {
+    const std::unique_ptr<std::weak_ptr<State>> watched(static_cast<std::weak_ptr<State>*>(value));
+    if (const auto state = watched->lock(); state && state->has_window()) state->take_last_step();
     return static_cast<int>(MPI_SUCCESS);
   };
-  int key = MPI_KEYVAL_INVALID;
-  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, settle, &key, nullptr);
-  MPI_Comm_set_attr(MPI_COMM_SELF, key, new std::shared_ptr<State>(shared_from_this()));
-  MPI_Comm_free_keyval(&key);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_deletion, &finalize_key_, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, finalize_key_, new std::weak_ptr<State>(weak_from_this()));
 }
 
 Range State::allocate(Lock& lock, std::size_t size, const Kind& kind) {
@@ -240,6 +245,9 @@ void State::close(Lock& lock) {
   }
   MPI_Win_free(&window_);
   MPI_Comm_free(&comm_);
+  if (!has_taken_last_step_) MPI_Comm_delete_attr(MPI_COMM_SELF, finalize_key_);
+  MPI_Comm_free_keyval(&finalize_key_);
+  kept_until_finalize_.reset();
 }
 
 }  // namespace isomer::directory::detail

@@ -46,7 +46,9 @@ class State : public std::enable_shared_from_this<State> {
   /// Collective.
   State(MPI_Comm comm, std::size_t cache_size);
 
-  int rank() const noexcept { return rank_; }
+  /// Once a `shared_ptr` owns it. If it is still open at MPI_Finalize, it takes a last step there.
+  void watch_for_finalize();
+
   Lock lock() const { return Lock(mutex_); }
 
   /// Refuses a call that comes too late, or from a thread that may not call MPI.
@@ -93,7 +95,7 @@ class State : public std::enable_shared_from_this<State> {
   /// Begins a collective call, and gives the greatest of each value.
   Ballot::Values begin_step(Lock& lock, Step step, const Ballot::Values& own);
   void settle_skipped_steps(Lock& lock);
-  void settle_at_finalize();
+  void take_last_step();
 
   template <std::size_t Count>
   std::array<std::int64_t, Count> greatest(Lock& lock, std::array<std::int64_t, Count> own) const;
@@ -106,8 +108,10 @@ class State : public std::enable_shared_from_this<State> {
   int thread_level_ = MPI_THREAD_SINGLE;
   std::uint64_t context_ = 0;  // of the collectives on `comm_`
   bool checks_holds_ = false;
-  bool settles_at_finalize_ = false;
-  std::list<SkippedStep> skipped_;  // the oldest first
+  int finalize_key_ = MPI_KEYVAL_INVALID;
+  bool has_taken_last_step_ = false;
+  std::shared_ptr<State> kept_until_finalize_;  // itself, once it has skipped a step
+  std::list<SkippedStep> skipped_;              // the oldest first
   std::string disagreement_;
   std::map<std::uint64_t, std::shared_ptr<Memory>> allocations_;  // each hold has one more owner
 };

@@ -189,6 +189,9 @@ TEST(Directories, TellTheOtherRanksOfAnExceptionOnOne) {
   EXPECT_THAT(in_call.out, ContainsRegex("rank 6: directory::allocate: rank 2 is unwound by an "
                                          "exception while rank 0 allocates"));
 
+  const JobResult in_finalize = run("exception_beside_finalize");
+  EXPECT_EQ(in_finalize.status, 0) << in_finalize;
+
   const JobResult checked = run_checked("1", {"lone_exception"});
   EXPECT_EQ(checked.status, 1) << checked;
   EXPECT_THAT(checked.err, ContainsRegex("rank 2 is unwound by an exception"));

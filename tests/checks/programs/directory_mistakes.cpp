@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <isomer/directory.hpp>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -104,6 +105,15 @@ void exception_beside_allocate(bool errs) try {
 } catch (const std::domain_error&) {
 }
 
+/// The other ranks' directory outlives MPI.
+void exception_beside_finalize(bool errs) try {
+  static std::unique_ptr<Directory> kept;
+  auto directory = std::make_unique<Directory>(MPI_COMM_WORLD, 1024);
+  if (errs) throw std::domain_error("caught below");
+  kept = std::move(directory);
+} catch (const std::domain_error&) {
+}
+
 }  // namespace
 
 Scenarios directory_scenarios() {
@@ -113,6 +123,7 @@ Scenarios directory_scenarios() {
       {"own_holds", own_holds},
       {"skipped_allocate", skipped_allocate},
       {"write_beside_allocate", write_beside_allocate},
+      {"exception_beside_finalize", exception_beside_finalize},
       {"lone_exception", lone_exception},
       {"exception_beside_allocate", exception_beside_allocate},
   };
