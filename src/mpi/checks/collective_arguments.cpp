@@ -165,7 +165,7 @@ void alltoall(Communicator& comm, const PartArguments& send, const PartArguments
 void among_neighbours(Communicator& comm, const PartArguments& send, const PartArguments& receive) {
   call(comm);
   const Topology& topology = topology_of(comm);
-  PartList parts(comm);
+  PartList parts(comm, PartList::Peers::may_repeat);
   for (int index = 0; const int destination : topology.destinations())
     parts.send(destination, send.part_of(index++));
   for (int turn = 0; turn < std::ssize(topology.sources()); ++turn) {

@@ -9,7 +9,7 @@ namespace isomer::mpi {
 
 void PartList::add(int peer, bool is_sender, const Elements& part) {
   if (peer == MPI_PROC_NULL) return;
-  const std::uint64_t turn = turns_[{peer, is_sender}]++;
+  const std::uint64_t turn = peers_ == Peers::may_repeat ? turns_[{peer, is_sender}]++ : 0;
   if (part.count == 0) return;  // its type may be null
   const Datatype& type = datatype_of(part.type);
   const std::size_t size = static_cast<std::size_t>(part.count) * type.size();

@@ -13,7 +13,11 @@ namespace isomer::mpi {
 
 class PartList {
  public:
-  explicit PartList(Communicator& comm) noexcept : comm_(comm) {}
+  /// Only a topology can name a peer twice.
+  enum class Peers : bool { distinct, may_repeat };
+
+  explicit PartList(Communicator& comm, Peers peers = Peers::distinct) noexcept
+      : comm_(comm), peers_(peers) {}
 
   /// Two ranks' parts meet in the order in which they are added. `peer` may be MPI_PROC_NULL.
   void send(int peer, const Elements& part) { add(peer, true, part); }
@@ -26,6 +30,7 @@ class PartList {
   void add(int peer, bool is_sender, const Elements& part);
 
   Communicator& comm_;
+  Peers peers_;
   std::vector<checks::PartEnd> ends_;
   std::map<std::pair<int, bool>, std::uint64_t> turns_;  // by peer and direction
 };

@@ -4,7 +4,7 @@
 // operations there, and compares each new write with those. A call that closes an active epoch
 // sends them to their targets, which compare those of different origins.
 //
-// A matched notification orders the writes that came before it, and only the target knows whether
+// A matched notification excuses the writes that came before it, and only the target knows whether
 // it has been matched. So an origin that writes such bytes again leaves the verdict to the target.
 //
 // Origins that share a lock are not compared. One may have seen the other's data by polling, which
