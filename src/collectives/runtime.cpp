@@ -11,6 +11,7 @@
 #include "job/report_page.hpp"
 #include "job/shared_records.hpp"
 #include "mpi_device/device.hpp"
+#include "settings/settings.hpp"
 #include "transport/endpoints.hpp"
 #include "transport/shm/control_block.hpp"
 
@@ -19,9 +20,10 @@ namespace {
 
 std::mutex attaching_face;
 
-/// A rank that has not met its job knows neither its node's number nor its neighbours' memory.
+/// A rank that has not met its job knows neither its node's number nor its neighbours' memory. It
+/// counts as a node of its own.
 LastWordsPlan plan_last_words() {
-  LastWordsPlan plan{job::rank(), 0, job::oshrun_path()};
+  LastWordsPlan plan{job::rank(), job::rank(), job::oshrun_path()};
   if (job::launcher() == job::Launcher::other) plan.waits = job::own_wait_notes();
   if (job::has_met()) {
     plan.node = job::node_of(job::rank());
@@ -38,7 +40,7 @@ void attach(rma::Threading threading, rma::Start start) {
     checks::start();
     device::start();
   });
-  prepare_last_words(plan_last_words());
+  if (settings().signal_handlers) prepare_last_words(plan_last_words());
   job::report_page::prepare();
 }
 

@@ -79,11 +79,14 @@ struct Speaker {
   const RankNotes* waits = nullptr;
   LastWordsTally own_tally{};
   std::atomic<LastWordsTally*> shared_tally{nullptr};
+  std::atomic<bool> has_crashed{false};
+  std::atomic<bool> has_got_termination{false};  // on any thread
   std::atomic<bool> is_dying{false};
   Speech speech;  // of the one thread that has set `is_dying`
 
   /// For a crash by an overflow of the stack. The program's handlers may come to run on it too.
   std::array<std::byte, 256 * kibibyte> stack{};
+  std::atomic<bool> stack_is_lent{false};  // to one thread
 
   LastWordsTally& tally() noexcept {
     LastWordsTally* const shared = shared_tally;
@@ -107,6 +110,13 @@ SignalHandler handler_of(int number) noexcept {
 bool is_handled_by(int number, SignalHandler handler) noexcept {
   struct sigaction action {};
   return sigaction(number, nullptr, &action) == 0 && action.sa_sigaction == handler;
+}
+
+/// Not if the program has saved our handler and put it back with `signal`: it then gets no context.
+bool gets_context(int number, SignalHandler handler) noexcept {
+  struct sigaction action {};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_sigaction == handler &&
+         (action.sa_flags & SA_SIGINFO) != 0;
 }
 
 void set_handler_of(int number, SignalHandler handler) noexcept {
@@ -206,7 +216,8 @@ bool pause_until(Done done, std::chrono::milliseconds longest) noexcept {
 
 bool is_told_to_end() noexcept {
   sigset_t pending;
-  return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM) == 1;
+  return speaker.has_got_termination ||
+         (sigpending(&pending) == 0 && sigismember(&pending, SIGTERM) == 1);
 }
 
 void wait_for_speakers() noexcept {
@@ -235,7 +246,8 @@ void tell_of_crash(const siginfo_t& info, ucontext_t& context) noexcept {
 
 void on_crash(int number, siginfo_t* info, void* context) {
   // A later handler that passes the signal on to this one has had its say, and may give no context.
-  if (getpid() == speaker.process && is_handled_by(number, on_crash)) {
+  if (getpid() == speaker.process && gets_context(number, on_crash)) {
+    speaker.has_crashed = true;
     LastWordsTally& tally = speaker.tally();
     tally.is_explained = true;
     ++tally.speakers;
@@ -299,10 +311,12 @@ void tell_of_termination(const Interruption& stack) noexcept {
 
 void on_termination(int number, siginfo_t* info, void* context) {
   // A later handler that passes the signal on to this one decides whether the rank ends.
-  if (!is_handled_by(number, on_termination) && handler_of(number) != nullptr) return;
-  if (getpid() == speaker.process && is_handled_by(number, on_termination)) {
+  if (!is_handled_by(number, on_termination)) return;
+  if (getpid() == speaker.process && gets_context(number, on_termination)) {
+    speaker.has_got_termination = true;
     LastWordsTally& tally = speaker.tally();
-    if (!tally.is_explained) {
+    // Without a shared tally, every rank would take itself for its node's first.
+    if (!tally.is_explained && (speaker.is_on_leading_node || &tally != &speaker.own_tally)) {
       ++tally.speakers;
       if (!speaker.is_dying.exchange(true))
         tell_of_termination({*info, static_cast<ucontext_t*>(context)->uc_mcontext});
@@ -312,6 +326,12 @@ void on_termination(int number, siginfo_t* info, void* context) {
     wait_for_speakers();
   }
   die_on_return(number, nullptr);
+}
+
+/// While one thread tells of its crash, the others must not end the process as if all were well.
+[[gnu::destructor]] void await_death_of_a_crashed_rank() noexcept {
+  if (speaker.has_crashed && getpid() == speaker.process)
+    pause_until([] { return false; }, 2 * (time_for_leading_nodes + time_to_speak));
 }
 
 void take_if_free(int number, SignalHandler handler) noexcept {
@@ -337,12 +357,15 @@ void prepare_last_words(const LastWordsPlan& plan) {
   }
   stack_t stack{};
   sigaltstack(nullptr, &stack);
-  if (!is_handled_by(SIGSEGV, on_crash) || (stack.ss_flags & SS_DISABLE) == 0) return;
+  if (!is_handled_by(SIGSEGV, on_crash) || (stack.ss_flags & SS_DISABLE) == 0 ||
+      speaker.stack_is_lent.exchange(true))
+    return;
   stack = {speaker.stack.data(), 0, speaker.stack.size()};
   sigaltstack(&stack, nullptr);
 }
 
 void forgo_last_words() noexcept {
+  await_death_of_a_crashed_rank();
   for (int number = 1; number < SIGRTMIN; ++number) {
     if (is_handled_by(number, on_crash) || is_handled_by(number, on_termination))
       set_handler_of(number, nullptr);
@@ -352,7 +375,7 @@ void forgo_last_words() noexcept {
   sigaltstack(nullptr, &stack);
   if (stack.ss_sp != speaker.stack.data()) return;
   stack.ss_flags = SS_DISABLE;
-  sigaltstack(&stack, nullptr);
+  if (sigaltstack(&stack, nullptr) == 0) speaker.stack_is_lent = false;
 }
 
 void expect_termination() noexcept { speaker.tally().is_explained = true; }

@@ -77,6 +77,8 @@ constexpr auto settings_table = std::to_array<Setting>({
      "auto",
      "Whether traffic is counted for MPI_T without `--report`. `auto` means if MPI_T is "
      "initialized first."},
+    {"ISOMER_SIGNAL_HANDLERS", kinds::on_or_off<&Settings::signal_handlers>, "on",
+     "Whether a rank says where it was when a signal ends it."},
     {"ISOMER_REPORT", kinds::text<&Settings::report_file>("a file"), "",
      "The page of `oshrun --report`, under any launcher. The same on every rank."},
     {"ISOMER_MODEL", kinds::text<&Settings::model_file>("a file, or built-in"), "",

@@ -39,6 +39,7 @@ struct Settings {
   std::size_t strict_seed = 0;                // ISOMER_STRICT_SEED
   Abi abi{};                                  // ISOMER_ABI, for foreign_abi/loader/
   Override counting{};                        // ISOMER_COUNTING
+  bool signal_handlers = false;               // ISOMER_SIGNAL_HANDLERS
   std::string report_file;                    // ISOMER_REPORT
   std::string model_file;                     // ISOMER_MODEL
   std::string collectives;                    // ISOMER_COLLECTIVES, trimmed and in lower case

@@ -67,6 +67,18 @@ TEST_F(Crashes, AreLeftToAHandlerOfTheProgram) {
   EXPECT_EQ(backtraces_in(result.err), 0) << result;
 }
 
+TEST_F(Crashes, KeepTheirSignalIfOurHandlerIsPutBackWithoutItsFlags) {
+  const JobResult result = run_crash({"-n", "1"}, "crash_after_a_restored_handler");
+  EXPECT_EQ(result.status, 128 + SIGSEGV) << result;
+  EXPECT_EQ(backtraces_in(result.err), 0) << result;
+}
+
+TEST_F(Crashes, AreNotHandledIfTheSettingSaysSo) {
+  const JobResult result = run_crash({"-n", "1", "-x", "ISOMER_SIGNAL_HANDLERS=off"}, "all_crash");
+  EXPECT_EQ(result.status, 128 + SIGSEGV) << result;
+  EXPECT_EQ(backtraces_in(result.err), 0) << result;
+}
+
 TEST_F(Crashes, AreLeftToValgrind) {
   const JobResult result = run_crash({"-n", "1", "valgrind", "--tool=none"}, "all_crash");
   EXPECT_EQ(result.status, 128 + SIGSEGV) << result;

@@ -134,6 +134,11 @@ void raise_signal() {
   static_cast<void>(std::raise(Number));
 }
 
+void crash_after_a_restored_handler() {
+  static_cast<void>(std::signal(SIGSEGV, std::signal(SIGSEGV, SIG_IGN)));
+  null_store();
+}
+
 /// The C library aborts while it holds the allocator's lock.
 void damaged_heap() {
   void* const volatile block = std::malloc(5000);
@@ -174,6 +179,7 @@ int main(int argc, char** argv) {
       {"raise_ill", on_rank_one<raise_signal<SIGILL>>},
       {"damaged_heap", on_rank_one<damaged_heap>},
       {"all_crash", null_store},
+      {"crash_after_a_restored_handler", crash_after_a_restored_handler},
       {"handled_crash", handled_crash},
       {"crash_of_a_child", crash_of_a_child},
   };
