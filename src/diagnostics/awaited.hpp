@@ -17,6 +17,10 @@ struct Awaited {
 
   /// A process that our launcher does not see might end the wait, which is then never a hang.
   bool is_beyond_launcher = false;
+
+  /// Set by the asker: the wait is so long already that the answer may take time, as to read a
+  /// file.
+  bool has_lasted = false;
 };
 
 /// For a wait that has no more to say than the name of its call.

@@ -207,6 +207,7 @@ void Waiter::publish(const Awaited& awaited) {
   if (is_drowsy_) watch_neighbours(awaited.ranks);
   if (!std::exchange(is_to_note_, false)) return;
   needs_ending_ = true;
+  ++notes_;
   if (long_wait_ != nullptr) return long_wait_->update(awaited);
   long_wait_ = new LongWait(awaited, LongWait::Kind::blocked);
 }

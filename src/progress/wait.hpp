@@ -62,11 +62,14 @@ class Waiter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  static constexpr unsigned notes_of_a_lasting_wait = 10;
+
   /// A wait never ends for want of a note: what it waits for may be on the caller's stack.
   template <class Describe>
   [[gnu::cold, gnu::noinline]] void answer(Describe describe) try {
     is_asked_ = false;
     Awaited awaited;
+    awaited.has_lasted = notes_ >= notes_of_a_lasting_wait;
     describe(awaited);
     publish(awaited);
   } catch (const std::bad_alloc&) {
@@ -85,7 +88,8 @@ class Waiter {
   unsigned spins_left_;
   unsigned further_polls_ = 0;
   unsigned busy_polls_ = 0;
-  bool needs_ending_;  // it has rested, or is timed
+  unsigned notes_ = 0;  // that it has made for the launcher
+  bool needs_ending_;   // it has rested, or is timed
   bool resting_ = false;
   bool is_idle_ = false;         // it has rested since anything last happened
   bool is_asked_ = false;        // for what it waits: to watch those ranks, or for a note

@@ -75,7 +75,9 @@ class QueueLock {
   template <class Done>
   void await(Done done) const {
     if (watch(done, looks_for_an_answer)) return;
-    wait_until(done, [this](Awaited& awaited) { awaited.what = "the lock at " + name(); });
+    wait_until(done, [this](Awaited& awaited) {
+      awaited.what = "the lock at " + symmetric::name_of(tail_, awaited.has_lasted);
+    });
   }
 
   /// Both neighbours in the queue write to a link, in either order, so each adds its own bits.

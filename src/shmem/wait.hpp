@@ -53,8 +53,8 @@ template <class T>
                            [=](Awaited& awaited) {
                              awaited.what =
                                  fmt::format("the value at {}, now {}, to be {} {}",
-                                             symmetric::name_of(variable), observe(variable),
-                                             comparison.symbol(), value);
+                                             symmetric::name_of(variable, awaited.has_lasted),
+                                             observe(variable), comparison.symbol(), value);
                            });
   return seen;
 }

@@ -96,8 +96,8 @@ template <class T>
 auto WaitSet<T>::describing(std::size_t index) const {
   return [this, index](Awaited& awaited) {
     const std::string which = index == none ? "any" : fmt::format("element {}", index);
-    awaited.what =
-        fmt::format("{} of the {} values at {}", which, count_, symmetric::name_of(variables_));
+    awaited.what = fmt::format("{} of the {} values at {}", which, count_,
+                               symmetric::name_of(variables_, awaited.has_lasted));
   };
 }
 

@@ -67,11 +67,11 @@ std::optional<Place> find(const void* address, std::size_t size, Access access) 
   return std::nullopt;
 }
 
-std::string name_of(const void* address) {
+std::string name_of(const void* address, bool may_read_symbols) {
   const auto place = find(address, 1, Access::read);
   if (!place) return fmt::format("{}", address);
   if (place->region == 0) return fmt::format("heap+{:#x}", std::uint64_t{place->offset});
-  if (const auto name = variables::name_at(address)) return *name;
+  if (const auto name = may_read_symbols ? variables::name_at(address) : std::nullopt) return *name;
   return fmt::format("program+{:#x}", address_of(address) - main_program().dlpi_addr);
 }
 

@@ -87,8 +87,9 @@ std::optional<Place> find(const void* address, std::size_t size, Access access) 
 Place locate(const void* address, std::size_t size, int rank, Access access);
 
 /// For reports: "heap+0x40", "counts+16", "program+0x4020" where the executable has no symbol, or
-/// else the pointer. All but the last read the same on every rank.
-std::string name_of(const void* address);
+/// else the pointer. All but the last read the same on every rank. The first name of a
+/// variable takes a reading of the symbol table.
+std::string name_of(const void* address, bool may_read_symbols = true);
 
 /// Fails as `locate` does, for an operation that moves no bytes.
 void check_rank(int rank);
