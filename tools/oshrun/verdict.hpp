@@ -9,9 +9,13 @@
 namespace isomer::oshrun {
 
 struct Verdict {
+  void add_remark(const std::string& text) {
+    reason += (reason.empty() ? "" : "\noshrun: ") + text;
+  }
+
   /// Something else has gone wrong, whatever became of the ranks.
   void add_failure(const std::string& text) {
-    reason += (reason.empty() ? "" : "\noshrun: ") + text;
+    add_remark(text);
     if (status == 0) status = 1;
   }
 

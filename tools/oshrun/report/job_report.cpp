@@ -70,9 +70,9 @@ RemoteReport::RemoteReport(const Request& request, JobEnvironment& environment) 
 
 void RemoteReport::look_for_page(Verdict& verdict) const {
   if (file_.empty() || time_of_writing(file_) != old_page_) return;
-  verdict.add_failure(fmt::format(
-      "no page has come to '{}': on several hosts, rank 0 writes it when the job finalises",
-      file_));
+  // No failure, since this host may not see that folder.
+  verdict.add_remark(fmt::format(
+      "no page has come to '{}': rank 0 writes it on its own host, when the job finalises", file_));
 }
 
 }  // namespace isomer::oshrun
