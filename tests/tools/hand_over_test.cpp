@@ -88,6 +88,15 @@ TEST_F(HandOver, TheTimeoutEndsTheLauncher) {
   EXPECT_EQ(result.err, "oshrun: the job ran out of time after 0.01 s\n");
 }
 
+TEST_F(HandOver, ALaunchersCrashIsNotTakenForTheProgramsOwn) {
+  install("prterun");
+  write_file(folder.path() / "prterun", "#!/bin/sh\nulimit -c 0; kill -SEGV $$");
+  const JobResult result = run({"--host", "a", "p"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err,
+              EndsWith("prterun itself crashed with SIGSEGV, so the ranks' status is unknown\n"));
+}
+
 TEST_F(HandOver, OnlyOpenMpisMpirunWillDo) {
   const auto expect_advice = [&] {
     const JobResult result = run({"--host", "a", "p"});

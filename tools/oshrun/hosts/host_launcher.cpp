@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstring>
 #include <filesystem>
 
 #include "output.hpp"
@@ -54,6 +55,15 @@ void control_job(const Orders& orders, const Inheritance& inheritance, int signa
   waitpid(start_process({command, orders.environment}, inheritance), nullptr, 0);
 }
 
+/// Open MPI 4's can crash as it ends a job that has failed. Passing that signal on would blame the
+/// program.
+Verdict verdict_on_launcher(const Orders& orders, int status) {
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal != SIGSEGV && signal != SIGBUS && signal != SIGABRT) return verdict_for(status);
+  return {1, fmt::format("{} itself crashed with SIG{}, so the ranks' status is unknown",
+                         orders.command.front(), sigabbrev_np(signal))};
+}
+
 Verdict wait_for_launcher(pid_t launcher, const Orders& orders, const Inheritance& inheritance,
                           const Output& output, std::optional<double> timeout) {
   const Descriptor signals = watch_signals();
@@ -83,7 +93,7 @@ Verdict wait_for_launcher(pid_t launcher, const Orders& orders, const Inheritanc
     }
   }
   if (told_to_end) kill_descendants();
-  return is_late ? out_of_time(*timeout) : verdict_for(status);
+  return is_late ? out_of_time(*timeout) : verdict_on_launcher(orders, status);
 }
 
 }  // namespace
