@@ -23,14 +23,14 @@ std::string finding_on(const std::string& scenario) {
   return run_job({"--check", "-n", "3", job_program("mistakes"), scenario}).err;
 }
 
-TEST(Findings, OfACollectiveNameBothLines) {
+TEST(FindingsOfChecks, OfACollectiveNameBothLines) {
   const std::string file = "shmem_mistakes.cpp";
   EXPECT_THAT(finding_on("team_root"),
               EndsWith("; the calls are at " + line_of(file, "team_root", "long_broadcast") +
                        " and at " + line_of(file, "team_root", "broadcastmem") + '\n'));
 }
 
-TEST(Findings, OfANonBlockingCallNameTheLineThatBeganIt) {
+TEST(FindingsOfChecks, OfANonBlockingCallNameTheLineThatBeganIt) {
   const std::string shmem = "shmem_mistakes.cpp";
   EXPECT_THAT(finding_on("put_source"),
               EndsWith("16 bytes at source, begun at " + line_of(shmem, "put_source", "put_nbi") +
@@ -45,7 +45,7 @@ TEST(Findings, OfANonBlockingCallNameTheLineThatBeganIt) {
               EndsWith(", begun at " + line_of(mpi, "leaked_request", "MPI_Irecv") + '\n'));
 }
 
-TEST(Findings, AreNotMadeUpWhereSymbolsAreMissing) {
+TEST(FindingsOfChecks, AreNotMadeUpWhereSymbolsAreMissing) {
   const ScratchFolder folder;
   for (const std::string what : {"--strip-all", "--discard-all"}) {
     const std::string program = folder.path() / what;

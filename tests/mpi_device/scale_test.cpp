@@ -23,11 +23,12 @@ struct Cost {
   long arena = 0;
 };
 
-/// With four lanes, small jobs already have more senders than lanes.
+/// With four lanes, small jobs already have more senders than lanes. Freed blocks in malloc's
+/// cache would count as used.
 Cost cost_after(const std::string& pattern, int ranks) {
-  const JobResult result =
-      run_job({"-n", std::to_string(ranks), job_program("all_to_all"), pattern},
-              {.env = {"ISOMER_LANES=4", "ISOMER_POLLING"}});
+  const JobResult result = run_job(
+      {"-n", std::to_string(ranks), job_program("all_to_all"), pattern},
+      {.env = {"ISOMER_LANES=4", "ISOMER_POLLING", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"}});
   EXPECT_EQ(result.status, 0) << result;
   Cost cost;
   std::string label;

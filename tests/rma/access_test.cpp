@@ -98,7 +98,7 @@ TEST_F(Access, CompletesWhileTheTargetNeverCallsTheLibrary) {
 
 TEST_F(Access, PutsArriveThoughNeitherSideCallsTheLibraryAgain) {
   for (std::uint64_t count = 1; count <= 100; ++count) {
-    put_value(context, &static_words[0], count, next_rank());
+    put_value(context, &static_words[count == 100 ? 0 : 1], count, next_rank());
   }
   const volatile std::uint64_t& arrived = static_words[0];
   while (arrived != 100) usleep(100);

@@ -69,9 +69,8 @@ TEST(Heap, NamesWhatItCannotFree) {
   int local = 0;
   const HeapBlock block(256);
   EXPECT_THAT([&] { heap::release(&local); }, ThrowsMessage<Error>(HasSubstr("not in the")));
-  EXPECT_THAT(
-      [&] { heap::release(block.data() + 64); },
-      ThrowsMessage<Error>(HasSubstr(fmt::format("{}", static_cast<void*>(block.data() + 64)))));
+  EXPECT_THAT([&] { heap::release(block.data() + 64); },
+              ThrowsMessage<Error>(HasSubstr("heap+0x40 is not the start of a live block")));
 }
 
 TEST(Addresses, OutsideSymmetricMemoryAreNeverMapped) {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cstdlib>
 #include <span>
 
 #include "mpi/world.hpp"
 #include "ring.hpp"
+#include "settings/settings.hpp"
 
 namespace point_to_point_test {
 namespace {
@@ -266,7 +266,7 @@ TEST_F(Partitioned, UnequalSizesNeverWriteBeyondTheReceive) {
     MPI_Startall(2, both.data());
     for (const int partition : {2, 1, 0}) MPI_Pready(partition, both[0]);
     await_arrival(both[1], 3);
-    const int short_class = std::getenv("ISOMER_CHECK") != nullptr ? MPI_ERR_COUNT : MPI_SUCCESS;
+    const int short_class = isomer::settings().check ? MPI_ERR_COUNT : MPI_SUCCESS;
     EXPECT_EQ(class_of(MPI_Wait(&both[1], &status)), is_too_long ? MPI_ERR_TRUNCATE : short_class);
     wait(both[0]);
     Ints expected = ramp(half, previous);
