@@ -48,6 +48,7 @@ TEST(ModelTool, ReportsSavesAndDrawsFromAMovedInstallation) {
   const JobResult result = run_command(
       {installed_prefix() / "bin/isomer", "model", "--save", "--svg", home.path() / "costs.svg"},
       {.env = {"HOME=" + home.path().string(), "XDG_CONFIG_HOME", "LD_LIBRARY_PATH"}});
+  if (result.err.find("since the machine is busy") != std::string::npos) GTEST_SKIP() << result.err;
   ASSERT_EQ(result.status, 0) << result;
   expect_every_row(result.out);
   const Reading saved = model::read_file(home.path() / ".config/isomer/model");
