@@ -5,9 +5,8 @@
 #include "checks/leniency.hpp"
 #include "mpi/calls/call.hpp"
 #include "mpi/datatypes/checked_arithmetic.hpp"
-#include "mpi/datatypes/derived.hpp"
+#include "mpi/datatypes/construction.hpp"
 #include "mpi/datatypes/distribution.hpp"
-#include "mpi/datatypes/rescaling.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -88,10 +87,9 @@ std::vector<Selection> selections_of(const Subarray& part) {
 }
 
 void make_subarray(Recipe recipe, const Subarray& part, MPI_Datatype type, MPI_Datatype* made) {
-  std::vector<Selection> selections = selections_of(part);
   recipe.add_integers({std::ssize(part.sizes)}).add_counts(part.sizes).add_counts(part.subsizes);
-  const Typemap& old = recipe.add_counts(part.starts).add_integers({part.order}).add_type(type);
-  give_new_type(select_from_array(old, std::move(selections), part.order), std::move(recipe), made);
+  recipe.add_counts(part.starts).add_integers({part.order}).add_type(type);
+  construct(std::move(recipe), made);
 }
 
 struct DistributedArray {
@@ -149,8 +147,8 @@ void make_darray(Recipe recipe, const DistributedArray& array, MPI_Datatype type
                  MPI_Datatype* made) {
   recipe.add_integers({array.processes, array.rank, std::ssize(array.sizes)});
   recipe.add_counts(array.sizes).add_integers(array.distributions).add_integers(array.arguments);
-  const Typemap& old = recipe.add_integers(array.grid).add_integers({array.order}).add_type(type);
-  give_new_type(select_from_array(old, share_of_rank(array), array.order), std::move(recipe), made);
+  recipe.add_integers(array.grid).add_integers({array.order}).add_type(type);
+  construct(std::move(recipe), made);
 }
 
 }  // namespace

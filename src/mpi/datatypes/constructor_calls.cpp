@@ -2,8 +2,7 @@
 #include <utility>
 
 #include "mpi/calls/call.hpp"
-#include "mpi/datatypes/checked_arithmetic.hpp"
-#include "mpi/datatypes/derived.hpp"
+#include "mpi/datatypes/construction.hpp"
 
 namespace isomer::mpi {
 namespace {
@@ -16,27 +15,22 @@ MPI_Count checked_block_length(MPI_Count length) {
   return length;
 }
 
-MPI_Count in_bytes(MPI_Count distance, Unit unit, const Typemap& old) {
-  return unit == Unit::bytes ? distance : checked_product(distance, old.shape.extent);
-}
-
 void add_distances(Recipe& recipe, const WideArray& distances, Unit unit) {
   unit == Unit::bytes ? recipe.add_addresses(distances) : recipe.add_counts(distances);
 }
 
 void make_contiguous(Recipe recipe, MPI_Count count, MPI_Datatype type, MPI_Datatype* made) {
   checked_count(count);
-  const Typemap& old = recipe.add_counts({count}).add_type(type);
-  give_new_type(copies_of(old, 0, count, old.shape.extent), std::move(recipe), made);
+  recipe.add_counts({count}).add_type(type);
+  construct(std::move(recipe), made);
 }
 
 void make_vector(Recipe recipe, MPI_Count count, MPI_Count length, MPI_Count stride, Unit unit,
                  MPI_Datatype type, MPI_Datatype* made) {
   checked_count(count);
-  const Typemap& old = recipe.add_counts({count, checked_block_length(length)}).add_type(type);
+  recipe.add_counts({count, checked_block_length(length)}).add_type(type);
   add_distances(recipe, {stride}, unit);
-  const MPI_Count step = count > 1 ? in_bytes(stride, unit, old) : 0;
-  give_new_type(strided_blocks(old, count, length, step), std::move(recipe), made);
+  construct(std::move(recipe), made);
 }
 
 /// `lengths` has one entry for each block, or one for all of them. So has `types`.
@@ -46,19 +40,13 @@ void make_blocks(Recipe recipe, const WideArray& lengths, const WideArray& displ
   add_distances(recipe, displacements, unit);
   for (const MPI_Count length : lengths) checked_block_length(length);
   for (MPI_Datatype type : types) recipe.add_type(type);
-  TypemapBuilder builder;
-  for (std::size_t block = 0; block < displacements.size(); ++block) {
-    const Typemap& old = recipe.types[types.size() == 1 ? 0 : block]->typemap();
-    const MPI_Count length = lengths[lengths.size() == 1 ? 0 : block];
-    if (length > 0) builder.add(old, in_bytes(displacements[block], unit, old), length);
-  }
-  give_new_type(std::move(builder).finish(), std::move(recipe), made);
+  construct(std::move(recipe), made);
 }
 
 void make_resized(Recipe recipe, MPI_Datatype type, MPI_Count lower_bound, MPI_Count extent,
                   MPI_Datatype* made) {
-  const Typemap& old = recipe.add_addresses({lower_bound, extent}).add_type(type);
-  give_new_type(resized(old, lower_bound, extent), std::move(recipe), made);
+  recipe.add_addresses({lower_bound, extent}).add_type(type);
+  construct(std::move(recipe), made);
 }
 
 }  // namespace

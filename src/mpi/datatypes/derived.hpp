@@ -52,7 +52,6 @@ inline MPI_Datatype give_equal_type(const Datatype& type) {
   return counts_as_predefined(type) ? type.handle() : give_handle(*as_derived(type)->twin());
 }
 
-/// The last step of a constructor.
 inline void give_new_type(Typemap map, Recipe recipe, MPI_Datatype* handle) {
   MPI_Datatype& given = required(handle, "newtype");
   given = give_handle(*make_object<DerivedType>(std::move(map), std::move(recipe)));

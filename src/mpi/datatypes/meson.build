@@ -1,6 +1,7 @@
 mpi_sources += files(
   'array_calls.cpp',
   'calls.cpp',
+  'construction.cpp',
   'constructor_calls.cpp',
   'datatype.cpp',
   'decoding_calls.cpp',
@@ -12,7 +13,6 @@ mpi_sources += files(
   'packing_calls.cpp',
   'predefined.cpp',
   'recipe.cpp',
-  'rescaling.cpp',
   'section.cpp',
   'signature.cpp',
   'typemap.cpp',

@@ -8,8 +8,8 @@
 #include "checks/leniency.hpp"
 #include "mpi/calls/arguments.hpp"
 #include "mpi/calls/call.hpp"
+#include "mpi/datatypes/construction.hpp"
 #include "mpi/datatypes/external32.hpp"
-#include "mpi/datatypes/rescaling.hpp"
 
 namespace isomer::mpi {
 namespace {
