@@ -56,11 +56,8 @@ double unless_larger(double temporary_bytes, double time) noexcept {
 }
 
 double knomial(const Symbols& x) noexcept {
-  double levels = 0;
-  for (auto reached = 1L; reached < static_cast<long>(x.nodes);
-       reached *= static_cast<long>(x.radix))
-    ++levels;
-  return levels * ((x.radix - 2) * x.send(x.s) + x.hop(x.s));
+  return through_tree(static_cast<int>(x.nodes), static_cast<int>(x.radix), x.send(x.s),
+                      x.hop(x.s));
 }
 
 double scatter_allgather(const Symbols& x) noexcept {

@@ -16,10 +16,10 @@ inline double between_sends(const Parameters& machine, double bytes) noexcept {
 }
 
 /// In each step of a k-nomial tree a rank sends k - 1 messages, and the last must arrive.
-inline double through_tree(const Parameters& machine, double bytes, int nodes, int radix) noexcept {
+inline double through_tree(int nodes, int radix, double between, double to_arrive) noexcept {
   int steps = 0;
   for (long reached = 1; reached < nodes; reached *= radix) ++steps;
-  return steps * ((radix - 2) * between_sends(machine, bytes) + one_way(machine, bytes));
+  return steps * ((radix - 2) * between + to_arrive);
 }
 
 }  // namespace isomer::model

@@ -57,7 +57,9 @@ int Tuning::broadcast_radix(std::size_t size, int nodes) const noexcept {
   int best = 2;
   double least = HUGE_VAL;
   for (int radix = 2; radix <= std::min(nodes, widest); ++radix) {
-    const double time = through_tree(parameters, static_cast<double>(size), nodes, radix);
+    const auto bytes = static_cast<double>(size);
+    const double time =
+        through_tree(nodes, radix, between_sends(parameters, bytes), one_way(parameters, bytes));
     if (time < least) {
       least = time;
       best = radix;
