@@ -68,7 +68,8 @@ class PartPairing {
   std::optional<std::string> pair(Group& group, const Key& key, const PartEnd& theirs) const;
 
   int own_rank_;
-  std::map<Occasion, Group> groups_;  // under the number 0
+  /// Under the number 0. An entry outlives its group: a peer may tell of a part at any later time.
+  std::map<Occasion, Group> groups_;
 };
 
 }  // namespace isomer::checks

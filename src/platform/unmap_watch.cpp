@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/userfaultfd.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -40,8 +39,7 @@ std::unique_ptr<UnmapWatch> UnmapWatch::try_open() {
   if (!events || ioctl(events.get(), UFFDIO_API, &wanted) != 0) return nullptr;
   std::unique_ptr<UnmapWatch> watch(new UnmapWatch(std::move(events)));
   const std::uintptr_t own = address_of(watch->own_page_);
-  const bool works =
-      watch->stop_ && watch->try_watch({own, own + page_size()}) && watch->ask_if_settled() == 0;
+  const bool works = watch->try_watch({own, own + page_size()}) && watch->ask_if_settled() == 0;
   if (!works) return nullptr;
   watch->thread_ = start_thread("unmaps", [self = watch.get()] { self->listen(); });
   return watch;
@@ -49,7 +47,6 @@ std::unique_ptr<UnmapWatch> UnmapWatch::try_open() {
 
 UnmapWatch::UnmapWatch(Descriptor events)
     : events_(std::move(events)),
-      stop_(eventfd(0, EFD_CLOEXEC)),
       own_page_(mmap(nullptr, page_size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
   static std::once_flag once;
   std::call_once(once, pthread_atfork, nullptr, nullptr, close_in_child);
@@ -58,7 +55,7 @@ UnmapWatch::UnmapWatch(Descriptor events)
 
 UnmapWatch::~UnmapWatch() {
   closed_in_children = -1;
-  eventfd_write(stop_.get(), 1);
+  stop_.signal();
   if (thread_.joinable()) thread_.join();
   events_ = {};
   munmap(own_page_, page_size());
@@ -92,7 +89,7 @@ std::vector<UnmapWatch::Range> UnmapWatch::take_news() {
 }
 
 void UnmapWatch::listen() noexcept {
-  std::array<pollfd, 2> ready{{{events_.get(), POLLIN, 0}, {stop_.get(), POLLIN, 0}}};
+  std::array<pollfd, 2> ready{{{events_.get(), POLLIN, 0}, {stop_.descriptor(), POLLIN, 0}}};
   while (poll(ready.data(), ready.size(), -1) < 0 || ready[1].revents == 0) {
     is_reading_ = true;
     if (uffd_msg event{}; read(events_.get(), &event, sizeof event) == sizeof event) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "platform/descriptor.hpp"
+#include "platform/event.hpp"
 
 namespace isomer {
 
@@ -55,7 +56,7 @@ class UnmapWatch {
   void listen() noexcept;
 
   Descriptor events_;
-  Descriptor stop_;
+  Event stop_;
   void* own_page_;  // is watched, and gives `ask_if_settled` something to ask about
 
   // Sequentially consistent: an unmapping returns as soon as its event is read, so whoever comes

@@ -1,7 +1,5 @@
 #include "jobs.hpp"
 
-#include <sys/eventfd.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -40,10 +38,6 @@ Job::Job(int serial_number, int first, int ranks, int report)
 std::string Job::name_rank(int rank) const {
   if (serial == 0) return fmt::format("rank {}", rank);
   return fmt::format("rank {} of spawned job {} ({})", rank, serial, program);
-}
-
-Jobs::Jobs() : news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (!news_) fail_system_call("make an event");
 }
 
 std::shared_ptr<Job> Jobs::add(int ranks, const std::string& program, int report) {
@@ -93,11 +87,8 @@ std::optional<Jobs::EndRequest> Jobs::requested_end() const {
   return requested_end_;
 }
 
-void Jobs::tell_supervisor() const { eventfd_write(news(), 1); }
+void Jobs::tell_supervisor() const { news_.signal(); }
 
-void Jobs::clear_news() const {
-  eventfd_t count = 0;
-  eventfd_read(news(), &count);
-}
+void Jobs::clear_news() const { news_.clear(); }
 
 }  // namespace isomer::oshrun

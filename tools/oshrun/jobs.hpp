@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "command_line.hpp"
+#include "platform/event.hpp"
 #include "reception.hpp"
 #include "roster.hpp"
 #include "wait_board.hpp"
@@ -53,8 +54,6 @@ struct Job {
 /// PMIx's thread and the supervisor meet here.
 class Jobs {
  public:
-  Jobs();
-
   /// Only the supervisor's thread adds and removes.
   std::shared_ptr<Job> add(int ranks, const std::string& program, int report = -1);
   void remove(const Job& job);
@@ -76,7 +75,7 @@ class Jobs {
   std::optional<EndRequest> requested_end() const;
 
   /// Becomes readable at each request, and at `tell_supervisor`.
-  int news() const noexcept { return news_.get(); }
+  int news() const noexcept { return news_.descriptor(); }
   void tell_supervisor() const;
   void clear_news() const;
 
@@ -86,7 +85,7 @@ class Jobs {
   int jobs_added_ = 0;
   std::vector<SpawnRequest> spawn_requests_;
   std::optional<EndRequest> requested_end_;
-  Descriptor news_;
+  Event news_;
 };
 
 }  // namespace isomer::oshrun

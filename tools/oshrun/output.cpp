@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <algorithm>
 #include <array>
@@ -57,16 +56,11 @@ std::string Output::Stream::labelled(std::string_view text) const {
 
 Output::Output(int ranks, const OutputOptions& options,
                std::function<void(std::string_view)> on_error_text)
-    : router_(options),
-      single_rank_(ranks == 1),
-      on_error_text_(std::move(on_error_text)),
-      news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (!news_) fail_system_call("make an event");
-}
+    : router_(options), single_rank_(ranks == 1), on_error_text_(std::move(on_error_text)) {}
 
 void Output::stop() {
   is_stopping_ = true;
-  eventfd_write(news_.get(), 1);
+  news_.signal();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -95,13 +89,12 @@ Descriptor Output::open_pipe(const Writer& writer, int stream) {
   if (!is_first) single_rank_ = false;
   const std::lock_guard lock(mutex_);
   new_streams_.push_back({Descriptor(ends[0]), stream, std::move(route), may_prompt});
-  eventfd_write(news_.get(), 1);
+  news_.signal();
   return Descriptor(ends[1]);
 }
 
 void Output::take_new_streams() {
-  eventfd_t count = 0;
-  eventfd_read(news_.get(), &count);
+  news_.clear();
   std::erase_if(streams_,
                 [](const Stream& stream) { return !stream.source && stream.held.empty(); });
   const std::lock_guard lock(mutex_);
@@ -121,7 +114,7 @@ void Output::forward_until_stopped() {
   while (!is_stopping_) {
     watched.clear();
     for (const Stream& stream : streams_) watched.push_back({stream.source.get(), POLLIN, 0});
-    watched.push_back({news_.get(), POLLIN, 0});
+    watched.push_back({news_.descriptor(), POLLIN, 0});
     const bool has_deadline = std::ranges::any_of(streams_, is_pausing);
     poll(watched.data(), watched.size(),
          has_deadline ? static_cast<int>(pause_in_output.count()) : -1);

@@ -12,6 +12,7 @@
 
 #include "output_routes.hpp"
 #include "platform/descriptor.hpp"
+#include "platform/event.hpp"
 #include "verdict.hpp"
 
 namespace isomer::oshrun {
@@ -73,7 +74,7 @@ class Output {
   std::mutex mutex_;
   std::vector<Stream> new_streams_;  // guarded by it
   std::atomic<bool> is_stopping_ = false;
-  Descriptor news_;  // of either
+  Event news_;  // of either
   std::thread thread_;
 };
 

@@ -1,7 +1,5 @@
 #include "transport/shm/door.hpp"
 
-#include <sys/eventfd.h>
-
 #include <array>
 
 #include "job/job.hpp"
@@ -34,9 +32,7 @@ void note_departure(ProcessId guest) {
 
 }  // namespace
 
-Door::Door(std::function<void(ProcessId)> on_mapped)
-    : on_mapped_(std::move(on_mapped)), news_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
-  if (!news_) fail_system_call("make an event");
+Door::Door(std::function<void(ProcessId)> on_mapped) : on_mapped_(std::move(on_mapped)) {
   thread_ = start_thread("door", [this] { run(); });
 }
 
@@ -45,7 +41,7 @@ Door::~Door() {
     const std::lock_guard guard(mutex_);
     is_stopping_ = true;
   }
-  eventfd_write(news_.get(), 1);
+  news_.signal();
   thread_.join();
 }
 
@@ -62,7 +58,7 @@ void Door::keep(ProcessId process, UnixConnection connection) {
   const std::lock_guard guard(mutex_);
   if (!processes::is_guest(process)) return;
   guests_.try_emplace(process, std::move(connection));
-  eventfd_write(news_.get(), 1);
+  news_.signal();
 }
 
 void Door::call_at(ProcessId process, const Invitation& theirs) {
@@ -103,11 +99,10 @@ void Door::run() {
         events.push_back({connection.descriptor(), POLLIN, 0});
       }
     }
-    events.push_back({news_.get(), POLLIN, 0});
+    events.push_back({news_.descriptor(), POLLIN, 0});
     for (const pollfd& event : listener_.events()) events.push_back(event);
     poll(events.data(), events.size(), -1);
-    eventfd_t count = 0;
-    eventfd_read(news_.get(), &count);
+    news_.clear();
 
     for (std::size_t index = 0; index < watched.size(); ++index) {
       if (events[index].revents == 0) continue;

@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "job/guests.hpp"
+#include "platform/event.hpp"
 #include "platform/unix_socket.hpp"
 
 namespace isomer::transport {
@@ -40,7 +41,7 @@ class Door {
 
   std::function<void(ProcessId)> on_mapped_;
   UnixListener listener_;
-  Descriptor news_;
+  Event news_;
   std::mutex mutex_;  // guards the next two, and the taking of an arena
   std::map<ProcessId, UnixConnection> guests_;
   bool is_stopping_ = false;

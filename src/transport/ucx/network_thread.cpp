@@ -1,7 +1,6 @@
 #include "transport/ucx/network_thread.hpp"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 
 #include <algorithm>
 #include <span>
@@ -51,9 +50,7 @@ bool look_at(UcxTransport& transport) {
 }  // namespace
 
 NetworkThread::NetworkThread(bool devices_signal)
-    : longest_sleep_(devices_signal ? longest_sleep_on_others : longest_sleep_on_mute_devices),
-      news_(eventfd(0, EFD_CLOEXEC)) {
-  if (!news_) fail_system_call("watch the network");
+    : longest_sleep_(devices_signal ? longest_sleep_on_others : longest_sleep_on_mute_devices) {
   thread_ = start_thread("network", [this] { run(); });
 }
 
@@ -62,7 +59,7 @@ NetworkThread::~NetworkThread() {
     const std::lock_guard guard(mutex_);
     is_stopping_ = true;
   }
-  eventfd_write(news_.get(), 1);
+  news_.signal();
   thread_.join();
 }
 
@@ -73,7 +70,7 @@ void NetworkThread::watch(UcxTransport& transport, int arrivals) {
   }
   const std::lock_guard guard(mutex_);
   newcomers_.push_back({&transport, arrivals});
-  eventfd_write(news_.get(), 1);
+  news_.signal();
 }
 
 /// A worker's descriptor is watched only while it is armed. In an epoll set, even a disabled one,
@@ -81,8 +78,8 @@ void NetworkThread::watch(UcxTransport& transport, int arrivals) {
 void NetworkThread::run() {
   constexpr int unwatched = -1;
   std::vector<Watched> watched;
-  constexpr std::size_t events_for_each = 3;             // its two timers, and its arrivals
-  std::vector<pollfd> events{{news_.get(), POLLIN, 0}};  // and then each transport's
+  constexpr std::size_t events_for_each = 3;                    // its two timers, and its arrivals
+  std::vector<pollfd> events{{news_.descriptor(), POLLIN, 0}};  // and then each transport's
   // The bound is a deadline, or one busy endpoint would keep us from ever looking at the others.
   auto sleep = longest_sleep_;
   for (auto deadline = TakeoverTimer::Clock::now() + sleep;;) {
@@ -108,7 +105,8 @@ void NetworkThread::run() {
     if (is_overdue) deadline = now + sleep;
     if (events[0].revents == 0) continue;
     const std::lock_guard guard(mutex_);
-    if (eventfd_t count = 0; eventfd_read(news_.get(), &count) == 0 && is_stopping_) return;
+    news_.clear();
+    if (is_stopping_) return;
     for (const Watched& added : std::exchange(newcomers_, {})) {
       watched.push_back(added);
       for (const int timer : added.transport->timer().descriptors())

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "platform/descriptor.hpp"
+#include "platform/event.hpp"
 #include "transport/ucx/ucx_transport.hpp"
 
 namespace isomer::transport {
@@ -35,7 +35,7 @@ class NetworkThread {
   void run();
 
   std::chrono::microseconds longest_sleep_;
-  Descriptor news_;  // of a change to what the mutex guards
+  Event news_;  // of a change to what the mutex guards
   std::mutex mutex_;
   std::vector<Watched> newcomers_;
   bool is_stopping_ = false;
