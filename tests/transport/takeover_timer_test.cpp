@@ -93,12 +93,25 @@ TEST_F(TimerOfABusyProgram, IsSetForLonger) {
   EXPECT_EQ(patient_polls(TakeoverTimer::longest_delay), 0);
 }
 
-TEST_F(TimerOfABusyProgram, IsShortAgainAfterAnAbsence) {
+TEST_F(TimerOfABusyProgram, IsShortAgainAfterAnAbsenceIfPeersNeedIt) {
+  timer.note_service();
   now += 2 * TakeoverTimer::delay;
   EXPECT_EQ(patient_polls(TakeoverTimer::delay), 0);
 }
 
+TEST_F(TimerOfABusyProgram, OutlastsTheStepsOfAProgramThatServesNobody) {
+  for (int step = 0; step < 20; ++step) {
+    now += 2 * TakeoverTimer::delay;
+    timer.ensure_set(now);  // its second send is held
+    poll_for(20us);
+    EXPECT_GT(timer.program_polls_until(), now + 2 * TakeoverTimer::delay) << step;
+  }
+  timer.note_service();
+  EXPECT_EQ(patient_polls(TakeoverTimer::delay), 0);
+}
+
 TEST_F(TimerOfABusyProgram, GrowsWithTheTimeSinceTheAbsence) {
+  timer.note_service();
   now += 2 * TakeoverTimer::delay;
   poll_for(500us * TakeoverTimer::patience_divisor);
   EXPECT_GT(patient_polls(TakeoverTimer::delay), 50);
@@ -106,6 +119,7 @@ TEST_F(TimerOfABusyProgram, GrowsWithTheTimeSinceTheAbsence) {
 }
 
 TEST_F(TimerOfABusyProgram, TakesNoLongTransferForAnAbsence) {
+  timer.note_service();
   timer.note_transfer(2 * TakeoverTimer::delay);
   now += 2 * TakeoverTimer::delay;
   EXPECT_GT(patient_polls(TakeoverTimer::delay), 80);

@@ -28,8 +28,9 @@ class TakeoverTimer {
   /// Leaves the network thread time to wake within the batching deadline of 200 µs.
   static constexpr std::chrono::microseconds delay{150};
 
-  /// A program that holds nothing back is given this share of the time since it was last away for
-  /// `delay`, up to a bound.
+  /// A takeover costs the program tens of microseconds, and helps only if the program goes away and
+  /// its peers need it. So a program that holds nothing back is given this share of the time for
+  /// which it has not been away for `delay`, or has served nobody, up to a bound.
   static constexpr int patience_divisor = 8;
   static constexpr std::chrono::microseconds longest_delay{4000};
 
@@ -72,6 +73,7 @@ class TakeoverTimer {
   void postpone(Clock::time_point now, bool has_time = false) noexcept {
     const Clock::duration gap = now - std::exchange(last_poll_, now);
     if (gap - std::exchange(time_in_transfers_, {}) > delay) last_absence_ = now;
+    if (std::exchange(has_served_, false)) last_service_ = now;
     const Clock::duration after = patience(now);
     longest_gap_ = std::min(std::max(longest_gap_, gap + gap / 4), after / 2);
     const auto margin = std::max<Clock::duration>(longest_gap_, has_time ? delay / 5 : delay / 10);
@@ -88,6 +90,9 @@ class TakeoverTimer {
   /// The program has spent `time` on a long transfer, which is no sign that it goes away to
   /// compute.
   void note_transfer(Clock::duration time) noexcept { time_in_transfers_ += time; }
+
+  /// There is work that somebody may be waiting for, and that the network thread could do.
+  void note_service() noexcept { has_served_ = true; }
 
   Clock::time_point last_poll() const noexcept { return last_poll_; }
 
@@ -126,9 +131,14 @@ class TakeoverTimer {
   Clock::time_point due() const noexcept { return due_.load(std::memory_order_relaxed); }
 
   Clock::duration patience(Clock::time_point now) const noexcept {
-    if (short_settings_left_ != 0) return delay;
-    return std::clamp<Clock::duration>((now - last_absence_) / patience_divisor, delay,
-                                       longest_delay);
+    const auto share_since = [now](Clock::time_point then) {
+      return std::clamp<Clock::duration>((now - then) / patience_divisor, delay, longest_delay);
+    };
+    // The next hold would only shorten a longer setting again.
+    const Clock::duration as_it_stays =
+        short_settings_left_ != 0 ? delay : share_since(last_absence_);
+    const bool comes_and_goes = now - last_absence_ <= longest_delay;
+    return comes_and_goes ? std::max(as_it_stays, share_since(last_service_)) : as_it_stays;
   }
 
   void replace(Clock::time_point now, std::chrono::nanoseconds after) noexcept {
@@ -150,6 +160,8 @@ class TakeoverTimer {
 
   // Guarded by the endpoint's lock.
   Clock::time_point last_absence_;
+  Clock::time_point last_service_;
+  bool has_served_ = true;  // since then
   Clock::time_point last_poll_;
   Clock::duration time_in_transfers_{};  // since then
   Clock::duration longest_gap_{};  // between recent polls, with some room; the next may be as long

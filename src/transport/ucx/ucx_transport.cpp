@@ -98,16 +98,18 @@ ucp_ep_h UcxTransport::ucp_endpoint_to(ProcessId process) {
   message.payload.pack(room + message.header.size());
   if (message.payload_released != nullptr) message.payload_released->increment();
   // What handlers send leaves together, at the end of the poll.
-  if (!is_polling_) hold_or_transmit(bursts_.add(message.may_coalesce && to.is_socket));
+  is_polling_ ? timer_.note_service()
+              : hold_or_transmit(bursts_.add(message.may_coalesce && to.is_socket));
   return true;
 }
 
 void UcxTransport::hold_or_transmit(bool may_hold) {
   if (!may_hold) return void(transmit_held());
-  if (!engine_.holds_messages()) {
+  if (!engine_.holds_messages() || is_backed_up_) {
     const auto now = Clock::now();
     if (now - last_transmission_ > coalescing_window) return void(transmit_held());
     engine_.note_holding(true);
+    is_backed_up_ = false;
     filling_since_ = now;
     timer_.ensure_set(now);  // the deadline counts from the first message that is held
   } else if (++messages_held_ % messages_between_clock_readings == 0 &&
@@ -145,8 +147,10 @@ bool UcxTransport::poll() {
   bool was_busy = transmit_held();
   if (untimed_polls_left_ != 0) {
     --untimed_polls_left_;
-  } else if (!is_taken_over_) {
-    postpone_takeover();
+  } else {
+    if (engine_.has_backlog() || is_sending())
+      timer_.note_service();  // such as a collective's next round
+    if (!is_taken_over_) postpone_takeover();
   }
   is_polling_ = true;
   was_busy |= worker_.progress();
@@ -286,7 +290,8 @@ bool UcxTransport::try_transmit(Connection& to, ConstBytes payload, Counter* pay
 bool UcxTransport::transmit_held() {
   if (holding_.empty()) return false;
   const bool sent_any = std::erase_if(holding_, [&](Connection* to) { return try_transmit(*to); });
-  engine_.note_holding(!holding_.empty());  // a full connection goes on holding
+  is_backed_up_ = !holding_.empty();
+  engine_.note_holding(is_backed_up_);
   filling_since_ = last_transmission_ = Clock::now();
   untimed_polls_left_ = 0;
   if (is_sending()) timer_.ensure_running(last_transmission_);
@@ -333,6 +338,8 @@ void UcxTransport::read_record(Connection& from, RecordHeader record, ConstBytes
       if (from.has_left) [[unlikely]] {
         processes::note_leaving(from.peer.process, from.has_left = false);
       }
+      // One of MPI's packets counts only if it draws a reply, or a collective is under way.
+      if (static_cast<HandlerId>(record.handler) != HandlerId::device) timer_.note_service();
       return dispatcher_.deliver(from.peer, static_cast<HandlerId>(record.handler), message);
     case Kind::greeting: return connect(from, message);
     case Kind::ping:

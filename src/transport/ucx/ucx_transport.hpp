@@ -143,7 +143,8 @@ class UcxTransport final : public Transport {
   Clock::time_point last_transmission_;
   Clock::time_point next_life_check_;
   bool is_polling_ = false;
-  bool is_taken_over_ = false;        // the network thread is polling
+  bool is_backed_up_ = false;   // all that is held waits for a full connection, with no deadline
+  bool is_taken_over_ = false;  // the network thread is polling
   bool has_read_long_batch_ = false;  // in this poll
   bool has_seen_stranger_ = false;
   std::optional<UcxRdma> rdma_;
