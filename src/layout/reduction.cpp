@@ -45,6 +45,16 @@ template <class T, class Operator>
   combine<T, Operator>(left, right, out, count);
 }
 
+/// AVX-512 brings fused multiply-add with it, so complex products must not come here.
+template <class T, class Operator>
+[[gnu::target("avx512f")]] void avx512_kernel(const void* left, const void* right, void* out,
+                                              std::size_t count, const void* /*state*/) {
+  combine<T, Operator>(left, right, out, count);
+}
+
+template <class T>
+constexpr bool gains_from_avx512 = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
 template <class T>
 constexpr bool gains_from_avx2 = sizeof(T) <= sizeof(double) && std::is_arithmetic_v<T>;
 
@@ -55,6 +65,9 @@ constexpr bool gains_from_avx2<Complex<Part>> = gains_from_avx2<Part>;
 template <class T, class Operator>
 Reduction::Kernel best_kernel() noexcept {
 #if defined(__x86_64__)
+  if constexpr (gains_from_avx512<T>) {
+    if (has_quick_avx512()) return avx512_kernel<T, Operator>;
+  }
   if constexpr (gains_from_avx2<T>) {
     if (has_avx2()) return avx2_kernel<T, Operator>;
   }

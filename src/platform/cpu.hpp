@@ -41,6 +41,9 @@ inline void relax_cpu() noexcept {
 #if defined(__x86_64__)
 /// False, too, if the operating system does not save the wide registers.
 inline bool has_avx2() noexcept { return __builtin_cpu_supports("avx2") != 0; }
+
+/// The processors before Ice Lake, which lack VBMI2, lower their clock for AVX-512.
+inline bool has_quick_avx512() noexcept { return __builtin_cpu_supports("avx512vbmi2") != 0; }
 #endif
 
 }  // namespace isomer
