@@ -24,11 +24,12 @@ struct Cost {
 };
 
 /// With four lanes, small jobs already have more senders than lanes. Freed blocks in malloc's
-/// cache would count as used.
+/// cache would count as used, and so would its arena for the progress thread, which runs by chance.
 Cost cost_after(const std::string& pattern, int ranks) {
-  const JobResult result = run_job(
-      {"-n", std::to_string(ranks), job_program("all_to_all"), pattern},
-      {.env = {"ISOMER_LANES=4", "ISOMER_POLLING", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"}});
+  const JobResult result =
+      run_job({"-n", std::to_string(ranks), job_program("all_to_all"), pattern},
+              {.env = {"ISOMER_LANES=4", "ISOMER_POLLING",
+                       "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1"}});
   EXPECT_EQ(result.status, 0) << result;
   Cost cost;
   std::string label;
@@ -51,8 +52,10 @@ TEST(DeviceScale, MoreRanksAddNoSharedMemoryEachAndNothingToAnEmptyPoll) {
 
 TEST(DeviceScale, ASenderKeepsNoRecordForEachOfItsReceivers) {
   SKIP_IF_SANITIZED("mallinfo does not see the sanitizer's heap");
-  const long growth = cost_after("star", many_ranks).heap - cost_after("star", few_ranks).heap;
-  EXPECT_LT(growth, added_ranks * static_cast<long>(sizeof(isomer::device::Peer)) / 2);
+  // So many that their records would dwarf the 2 KiB which a rank's first long waits may take.
+  constexpr int ranks = 128;
+  const long growth = cost_after("star", ranks).heap - cost_after("star", few_ranks).heap;
+  EXPECT_LT(growth, (ranks - few_ranks) * static_cast<long>(sizeof(isomer::device::Peer)) / 2);
 }
 
 TEST(DeviceScale, ThePairPolicyIsRefusedInAJobOfThree) {
